@@ -1,0 +1,8 @@
+//! A GPU simulation engine for creatures that flock and follow scent.
+
+mod error;
+mod rules;
+pub mod scenario;
+
+pub use error::{Diagnostic, Error, Result};
+pub use scenario::Scenario;

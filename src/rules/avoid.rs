@@ -1,0 +1,6 @@
+use super::kind::{Key, Kind};
+
+pub(super) const KIND: Kind = Kind {
+    keys: &[Key::length("distance", "How far ahead it looks.")],
+    ..Kind::new("avoid", "Steer around the first obstacle ahead.", include_str!("../../shaders/rules/avoid.wgsl"))
+};

@@ -1,0 +1,17 @@
+use super::kind::{Key, Kind, NEAREST, OF, RADIUS, Range, Senses, VIEW};
+
+pub(super) const KIND: Kind = Kind {
+    keys: &[
+        RADIUS,
+        Key::number("inner", Range::NotNegative, "Neighbors closer than this do not attract.").or(0.0),
+        VIEW,
+        NEAREST,
+        OF,
+    ],
+    senses: Senses::Neighbors,
+    ..Kind::new(
+        "cohesion",
+        "Move toward neighbors, most strongly those midway out.",
+        include_str!("../../shaders/rules/cohesion.wgsl"),
+    )
+};

@@ -1,0 +1,15 @@
+use super::kind::{Key, KeyType, Kind, NEAREST, OF, RADIUS, Senses, VIEW};
+
+pub(super) const KIND: Kind = Kind {
+    keys: &[
+        Key::required("file", KeyType::File, "The rule's WGSL, relative to the scenario."),
+        Key::required("params", KeyType::Numbers, "Numbers that the WGSL reads as `params.NAME`.").optional(),
+        RADIUS.optional(),
+        VIEW,
+        NEAREST,
+        OF,
+    ],
+    senses: Senses::Neighbors,
+    state_words: 4,
+    ..Kind::new("custom", "A rule in your own WGSL.", "")
+};

@@ -1,0 +1,119 @@
+//! How a kind of rule describes itself. Checks, sliders, the schema and the kernels all read this.
+
+use super::rule::{Params, Rule};
+
+/// A mistake in a rule: the key, and what it allows.
+pub(crate) type Complaint = (&'static str, String);
+
+pub(crate) struct Kind {
+    pub name: &'static str,
+    pub summary: &'static str,
+    /// Its keys, besides `kind`, `name`, `weight` and `priority`.
+    pub keys: &'static [Key],
+    pub senses: Senses,
+    /// Words that it keeps for each agent between steps, as `state`.
+    pub state_words: u32,
+    pub wgsl: &'static str,
+    /// Checks keys against each other, once each has passed alone.
+    pub check: fn(&Rule, &Params) -> Result<(), Complaint>,
+}
+
+impl Kind {
+    pub const fn new(name: &'static str, summary: &'static str, wgsl: &'static str) -> Self {
+        let check = |_: &Rule, _: &Params| Ok(());
+        Self { name, summary, keys: &[], senses: Senses::Nobody, state_words: 0, wgsl, check }
+    }
+
+    pub fn key(&self, name: &str) -> Option<&'static Key> {
+        self.keys.iter().find(|key| key.name == name)
+    }
+}
+
+/// Whom the rule's `neighbor` hook is shown.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Senses {
+    Nobody,
+    /// The neighbors that `radius`, `view`, `nearest` and `of` select.
+    Neighbors,
+    /// The nearest of those neighbors.
+    NearestNeighbor,
+    /// Everyone within the radius that this key gives, seen or not.
+    Around(&'static str),
+    /// The nearest one of the actor or species that this key names, within `radius` if there is one.
+    Subject(&'static str),
+}
+
+pub(crate) struct Key {
+    pub name: &'static str,
+    pub doc: &'static str,
+    pub holds: KeyType,
+    pub absent: Absent,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum KeyType {
+    /// A number, or the name of one in `[params]`.
+    Number(Range),
+    /// One of these words. The first is the default.
+    Choice(&'static [&'static str]),
+    Scent,
+    Path,
+    /// The name of an actor or a species.
+    Subject,
+    SpeciesList,
+    Receptors,
+    /// A WGSL file.
+    File,
+    /// A table of named numbers.
+    Numbers,
+}
+
+/// What a missing key means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Absent {
+    Required,
+    Optional,
+    Default(f64),
+}
+
+/// The finite numbers that a key allows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Range {
+    Positive,
+    NotNegative,
+    /// From the first to the second, both included.
+    Between(f64, f64),
+    /// A whole number from the first to the second.
+    Whole(u32, u32),
+}
+
+impl Key {
+    pub const fn required(name: &'static str, holds: KeyType, doc: &'static str) -> Self {
+        Self { name, doc, holds, absent: Absent::Required }
+    }
+
+    pub const fn length(name: &'static str, doc: &'static str) -> Self {
+        Self::required(name, KeyType::Number(Range::Positive), doc)
+    }
+
+    pub const fn number(name: &'static str, range: Range, doc: &'static str) -> Self {
+        Self::required(name, KeyType::Number(range), doc)
+    }
+
+    pub const fn or(self, default: f64) -> Self {
+        Self { absent: Absent::Default(default), ..self }
+    }
+
+    pub const fn optional(self) -> Self {
+        Self { absent: Absent::Optional, ..self }
+    }
+}
+
+pub(super) const RADIUS: Key = Key::length("radius", "A neighbor is closer than this.");
+pub(super) const VIEW: Key =
+    Key::number("view", Range::Between(0.0, 360.0), "The full angle of the cone of sight, in degrees.").or(360.0);
+pub(super) const NEAREST: Key =
+    Key::number("nearest", Range::Whole(1, 16), "Keep only this many of the closest neighbors.").optional();
+pub(super) const OF: Key =
+    Key::required("of", KeyType::SpeciesList, "The species that count as neighbors; by default its own.").optional();
+pub(super) const NEIGHBORHOOD: &[Key] = &[RADIUS, VIEW, NEAREST, OF];

@@ -1,0 +1,12 @@
+use super::kind::{Key, KeyType, Kind, Range, Senses, VIEW};
+
+pub(super) const KIND: Kind = Kind {
+    keys: &[
+        Key::required("target", KeyType::Subject, "The actor or species to run at."),
+        Key::length("radius", "A target is closer than this."),
+        Key::number("catch", Range::NotNegative, "Prey closer than this is counted and respawns.").optional(),
+        VIEW,
+    ],
+    senses: Senses::Subject("target"),
+    ..Kind::new("pursue", "Run at where the nearest target is going.", include_str!("../../shaders/rules/pursue.wgsl"))
+};

@@ -1,0 +1,173 @@
+//! One rule of one species, as the user wrote it.
+
+use std::collections::BTreeMap;
+
+use super::kind::Absent;
+
+/// A scenario's `[params]`.
+pub(crate) type Params = BTreeMap<String, f64>;
+
+/// A steering rule. The scenario reference lists the kinds and their keys.
+///
+/// ```
+/// use driftwing::scenario::Rule;
+/// let rule = Rule::new("alignment").with("radius", 12.0).with("nearest", 7.0).weight(0.5);
+/// assert_eq!(rule.name(), "alignment");
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Rule {
+    /// Which rule it is, such as `separation`.
+    pub kind: String,
+    /// Its name in keys and sliders; by default its kind.
+    pub name: Option<String>,
+    /// What its vector is multiplied by.
+    pub weight: Number,
+    /// Whether it skips the rules below it when it is not silent.
+    pub priority: bool,
+    /// The keys of its kind.
+    pub keys: BTreeMap<String, Value>,
+}
+
+/// A number, or the name of one in `[params]`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Number {
+    /// The number itself.
+    Fixed(f64),
+    /// A name in `[params]`.
+    Param(String),
+}
+
+/// What a rule's key holds.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Value {
+    /// A number.
+    Number(f64),
+    /// A name, a choice or a file. Where the key takes a number, a name in `[params]`.
+    Text(String),
+    /// Several names.
+    Names(Vec<String>),
+    /// The receptors of `follow_scent`.
+    Receptors(Vec<Receptor>),
+    /// The `params` of a `custom` rule.
+    Numbers(BTreeMap<String, Number>),
+}
+
+/// Where an agent samples a scent.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Receptor {
+    /// How far from the agent.
+    pub distance: Number,
+    /// Degrees to the left of the heading.
+    pub yaw: Number,
+    /// Degrees above the heading.
+    pub pitch: Number,
+    /// The diameter that it averages over and is drawn at.
+    pub size: Number,
+}
+
+impl Receptor {
+    /// A point receptor at that distance, `yaw` degrees to the left and `pitch` degrees up.
+    pub fn new(distance: f64, yaw: f64, pitch: f64) -> Self {
+        Self { distance: distance.into(), yaw: yaw.into(), pitch: pitch.into(), size: 0.0.into() }
+    }
+}
+
+impl Rule {
+    /// A rule of that kind, with weight 1 and no keys yet.
+    pub fn new(kind: impl Into<String>) -> Self {
+        Self { kind: kind.into(), name: None, weight: 1.0.into(), priority: false, keys: BTreeMap::new() }
+    }
+
+    /// Sets one of its kind's keys.
+    #[must_use]
+    pub fn with(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.keys.insert(key.into(), value.into());
+        self
+    }
+
+    /// Sets its weight.
+    #[must_use]
+    pub fn weight(self, weight: impl Into<Number>) -> Self {
+        Self { weight: weight.into(), ..self }
+    }
+
+    /// Makes it skip the rules below it when it is not silent.
+    #[must_use]
+    pub fn priority(self) -> Self {
+        Self { priority: true, ..self }
+    }
+
+    /// Its name, or else its kind.
+    pub fn name(&self) -> &str {
+        self.name.as_deref().unwrap_or(&self.kind)
+    }
+
+    /// A numeric key, through `[params]` and its default.
+    pub(crate) fn number(&self, key: &str, params: &Params) -> Option<f64> {
+        match self.keys.get(key) {
+            Some(Value::Number(number)) => Some(*number),
+            Some(Value::Text(name)) => params.get(name).copied(),
+            Some(_) => None,
+            None => match super::kind(&self.kind)?.key(key)?.absent {
+                Absent::Default(number) => Some(number),
+                Absent::Required | Absent::Optional => None,
+            },
+        }
+    }
+
+    pub(crate) fn text(&self, key: &str) -> Option<&str> {
+        match self.keys.get(key) {
+            Some(Value::Text(text)) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The receptors of a `follow_scent` rule as distance, yaw, pitch and size; none for other kinds.
+    pub(crate) fn receptors(&self, params: &Params, on_ground: bool) -> Vec<[f64; 4]> {
+        super::follow_scent::receptors(self, params, on_ground)
+    }
+}
+
+impl Number {
+    /// Its value. A name that `[params]` lacks, which no valid scenario has, gives 0.
+    pub(crate) fn resolve(&self, params: &Params) -> f64 {
+        match self {
+            Self::Fixed(number) => *number,
+            Self::Param(name) => params.get(name).copied().unwrap_or_default(),
+        }
+    }
+}
+
+impl From<f64> for Number {
+    fn from(number: f64) -> Self {
+        Self::Fixed(number)
+    }
+}
+
+impl From<&str> for Number {
+    fn from(name: &str) -> Self {
+        Self::Param(name.to_owned())
+    }
+}
+
+impl From<f64> for Value {
+    fn from(number: f64) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
+
+impl From<Vec<Receptor>> for Value {
+    fn from(receptors: Vec<Receptor>) -> Self {
+        Self::Receptors(receptors)
+    }
+}
