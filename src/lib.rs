@@ -1,6 +1,7 @@
 //! A GPU simulation engine for creatures that flock and follow scent.
 
 mod error;
+mod export;
 mod rules;
 pub mod scenario;
 
