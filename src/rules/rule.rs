@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::kind::Absent;
 
 /// A scenario's `[params]`.
@@ -14,23 +16,28 @@ pub(crate) type Params = BTreeMap<String, f64>;
 /// let rule = Rule::new("alignment").with("radius", 12.0).with("nearest", 7.0).weight(0.5);
 /// assert_eq!(rule.name(), "alignment");
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Rule {
     /// Which rule it is, such as `separation`.
     pub kind: String,
     /// Its name in keys and sliders; by default its kind.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// What its vector is multiplied by.
+    #[serde(default = "Number::one")]
     pub weight: Number,
     /// Whether it skips the rules below it when it is not silent.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub priority: bool,
     /// The keys of its kind.
+    #[serde(flatten)]
     pub keys: BTreeMap<String, Value>,
 }
 
 /// A number, or the name of one in `[params]`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
 #[non_exhaustive]
 pub enum Number {
     /// The number itself.
@@ -40,7 +47,8 @@ pub enum Number {
 }
 
 /// What a rule's key holds.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
 #[non_exhaustive]
 pub enum Value {
     /// A number.
@@ -56,16 +64,19 @@ pub enum Value {
 }
 
 /// Where an agent samples a scent.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Receptor {
     /// How far from the agent.
     pub distance: Number,
     /// Degrees to the left of the heading.
+    #[serde(default = "Number::zero")]
     pub yaw: Number,
     /// Degrees above the heading.
+    #[serde(default = "Number::zero")]
     pub pitch: Number,
     /// The diameter that it averages over and is drawn at.
+    #[serde(default = "Number::zero")]
     pub size: Number,
 }
 
@@ -133,6 +144,14 @@ impl Rule {
 }
 
 impl Number {
+    fn zero() -> Self {
+        Self::Fixed(0.0)
+    }
+
+    fn one() -> Self {
+        Self::Fixed(1.0)
+    }
+
     /// Its value. A name that `[params]` lacks, which no valid scenario has, gives 0.
     pub(crate) fn resolve(&self, params: &Params) -> f64 {
         match self {

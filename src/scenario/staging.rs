@@ -1,21 +1,37 @@
 //! How a scenario is shown. Nothing here changes the simulation.
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::limits;
+use super::schema::{Color, NotNegative, OneOrList, Positive, Real};
+use super::spelled::{color, is_default, one_or_list};
+
 /// How a species or an actor is drawn. In a file, these keys stand in the species' or actor's own table.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Look {
     /// Its model.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Model")]
     pub model: Option<Model>,
     /// Its length from nose to tail.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Positive")]
     pub size: Option<f64>,
     /// The sRGB color of its body.
+    #[serde(default, skip_serializing_if = "Option::is_none", with = "color")]
+    #[schemars(with = "Color")]
     pub color: Option<[u8; 3]>,
     /// The sRGB color of its wings or markings.
+    #[serde(default, skip_serializing_if = "Option::is_none", with = "color")]
+    #[schemars(with = "Color")]
     pub accent: Option<[u8; 3]>,
 }
 
 /// The built-in models.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Model {
     /// A dragon-bird.
@@ -33,51 +49,73 @@ pub enum Model {
 }
 
 /// The `[camera]` table. Its points are in world space and have three numbers, also in a flat world.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct CameraSetup {
     /// Where it stands; by default, where it sees the whole world.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "[Real; 3]")]
     pub position: Option<[f64; 3]>,
     /// What it looks at.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "[Real; 3]")]
     pub look_at: Option<[f64; 3]>,
     /// Its vertical field of view, in degrees.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "f64", range(min = 1, max = 170))]
     pub fov: Option<f64>,
     /// A flight for recordings, in order of time.
+    #[serde(rename = "keyframe", default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = limits::KEYFRAMES))]
     pub keyframes: Vec<Keyframe>,
 }
 
 /// A place that the camera flies through.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Keyframe {
     /// Seconds from the recording's start.
+    #[schemars(with = "NotNegative")]
     pub time: f64,
     /// Where the camera is.
+    #[schemars(with = "[Real; 3]")]
     pub position: [f64; 3],
     /// What it looks at.
+    #[schemars(with = "[Real; 3]")]
     pub look_at: [f64; 3],
 }
 
 /// The `[sun]` table.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct SunSetup {
     /// Degrees above the horizon.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "f64", range(min = -90, max = 90))]
     pub elevation: Option<f64>,
     /// Degrees from -z toward +x.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Real")]
     pub azimuth: Option<f64>,
 }
 
 /// The `[scenery]` table.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Scenery {
     /// A PNG or JPEG file that tiles the ground.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "String")]
     pub ground: Option<String>,
     /// PNG or JPEG files for the sky: one panorama, or six faces in the order +x, -x, +y, -y, +z, -z.
+    #[serde(default, skip_serializing_if = "Vec::is_empty", serialize_with = "one_or_list")]
+    #[schemars(with = "OneOrList<String>")]
     pub sky: Vec<String>,
     /// Whether wings blend between their key poses instead of holding them.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub smooth_wings: bool,
     /// Steps that pass before the first picture, so that it opens on a formed flock.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(range(max = limits::WARM_UP))]
     pub warm_up: u32,
 }

@@ -1,21 +1,33 @@
 //! The space that agents move in.
 
 use glam::{DVec3, Vec3};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::limits;
+use super::schema::{Extent, OneOrList};
+use super::spelled::{default_budget, one_or_list};
 
 /// The `[world]` table.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct World {
     /// `[width, height, depth]` for a box, `[width, depth]` for a flat world.
+    #[schemars(with = "Extent")]
     pub size: Vec<f64>,
     /// What happens at the faces: one value for all axes, or one for each.
+    #[serde(serialize_with = "one_or_list")]
+    #[schemars(with = "OneOrList<Boundary>")]
     pub boundary: Vec<Boundary>,
     /// Candidates that an agent examines, for each species searched, before it samples them.
+    #[serde(default = "default_budget")]
+    #[schemars(range(min = 1, max = limits::NEIGHBOR_BUDGET))]
     pub neighbor_budget: u32,
 }
 
 /// What happens to an agent at a face of the world.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Boundary {
     /// It returns by the opposite face. Neighbors and scent reach across.
@@ -55,6 +67,12 @@ impl World {
             [x, y, z] => DVec3::new(x, y, z),
             _ => DVec3::ZERO,
         }
+    }
+
+    /// The lowest and highest coordinate along an axis of scenario coordinates.
+    pub(super) fn span(&self, axis: usize) -> (f64, f64) {
+        let size = self.size[axis];
+        if axis == 1 && !self.is_flat() { (0.0, size) } else { (-size / 2.0, size / 2.0) }
     }
 
     /// The boundary along each axis of world space.

@@ -1,0 +1,150 @@
+//! Building a scenario in code. Every part starts with the defaults that it has in a file.
+
+use std::collections::BTreeMap;
+
+use super::spelled::{default_budget, one, sixty};
+use super::{Actor, Boundary, Emit, Keyframe, Obstacle, Path, Rule, Scenario, Scent, Shape, Species, Speed, World};
+
+impl Scenario {
+    /// An empty world.
+    ///
+    /// ```
+    /// use driftwing::scenario::{Boundary, Rule, Scenario, Species, World};
+    /// let mut scenario = Scenario::new(World::new([200.0, 80.0, 200.0], Boundary::Wrap));
+    /// scenario.species.push(Species::new("birds", 500, 12.0).with_rule(Rule::new("alignment").with("radius", 8.0)));
+    /// scenario.validate()?;
+    /// # Ok::<(), driftwing::Error>(())
+    /// ```
+    pub fn new(world: World) -> Self {
+        Self {
+            format: one(),
+            seed: one(),
+            steps_per_second: sixty(),
+            world,
+            params: BTreeMap::new(),
+            scents: Vec::new(),
+            paths: Vec::new(),
+            actors: Vec::new(),
+            obstacles: Vec::new(),
+            species: Vec::new(),
+            camera: Default::default(),
+            sun: Default::default(),
+            scenery: Default::default(),
+            files: BTreeMap::new(),
+        }
+    }
+}
+
+impl World {
+    /// A box of `[width, height, depth]`, or a flat world of `[width, depth]`.
+    pub fn new(size: impl Into<Vec<f64>>, boundary: Boundary) -> Self {
+        Self { size: size.into(), boundary: vec![boundary], neighbor_budget: default_budget() }
+    }
+}
+
+impl From<f64> for Speed {
+    fn from(speed: f64) -> Self {
+        Self::Constant(speed)
+    }
+}
+
+impl From<[f64; 2]> for Speed {
+    fn from([min, max]: [f64; 2]) -> Self {
+        Self::Range(min, max)
+    }
+}
+
+impl Species {
+    /// A species with no rules yet. `speed` is one number or `[min, max]`.
+    pub fn new(name: impl Into<String>, count: u32, speed: impl Into<Speed>) -> Self {
+        Self {
+            name: name.into(),
+            count,
+            speed: speed.into(),
+            turn_rate: None,
+            acceleration: None,
+            inertia: one(),
+            noise: 0.0,
+            noise_shape: Default::default(),
+            ground: false,
+            spawn: Default::default(),
+            emit: Vec::new(),
+            rules: Vec::new(),
+            look: Default::default(),
+        }
+    }
+
+    /// Adds a rule below the others.
+    #[must_use]
+    pub fn with_rule(mut self, rule: Rule) -> Self {
+        self.rules.push(rule);
+        self
+    }
+}
+
+impl Scent {
+    /// A scent that stays where it is laid, on cells at most `cell` wide.
+    pub fn new(name: impl Into<String>, cell: f64) -> Self {
+        let name = name.into();
+        Self { name, cell, half_life: None, fade: 0.0, diffusion: 0.0, wind: None, saturation: None, color: None }
+    }
+}
+
+impl Emit {
+    /// Gives off `rate` of a scent each second, spread by a Gaussian whose standard deviation is `radius`.
+    pub fn new(scent: impl Into<String>, rate: f64, radius: f64) -> Self {
+        Self { scent: scent.into(), rate, radius, when: None }
+    }
+}
+
+impl Actor {
+    /// An actor at rest.
+    pub fn new(name: impl Into<String>, position: impl Into<Vec<f64>>) -> Self {
+        Self {
+            name: name.into(),
+            position: Some(position.into()),
+            path: None,
+            speed: 0.0,
+            controlled: false,
+            chase: None,
+            emit: Vec::new(),
+            look: Default::default(),
+        }
+    }
+
+    /// An actor that moves along the path of that name.
+    pub fn on_path(name: impl Into<String>, path: impl Into<String>, speed: f64) -> Self {
+        Self { position: None, path: Some(path.into()), speed, ..Self::new(name, []) }
+    }
+}
+
+impl Path {
+    /// An open path through the points.
+    pub fn new(name: impl Into<String>, points: impl IntoIterator<Item = impl Into<Vec<f64>>>) -> Self {
+        Self { name: name.into(), points: points.into_iter().map(Into::into).collect(), closed: false }
+    }
+}
+
+impl Obstacle {
+    /// A ball; in a flat world, a disc.
+    pub fn sphere(center: impl Into<Vec<f64>>, radius: f64) -> Self {
+        Self { name: None, shape: Shape::Sphere, center: center.into(), radius: Some(radius), size: None, height: None }
+    }
+
+    /// A box along the axes, with that full extent.
+    pub fn cuboid(center: impl Into<Vec<f64>>, size: impl Into<Vec<f64>>) -> Self {
+        Self { shape: Shape::Box, radius: None, size: Some(size.into()), ..Self::sphere(center, 0.0) }
+    }
+
+    /// A cylinder that stands along y, with `center` halfway up it.
+    pub fn cylinder(center: impl Into<Vec<f64>>, radius: f64, height: f64) -> Self {
+        Self { shape: Shape::Cylinder, height: Some(height), ..Self::sphere(center, radius) }
+    }
+}
+
+impl Keyframe {
+    /// The camera's place and aim, `time` seconds into a recording.
+    pub fn new(time: f64, position: [f64; 3], look_at: [f64; 3]) -> Self {
+        Self { time, position, look_at }
+    }
+}

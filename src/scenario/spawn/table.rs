@@ -1,0 +1,235 @@
+//! Finds the header and the delimiter of a table, and reads its cells.
+
+use csv::{ReaderBuilder, StringRecord};
+
+use super::decimal::Mark;
+use crate::Diagnostic;
+use crate::scenario::fault::printable;
+use crate::scenario::limits::LARGEST;
+use crate::scenario::text::line_at;
+
+const DELIMITERS: [u8; 5] = *b",;\t| ";
+/// How many lines that are not blank may stand above the header, and how long the header may be.
+const TITLE_LINES: usize = 1000;
+const HEADER_BYTES: usize = 1 << 20;
+
+pub(super) struct Table<'a> {
+    text: &'a str,
+    /// Where the line after the header starts.
+    body: usize,
+    delimiter: u8,
+    names: Vec<String>,
+    /// The columns of the names that the caller needs, in its order.
+    needed: Vec<usize>,
+    /// None if no cell shows it.
+    mark: Option<Mark>,
+}
+
+pub(super) struct Row<'a> {
+    table: &'a Table<'a>,
+    cells: &'a [&'a str],
+    offset: usize,
+}
+
+impl<'a> Table<'a> {
+    /// The table under the first line that names all of `needed`.
+    pub fn find(text: &'a str, needed: &[&str]) -> Result<Self, Diagnostic> {
+        let mut end = 0;
+        let lines = text.split_inclusive('\n').map(|line| {
+            end += line.len();
+            (line, end)
+        });
+        let mut closest: Option<(usize, Vec<&str>)> = None;
+        for (line, body) in lines.filter(|(line, _)| !line.trim().is_empty()).take(TITLE_LINES) {
+            for delimiter in DELIMITERS.into_iter().filter(|_| line.len() <= HEADER_BYTES) {
+                let names = header_names(line, delimiter);
+                let missing: Vec<&str> =
+                    needed.iter().copied().filter(|name| !names.iter().any(|n| n == name)).collect();
+                if missing.is_empty() {
+                    return Self { text, body, delimiter, names, needed: Vec::new(), mark: None }.settle(needed);
+                }
+                if missing.len() < closest.as_ref().map_or(needed.len(), |(_, fewest)| fewest.len()) {
+                    closest = Some((body - 1, missing));
+                }
+            }
+        }
+        let all = needed.join(", ");
+        Err(match closest {
+            Some((offset, missing)) => Diagnostic {
+                line: Some(line_at(text, offset)),
+                ..Diagnostic::new(format!(
+                    "the header has no column `{}`; this world needs {all}",
+                    missing.join("`, `")
+                ))
+            },
+            None if text.starts_with("PK\u{3}\u{4}") => Diagnostic::new("is a workbook; save it as CSV"),
+            None => Diagnostic::new(format!("no header line names the columns {all}")),
+        })
+    }
+
+    fn settle(mut self, needed: &[&str]) -> Result<Self, Diagnostic> {
+        // R's `write.table` numbers the rows in a first column that the header leaves out.
+        let mut first_width = 0;
+        self.records(|cells, _| {
+            first_width = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+            false
+        });
+        let rows = &self.text[self.body..];
+        let quoted_number =
+            rows.strip_prefix('"').and_then(|row| row.split_once('"')).map(|(cell, _)| cell.parse::<u64>());
+        if first_width == self.names.len() + 1 && matches!(quoted_number, Some(Ok(_))) {
+            self.names.insert(0, String::new());
+        }
+        for name in needed {
+            self.needed.extend(self.column(name)?);
+        }
+        let mut mark = None;
+        self.records(|cells, _| {
+            mark = self.needed.iter().find_map(|&column| Mark::proven_by(cells.get(column)?));
+            mark.is_none()
+        });
+        Ok(Self { mark, ..self })
+    }
+
+    pub fn column(&self, name: &str) -> Result<Option<usize>, Diagnostic> {
+        let mut columns = (0..self.names.len()).filter(|&column| self.names[column] == name);
+        match (columns.next(), columns.next()) {
+            (Some(first), Some(second)) => Err(Diagnostic {
+                line: Some(line_at(self.text, self.body - 1)),
+                ..Diagnostic::new(format!("columns {} and {} are both named `{name}`", first + 1, second + 1))
+            }),
+            (first, _) => Ok(first),
+        }
+    }
+
+    pub fn for_each_row(&self, mut visit: impl FnMut(&Row<'_>) -> Result<(), Diagnostic>) -> Result<(), Diagnostic> {
+        let mut result = Ok(());
+        self.records(|cells, offset| {
+            let row = Row { table: self, cells, offset };
+            if !row.is_remark() {
+                result = row.check_shape().and_then(|()| visit(&row));
+            }
+            result.is_ok()
+        });
+        result
+    }
+
+    /// Shows each row that is not blank, and where it starts, for as long as `visit` returns true.
+    fn records(&self, mut visit: impl FnMut(&[&str], usize) -> bool) {
+        let mut reader = reader(&self.text[self.body..], self.delimiter);
+        let mut record = StringRecord::new();
+        // Text in memory, read with rows of any length, gives no errors.
+        while reader.read_record(&mut record).unwrap_or(false) {
+            let cells = cells(&record, self.delimiter);
+            let offset = self.body + record.position().map_or(0, |position| position.byte() as usize);
+            if cells.iter().any(|cell| !cell.is_empty()) && !visit(&cells, offset) {
+                break;
+            }
+        }
+    }
+}
+
+impl Row<'_> {
+    pub fn needed(&self) -> &[usize] {
+        &self.table.needed
+    }
+
+    pub fn text(&self, column: usize) -> &str {
+        self.cells.get(column).copied().unwrap_or_default()
+    }
+
+    pub fn number(&self, column: usize) -> Result<f32, Diagnostic> {
+        let cell = self.text(column);
+        // Where no cell proves a mark, the delimiter's own convention holds for cells that use its mark.
+        let usual = if self.table.delimiter == b';' { Mark::Comma } else { Mark::Point };
+        let mark = self.table.mark.unwrap_or(usual);
+        let grouping = if mark == Mark::Point { ',' } else { '.' };
+        let unsure = self.table.mark.is_none() && cell.contains(grouping);
+        let cause = match mark.parse(cell) {
+            Some(number) if f64::from(number.abs()) <= LARGEST && !unsure => return Ok(number),
+            Some(_) if unsure => {
+                "is ambiguous: its mark could be a decimal mark or group thousands; add a decimal place"
+            }
+            Some(_) => "must be a finite number from -1e12 to 1e12",
+            None if cell.is_empty() => return Err(self.blame(column, "is empty")),
+            None if Mark::proven_by(cell).is_some() => "has another decimal mark than the numbers before it",
+            None => "is not a number",
+        };
+        Err(self.blame(column, &format!("`{}` {cause}", printable(cell))))
+    }
+
+    pub fn blame(&self, column: usize, cause: &str) -> Diagnostic {
+        let (line, name) = (self.line(), printable(&self.table.names[column]));
+        Diagnostic { line: Some(line), ..Diagnostic::new(format!("row {line}, column `{name}`: {cause}")) }
+    }
+
+    fn line(&self) -> usize {
+        // The reader's position is before the line breaks that it skips.
+        let rest = self.table.text.as_bytes().get(self.offset..).unwrap_or_default();
+        line_at(self.table.text, self.offset + rest.iter().take_while(|byte| b"\r\n".contains(byte)).count())
+    }
+
+    /// A comment, the end mark of an old editor, or the header again in files that were joined.
+    fn is_remark(&self) -> bool {
+        let is_text = |&column: &usize| [Mark::Point, Mark::Comma].iter().all(|m| m.parse(self.text(column)).is_none());
+        let is_name = |&column: &usize| {
+            self.text(column).contains(['x', 'y', 'z', 'X', 'Y', 'Z'])
+                && column_name(self.text(column)) == self.table.names[column]
+        };
+        // A spreadsheet's error values, such as #N/A, start with # too.
+        let first = self.text(0);
+        let is_comment = first.starts_with("# ")
+            || first.starts_with('#') && self.needed().iter().all(is_text) && self.cells.len() == 1;
+        is_comment && self.needed().iter().any(is_text) || self.cells == ["\u{1a}"] || self.needed().iter().all(is_name)
+    }
+
+    /// A row with too many cells has had its numbers shifted, most often by decimal commas.
+    fn check_shape(&self) -> Result<(), Diagnostic> {
+        let (width, line) = (self.table.names.len(), || self.line());
+        let cause = if self.cells.iter().skip(width).any(|cell| !cell.is_empty()) {
+            format!("has {} cells under {width} names; decimal commas need quotes or semicolons", self.cells.len())
+        } else if self.swallows_rows() {
+            "has a quote that is never closed".to_owned()
+        } else {
+            return Ok(());
+        };
+        Err(Diagnostic { line: Some(line()), ..Diagnostic::new(format!("row {} {cause}", line())) })
+    }
+
+    /// Whether a cell holds what looks like whole rows, which a stray quote would hide.
+    fn swallows_rows(&self) -> bool {
+        let delimiters = |line: &str| line.bytes().filter(|&byte| byte == self.table.delimiter).count();
+        let is_row = |line: &str| delimiters(line) + 1 >= self.table.names.len() && line.contains(char::is_numeric);
+        self.cells.iter().any(|cell| cell.contains('\n') && cell.lines().skip(1).any(is_row))
+    }
+}
+
+fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
+    ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes())
+}
+
+fn cells(record: &StringRecord, delimiter: u8) -> Vec<&str> {
+    // After `, ` the reader takes a quote for part of the cell.
+    let unpadded = |cell| match str::trim(cell) {
+        trimmed if cell.starts_with(' ') => {
+            trimmed.strip_prefix('"').and_then(|t| t.strip_suffix('"')).unwrap_or(trimmed)
+        }
+        trimmed => trimmed,
+    };
+    record.iter().filter(|cell| delimiter != b' ' || !cell.is_empty()).map(unpadded).collect()
+}
+
+fn header_names(line: &str, delimiter: u8) -> Vec<String> {
+    let line = line.strip_prefix('#').filter(|rest| rest.starts_with(' ') || delimiter == b' ').unwrap_or(line);
+    let record = reader(line.trim_start_matches(' '), delimiter).into_records().next().and_then(Result::ok);
+    cells(&record.unwrap_or_default(), delimiter).into_iter().map(column_name).collect()
+}
+
+/// `# X`, `v_x` and `vx (m/s)` as the plain names.
+fn column_name(cell: &str) -> String {
+    let name = cell.split(['(', '[']).next().unwrap_or_default();
+    name.chars()
+        .filter(|letter| !letter.is_whitespace() && !"#_\"'\u{feff}\u{200b}".contains(*letter))
+        .collect::<String>()
+        .to_lowercase()
+}

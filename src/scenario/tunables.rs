@@ -1,0 +1,102 @@
+//! The numbers that a slider can change while a simulation runs.
+
+use super::fault::{Step, key_of};
+use super::limits::LARGEST;
+use super::schema::{REAL, RECEPTOR_KEYS};
+use super::{Number, Rule, Scenario, Value, limits};
+use crate::rules::{self, KeyType, Range};
+
+/// One slider.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Tunable {
+    /// What [`Scenario::set`] takes.
+    pub key: String,
+    pub label: String,
+    /// `params`, or the species and its rule.
+    pub group: String,
+    pub value: f64,
+    /// A handy range around the value, inside what the key allows.
+    pub min: f64,
+    pub max: f64,
+    pub whole: bool,
+}
+
+/// A number of a rule: its place in the rule, its label, what was written, and what it allows.
+type Slot = (Vec<Step>, String, Number, Range);
+
+impl Scenario {
+    /// `[params]`, then every number of every rule that is not the name of one of them.
+    pub(crate) fn tunables(&self) -> Vec<Tunable> {
+        let tree = self.tree();
+        let mut of_rules = Vec::new();
+        let mut uses = Vec::new();
+        for (index, species) in self.species.iter().enumerate() {
+            for (at, rule) in species.rules.iter().enumerate() {
+                let twins = species.rules[..at].iter().filter(|earlier| earlier.name() == rule.name()).count();
+                let ordinal = if twins > 0 { format!(" {}", twins + 1) } else { String::new() };
+                let group = format!("{}: {}{ordinal}", species.name, rule.name());
+                for (inner, label, number, range) in self.slots(rule) {
+                    let place = [vec!["species".into(), index.into(), "rule".into(), at.into()], inner].concat();
+                    match number {
+                        Number::Fixed(value) => {
+                            of_rules.push(slider(key_of(&tree, &place), label, group.clone(), value, &[range]));
+                        }
+                        Number::Param(name) => uses.push((name, range)),
+                    }
+                }
+            }
+        }
+        let params = self.params.iter().map(|(name, &value)| {
+            let ranges: Vec<Range> = uses.iter().filter(|(used, _)| used == name).map(|&(_, range)| range).collect();
+            slider(format!("params.{name}"), name.clone(), "params".to_owned(), value, &ranges)
+        });
+        params.chain(of_rules).collect()
+    }
+
+    fn slots(&self, rule: &Rule) -> Vec<Slot> {
+        let slot = |key: &str, number: Number, range| (vec![key.into()], key.to_owned(), number, range);
+        let mut slots = vec![slot("weight", rule.weight.clone(), REAL)];
+        for key in rules::kind(&rule.kind).map_or(&[][..], |kind| kind.keys) {
+            match (key.holds, rule.keys.get(key.name)) {
+                (KeyType::Number(range), Some(Value::Text(name))) => {
+                    slots.push(slot(key.name, name.as_str().into(), range))
+                }
+                (KeyType::Number(range), _) => {
+                    slots.extend(rule.number(key.name, &self.params).map(|value| slot(key.name, value.into(), range)));
+                }
+                (_, Some(Value::Numbers(numbers))) => slots.extend(numbers.iter().map(|(name, number)| {
+                    (vec![key.name.into(), name.as_str().into()], name.clone(), number.clone(), REAL)
+                })),
+                (_, Some(Value::Receptors(receptors))) => {
+                    for (index, r) in receptors.iter().enumerate() {
+                        let numbers = [&r.distance, &r.yaw, &r.pitch, &r.size].into_iter().zip(RECEPTOR_KEYS);
+                        slots.extend(numbers.map(|(number, (name, range, _))| {
+                            let place = vec![key.name.into(), index.into(), name.into()];
+                            (place, format!("receptor {} {name}", index + 1), number.clone(), range)
+                        }));
+                    }
+                }
+                _ => {}
+            }
+        }
+        slots
+    }
+}
+
+fn slider(key: String, label: String, group: String, value: f64, ranges: &[Range]) -> Tunable {
+    let reach = if value == 0.0 { 10.0 } else { (4.0 * value.abs()).min(LARGEST) };
+    let (mut low, mut high) = (-LARGEST, LARGEST);
+    for range in ranges {
+        let (from, to) = match *range {
+            Range::Positive => ((value / 20.0).max(limits::SMALLEST), LARGEST),
+            Range::NotNegative => (0.0, LARGEST),
+            Range::Between(from, to) => (from, to),
+            Range::Whole(from, to) => (from.into(), to.into()),
+        };
+        (low, high) = (low.max(from), high.min(to));
+    }
+    let unbounded_min = if value < 0.0 { -reach } else { 0.0 };
+    let (min, max) = (if low > -LARGEST { low } else { unbounded_min }, if high < LARGEST { high } else { reach });
+    let whole = ranges.iter().any(|range| matches!(range, Range::Whole(..)));
+    Tunable { key, label, group, value, min, max, whole }
+}
