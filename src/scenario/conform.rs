@@ -4,9 +4,9 @@
 
 use serde_json::Value as Json;
 
-use super::fault::{Checked, Within, fault, printable, suggest};
+use super::fault::{Checked, Step, Within, fault, printable, suggest};
 use super::limits::{LARGEST, SMALLEST};
-use super::schema::ONE_OR_LIST;
+use super::schema::{ONE_OR_LIST, SCHEMA};
 use super::spelled::color;
 
 pub(super) fn conform(value: &mut Json, schema: &Json) -> Checked {
@@ -37,6 +37,26 @@ pub(super) fn conform(value: &mut Json, schema: &Json) -> Checked {
         (Some("string"), Json::String(text)) if schema["format"].is_null() || color::parse(text).is_some() => Ok(()),
         _ => refuse(value, schema),
     }
+}
+
+/// Checks that a place, which the tree need not have yet, is spelled as the schema spells it.
+pub(super) fn known_key(mut tree: &Json, place: &[Step]) -> Checked {
+    let mut forms = vec![&*SCHEMA];
+    for step in place {
+        let fits = |form: &&Json| form["properties"]["kind"]["const"] == tree["kind"];
+        let open = forms.into_iter().flat_map(|form| members(&form["anyOf"]).iter().chain([form])).filter(fits);
+        let open: Vec<&Json> = open.collect();
+        let inner = |form: &&'static Json| match step {
+            Step::Key(key) => form["properties"].get(key).unwrap_or(&form["additionalProperties"]),
+            Step::Index(_) => &form["items"],
+        };
+        forms = open.iter().map(inner).filter(|form| form.is_object()).collect();
+        if let (Step::Key(key), []) = (step, forms.as_slice()) {
+            return fault(format!("unknown key; {}", suggest(key, open.into_iter().flat_map(keys))));
+        }
+        tree = step.down(tree);
+    }
+    Ok(())
 }
 
 fn members(list: &Json) -> &[Json] {

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Map, Value as Json};
 use toml_edit::Item;
 
-use super::conform::parse_number;
+use super::conform::{known_key, parse_number};
 use super::fault::{Checked, Fault, Step, Within, entry_name, fault, printable, suggest};
 use super::read::{Origin, tree_of};
 use super::text::unquote;
@@ -76,31 +76,14 @@ pub(super) fn apply(tree: &mut Json, sets: &[String]) -> Result<Vec<Vec<Step>>> 
         let unsplit = || Diagnostic::new(format!("`{}` must have the form KEY=VALUE", printable(set)));
         Err(Error::from(first_fault.map_or_else(unsplit, |fault| fault.diagnostic(tree))))
     });
-    let places = places.collect::<Result<Vec<_>>>()?;
-    for place in &places {
-        if let [Step::Key(list), Step::Index(index), Step::Key(key)] = place.as_slice()
-            && key == "count"
-            && tree[list][index]["spawn"]["file"].is_string()
-        {
-            let message = "cannot be set, because the spawn file gives it".to_owned();
-            return Err(Fault { place: place.clone(), message }.diagnostic(tree).into());
-        }
-    }
-    Ok(places)
+    places.collect()
 }
 
 fn assign(tree: &mut Json, key: &str, value: &str) -> Checked<Vec<Step>> {
     let place = resolve(tree, unquote(key), 0)?;
     let placed = |fault: Fault| Fault { place: place.clone(), ..fault };
     let value = parse_value(value).map_err(placed)?;
-    // A misspelled name would add a number that no rule reads, and the run would go on as if it had worked.
-    if let [Step::Key(table), Step::Key(name)] = place.as_slice()
-        && table == "params"
-        && tree["params"].get(name).is_none()
-    {
-        let names = tree["params"].as_object().into_iter().flat_map(Map::keys).map(String::as_str);
-        return fault(format!("is not in [params]; {}", suggest(name, names))).map_err(placed);
-    }
+    check_effect(tree, &place, value.as_ref()).map_err(placed)?;
     let Some((last, parents)) = place.split_last() else { return fault("the key is empty") };
     let parent = parents.iter().fold(tree, |node, step| match step {
         Step::Key(key) => &mut node[key],
@@ -109,13 +92,28 @@ fn assign(tree: &mut Json, key: &str, value: &str) -> Checked<Vec<Step>> {
     match (last, value, parent) {
         (Step::Key(key), Some(value), parent) => parent[key] = value,
         (Step::Index(index), Some(value), parent) => parent[index] = value,
-        (Step::Key(key), None, Json::Object(table)) if table.contains_key(key) => drop(table.shift_remove(key)),
+        (Step::Key(key), None, Json::Object(table)) => drop(table.shift_remove(key)),
         (Step::Index(index), None, Json::Array(list)) => drop(list.remove(*index)),
-        // Keeps a table that was just made valid; an absent key is removed already.
-        (_, None, parent @ Json::Null) => *parent = Map::new().into(),
-        (_, None, _) => {}
+        (_, None, parent) => *parent = Map::new().into(),
     }
     Ok(place)
+}
+
+/// Refuses a change that would do nothing, since the run would go on as if it had worked.
+fn check_effect(tree: &Json, place: &[Step], value: Option<&Json>) -> Checked {
+    match place {
+        [Step::Key(table), Step::Key(name)] if table == "params" && tree[table].get(name).is_none() => {
+            let names = tree[table].as_object().into_iter().flat_map(Map::keys).map(String::as_str);
+            fault(format!("is not in [params]; {}", suggest(name, names)))
+        }
+        [Step::Key(list), Step::Index(index), Step::Key(key)]
+            if key == "count" && tree[list][index]["spawn"]["file"].is_string() =>
+        {
+            fault("cannot be set, because the spawn file gives it")
+        }
+        [.., Step::Key(_)] if value.is_none() => known_key(tree, place),
+        _ => Ok(()),
+    }
 }
 
 /// The place that a key means. Its last steps may name keys that the tree does not have yet.
@@ -135,10 +133,7 @@ fn resolve(node: &Json, key: &str, depth: usize) -> Checked<Vec<Step>> {
         }
         _ => return fault(format!("is one value, with no `{}` inside", printable(key))),
     };
-    let inner = match &step {
-        Step::Key(key) => &node[key],
-        Step::Index(index) => &node[index],
-    };
+    let inner = step.down(node);
     let mut place = resolve(inner, rest.strip_prefix('.').unwrap_or(rest), depth + 1).within(step.clone())?;
     place.insert(0, step);
     Ok(place)
@@ -194,7 +189,14 @@ fn parse_value(text: &str) -> Checked<Option<Json>> {
     let bare = unquote(text);
     let quoted_list = bare.starts_with(['[', '{']) || bare.split(',').all(|part| parse_number(part).is_some());
     let text = if quoted_list && bare.contains([',', '[', '{']) { bare } else { text };
-    let listed = split_outside_brackets(text).len() > 1;
+    let parts = split_outside_brackets(text);
+    if let [whole, fraction] = parts[..]
+        && whole.parse::<i64>().is_ok()
+        && fraction.parse::<u64>().is_ok()
+    {
+        return fault(format!("`{}` is ambiguous: decimals take a point, and a list takes brackets", printable(text)));
+    }
+    let listed = parts.len() > 1;
     loose_value(&if listed { format!("[{text}]") } else { text.to_owned() }, 0).map(Some)
 }
 

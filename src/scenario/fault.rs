@@ -11,6 +11,16 @@ pub(super) enum Step {
     Index(usize),
 }
 
+impl Step {
+    /// What the step leads to, or null.
+    pub fn down<'a>(&self, tree: &'a Json) -> &'a Json {
+        match self {
+            Self::Key(key) => &tree[key],
+            Self::Index(index) => &tree[index],
+        }
+    }
+}
+
 impl From<&str> for Step {
     fn from(key: &str) -> Self {
         Self::Key(key.to_owned())

@@ -100,3 +100,31 @@ fn slider(key: String, label: String, group: String, value: f64, ranges: &[Range
     let whole = ranges.iter().any(|range| matches!(range, Range::Whole(..)));
     Tunable { key, label, group, value, min, max, whole }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Scenario;
+
+    #[test]
+    fn params_come_first_and_stand_for_the_numbers_that_name_them() {
+        let keys: Vec<String> = Scenario::built_in("cat").unwrap().tunables().into_iter().map(|t| t.key).collect();
+        assert_eq!(keys[..3], ["params.detection", "params.separation", "species.birds.rule.flee.weight"]);
+        assert!(!keys.iter().any(|key| key.ends_with("radius")), "{keys:?}");
+    }
+
+    #[test]
+    fn every_slider_can_go_to_both_ends() {
+        // The radii of `couzin` limit each other.
+        for name in Scenario::built_in_names().filter(|name| *name != "couzin") {
+            let scenario = Scenario::built_in(name).unwrap();
+            for (index, slider) in scenario.tunables().into_iter().enumerate() {
+                assert!((slider.min..=slider.max).contains(&slider.value), "{slider:?}");
+                for end in [slider.min, slider.max] {
+                    let mut tuned = scenario.clone();
+                    tuned.set(&slider.key, &end.to_string()).unwrap();
+                    assert_eq!(tuned.tunables()[index].value, end, "{slider:?}");
+                }
+            }
+        }
+    }
+}

@@ -123,3 +123,31 @@ pub(super) fn number(number: &serde_json::Number) -> Value {
         (None, None) => number.to_string().into(),
     }
 }
+
+#[cfg(all(test, feature = "app"))]
+mod tests {
+    use super::Scenario;
+
+    #[test]
+    fn saving_changes_only_the_tuned_values() {
+        let original = Scenario::built_in_text("cat").unwrap();
+        let mut scenario = Scenario::built_in("cat").unwrap();
+        assert_eq!(scenario.to_toml_like(original.as_bytes()), original);
+
+        scenario.set("params.detection", "82.5").unwrap();
+        scenario.set("species.birds.rule.cohesion.view", "300").unwrap();
+        let expected = original.replace("detection = 70", "detection = 82.5");
+        let expected = expected.replace("weight = 0.1 }", "weight = 0.1, view = 300 }");
+        assert_eq!(scenario.to_toml_like(original.as_bytes()), expected);
+    }
+
+    #[test]
+    fn saving_over_any_text_gives_the_scenario() {
+        let originals = Scenario::built_in_names().map(|name| Scenario::built_in_text(name).unwrap());
+        for original in originals.chain(["", "not = [toml"]) {
+            for scenario in ["desert", "flies"].map(|name| Scenario::built_in(name).unwrap()) {
+                assert_eq!(Scenario::from_toml(&scenario.to_toml_like(original.as_bytes())).unwrap(), scenario);
+            }
+        }
+    }
+}

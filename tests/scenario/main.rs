@@ -1,9 +1,94 @@
 //! Reading, checking, changing and writing scenarios and spawn tables.
 
-#[test]
-fn built_ins_survive_writing() {
-    for name in driftwing::Scenario::built_in_names() {
-        let scenario = driftwing::Scenario::built_in(name).unwrap_or_else(|error| panic!("{error}"));
-        assert_eq!(driftwing::Scenario::from_toml(&scenario.to_toml()).unwrap(), scenario);
+mod changes;
+mod generated;
+mod limits;
+mod manual;
+mod mistakes;
+mod saved;
+
+use std::collections::BTreeMap;
+
+use driftwing::{Diagnostic, Error, Result, Scenario};
+
+/// A box with one of every table. Tests refer to its lines.
+const BOX: &str = r##"steps_per_second = 60.0
+
+[world]
+size = [100.0, 50.0, 100.0]
+boundary = "wrap"
+
+[params]
+sight = 7.0
+
+[[scent]]
+name = "trail"
+cell = 4.0
+
+[[path]]
+name = "loop"
+points = [[0, 10, 0], [20, 10, 0]]
+
+[[actor]]
+name = "cat"
+path = "loop"
+emit = [{ scent = "trail", rate = 5, radius = 1 }]
+
+[[obstacle]]
+shape = "sphere"
+center = [0, 0, 0]
+radius = 3
+
+[[species]]
+name = "birds"
+count = 40
+speed = 12.0
+color = "#ff8800"
+rule = [
+  { kind = "flee", from = "cat", radius = 20 },
+  { kind = "cohesion", radius = 6.0, weight = 0.1 },
+  { kind = "alignment", radius = "sight", of = ["birds"] },
+]
+
+[[species]]
+name = "hawks"
+count = 2
+speed = [5, 9]
+
+[[species.rule]]
+kind = "follow_scent"
+scent = "trail"
+distance = 4
+angle = 45
+threshold = 0.01
+response = "any"
+"##;
+
+fn clean() -> Scenario {
+    Scenario::from_toml(BOX).unwrap()
+}
+
+/// `BOX` with the first `from` replaced.
+fn edited(from: &str, to: &str) -> String {
+    assert!(BOX.contains(from), "`{from}` is not in the scenario");
+    BOX.replacen(from, to, 1)
+}
+
+#[track_caller]
+fn refusal<T: std::fmt::Debug>(result: Result<T>) -> Diagnostic {
+    match result {
+        Err(Error::Input(diagnostic)) => *diagnostic,
+        other => panic!("expected a refusal of the input, got {other:?}"),
     }
+}
+
+/// A flat world whose birds start from `table`.
+fn with_table(table: &[u8]) -> Result<Scenario> {
+    let toml = "[world]\nsize = [8000, 100]\nboundary = 'wrap'\n\
+                [[species]]\nname = 'birds'\nspeed = [0, 50]\nspawn = { file = 'start.csv' }";
+    Scenario::from_parts(toml, BTreeMap::from([("start.csv".to_owned(), table.into())]))
+}
+
+fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(to_bytes).collect()
 }

@@ -2,6 +2,8 @@
 
 mod decimal;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use glam::Vec3;
 

@@ -171,16 +171,16 @@ impl Row<'_> {
 
     /// A comment, the end mark of an old editor, or the header again in files that were joined.
     fn is_remark(&self) -> bool {
-        let is_text = |&column: &usize| [Mark::Point, Mark::Comma].iter().all(|m| m.parse(self.text(column)).is_none());
         let is_name = |&column: &usize| {
             self.text(column).contains(['x', 'y', 'z', 'X', 'Y', 'Z'])
                 && column_name(self.text(column)) == self.table.names[column]
         };
-        // A spreadsheet's error values, such as #N/A, start with # too.
-        let first = self.text(0);
-        let is_comment = first.starts_with("# ")
-            || first.starts_with('#') && self.needed().iter().all(is_text) && self.cells.len() == 1;
-        is_comment && self.needed().iter().any(is_text) || self.cells == ["\u{1a}"] || self.needed().iter().all(is_name)
+        // A spreadsheet's #N/A and a label such as `# 2` start with # too, but they stand in full rows.
+        let is_full = self.cells.iter().filter(|cell| !cell.is_empty()).count() >= self.needed().len();
+        let has_number = self.needed().iter().any(|&column| self.text(column).starts_with(char::is_numeric));
+        let is_comment =
+            self.text(0).starts_with('#') && (!is_full || !has_number && self.text(0).split(' ').next() == Some("#"));
+        is_comment || self.cells == ["\u{1a}"] || self.needed().iter().all(is_name)
     }
 
     /// A row with too many cells has had its numbers shifted, most often by decimal commas.
