@@ -4,4 +4,4 @@
 mod whole;
 
 #[cfg(feature = "app")]
-pub(crate) use whole::write_whole;
+pub(crate) use whole::{write_error, write_whole};

@@ -1,0 +1,26 @@
+//! `driftwing check`.
+
+use super::console;
+use super::options::ScenarioOptions;
+use crate::Result;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  driftwing check mine.toml
+  driftwing check cat --set params.detection=70")]
+pub(super) struct Args {
+    /// A scenario file, or a name from `driftwing list`
+    #[arg(value_hint = clap::ValueHint::FilePath)]
+    scenario: String,
+    #[command(flatten)]
+    options: ScenarioOptions,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let scenario = self.options.load(&self.scenario)?;
+        let agents: u64 = scenario.species.iter().map(|species| u64::from(species.count)).sum();
+        console::print(format_args!("{} is valid: {agents} agents, {} species", self.scenario, scenario.species.len()))
+    }
+}

@@ -1,0 +1,29 @@
+//! Results to stdout; messages and progress to stderr. Unlike `println!`, nothing here panics on a closed pipe.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::Result;
+use crate::export::write_error;
+
+/// Prints a result and a newline.
+pub(super) fn print(result: impl Display) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    writeln!(stdout, "{result}").and_then(|()| stdout.flush()).map_err(write_error(Path::new("standard output")))
+}
+
+/// Prints a message and a newline.
+pub(super) fn note(message: impl Display) {
+    // With stderr closed there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// A bar that counts to `total`. It shows only on a terminal, and clears itself when dropped.
+pub(super) fn progress(total: u64, unit: &str) -> ProgressBar {
+    let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left {{msg}}");
+    let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear)
+}

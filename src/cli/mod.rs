@@ -1,0 +1,88 @@
+//! The `driftwing` program. A command is a file with an `Args` and its `run`, and a variant of `Command`.
+
+mod catalog;
+mod check;
+mod console;
+mod interrupt;
+mod options;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::Result;
+
+const EXAMPLES: &str = "\
+Examples:
+  driftwing                                   fly over the desert
+  driftwing view hunt --agents 20000          another scenario, with more agents
+  driftwing show flies > mine.toml            start a scenario of your own
+  driftwing screenshot mine.toml -o mine.png  one picture, with no display
+  driftwing run vicsek --steps 2000 --metrics order.csv
+  driftwing record desert -o desert.mp4 --seconds 10 --orbit 90
+
+Each command has examples in its own --help. WGPU_BACKEND=vulkan, gl, metal or dx12 chooses the backend.
+The exit status is 0 when done, 2 for bad input and 1 for any other failure.";
+
+/// Simulate creatures that flock and follow scent, on the GPU
+///
+/// With no command it opens the desert in a window or, with no display, renders it to a new PNG.
+#[derive(Parser)]
+#[command(name = "driftwing", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Validate a scenario, with no adapter
+    Check(check::Args),
+    /// List the built-in scenarios
+    List,
+    /// Print a built-in scenario as TOML
+    #[command(after_help = "Example:\n  driftwing show hunt > mine.toml")]
+    Show {
+        /// A name from `driftwing list`
+        name: String,
+    },
+    /// Print the JSON Schema of scenario files, for editors
+    #[command(after_help = "Example:\n  driftwing schema > driftwing.schema.json")]
+    Schema,
+    /// Print a script that completes commands and options in a shell
+    #[command(after_help = "Example:\n  source <(driftwing completions bash)")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the command that the process was given.
+pub fn main() -> ExitCode {
+    match dispatch(Cli::parse().command) {
+        Ok(()) if interrupt::requested() => ExitCode::FAILURE,
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            console::note(format_args!("error: {error}"));
+            ExitCode::from(if error.is_bad_input() { 2 } else { 1 })
+        }
+    }
+}
+
+fn dispatch(command: Option<Command>) -> Result<()> {
+    match command {
+        None => console::print(Cli::command().render_help()),
+        Some(Command::Check(args)) => args.run(),
+        Some(Command::List) => catalog::list(),
+        Some(Command::Show { name }) => catalog::show(&name),
+        Some(Command::Schema) => console::print(format_args!("{:#}", crate::scenario::json_schema())),
+        Some(Command::Completions { shell }) => completions(shell),
+    }
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<()> {
+    // Straight to stdout, the generator would panic on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "driftwing", &mut script);
+    console::print(String::from_utf8_lossy(&script).trim_end())
+}

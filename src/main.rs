@@ -1,0 +1,5 @@
+//! The `driftwing` program.
+
+fn main() -> std::process::ExitCode {
+    driftwing::cli::main()
+}
