@@ -5,8 +5,17 @@
 pub mod cli;
 mod error;
 mod export;
+mod gpu;
 mod rules;
+mod runner;
 pub mod scenario;
+mod sim;
 
 pub use error::{Diagnostic, Error, Result};
+pub use gpu::{Gpu, Readback};
+pub use runner::Runner;
 pub use scenario::Scenario;
+pub use sim::{ActorState, Agent, Catch, Catches, Counters, Field, Metrics, SimView, Simulation, Snapshot};
+#[doc(hidden)]
+pub use sim::{Records, shader_sources};
+pub use {glam, wgpu};

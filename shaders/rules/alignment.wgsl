@@ -1,0 +1,13 @@
+var<private> headings: vec3f;
+var<private> speeds: f32;
+var<private> count: f32;
+
+fn neighbor(me: Agent, other: Neighbor) {
+    headings += other.heading * other.weight;
+    speeds += other.speed * other.weight;
+    count += other.weight;
+}
+
+fn steer(me: Agent) -> Steering {
+    return toward_at(headings / max(count, 1.0), select(0.0, speeds / max(count, 1.0), SPEED_VARIES));
+}

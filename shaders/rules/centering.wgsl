@@ -1,0 +1,9 @@
+var<private> offsets: vec3f;
+
+fn neighbor(me: Agent, other: Neighbor) {
+    offsets += other.offset * other.weight;
+}
+
+fn steer(me: Agent) -> Steering {
+    return toward(unit(offsets));
+}

@@ -1,0 +1,31 @@
+fn point(index: u32) -> vec3f {
+    let past_end = select(params.points - 1u, 0u, params.closed);
+    return waypoint(params.first_point + select(index, past_end, index >= params.points));
+}
+
+fn steer(me: Agent) -> Steering {
+    var closest = FAR;
+    var back = vec3f(0.0);
+    var forward = vec3f(0.0);
+    var at_corner = false;
+    // One segment more than there are, so that a closed path's last corner learns where the path goes on.
+    for (var index = 0u; index <= params.points; index++) {
+        let segment = select(index, 0u, params.closed && index == params.points);
+        let start = point(segment);
+        let span = point(segment + 1u) - start;
+        if at_corner && dot(span, span) > TINY {
+            forward = unit(span);
+            at_corner = false;
+        }
+        let share = clamp(dot(me.position - start, span) / max(dot(span, span), TINY), 0.0, 1.0);
+        let offset = level(start + span * share - me.position);
+        if dot(offset, offset) < closest {
+            closest = dot(offset, offset);
+            back = offset;
+            at_corner = share == 1.0 || dot(span, span) <= TINY;
+            forward = select(unit(span), vec3f(0.0), at_corner);
+        }
+    }
+    let strayed = (length(back) - params.radius) / params.radius;
+    return toward(forward + unit(back) * clamp(2.0 * strayed, 0.0, 2.0));
+}

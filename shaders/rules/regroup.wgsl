@@ -1,0 +1,9 @@
+var<private> way: vec3f;
+
+fn neighbor(me: Agent, other: Neighbor) {
+    if other.distance > params.beyond { way = other.direction; }
+}
+
+fn steer(me: Agent) -> Steering {
+    return toward(way);
+}

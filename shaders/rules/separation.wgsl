@@ -1,0 +1,11 @@
+var<private> push: vec3f;
+var<private> count: f32;
+
+fn neighbor(me: Agent, other: Neighbor) {
+    push -= other.direction * ((1.0 - other.distance / params.radius) * other.weight);
+    count += other.weight;
+}
+
+fn steer(me: Agent) -> Steering {
+    return toward(push / max(count, 1.0));
+}

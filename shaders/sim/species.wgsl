@@ -1,0 +1,29 @@
+// What every kernel that runs over one species knows about it.
+
+// A resting agent keeps this much velocity, so that it still has a heading.
+const REST_SPEED = 1e-12;
+// Bits of a mark that say which conditional emitters are on.
+const FIRST_GATE_BIT = 10u;
+
+@group(0) @binding(3) var<uniform> traits: Traits;
+
+// A species' ids lie in one span, which a spawn file may interleave with another species'.
+fn span_id(index: u32) -> u32 { return select(NOBODY, traits.first + index, index < traits.span); }
+
+fn is_living_member(mark: vec2u) -> bool { return mark_species(mark) == traits.species && mark_active(mark); }
+
+fn speed_of(velocity: vec3f) -> f32 {
+    let speed = length(velocity);
+    return select(0.0, speed, speed > 2.0 * REST_SPEED);
+}
+
+fn pack_direction(direction: vec3f) -> u32 {
+    let square = select(fold_direction(direction), direction.xz, FLAT);
+    return pack2x16snorm(square);
+}
+
+fn unpack_direction(bits: u32) -> vec3f {
+    let square = unpack2x16snorm(bits);
+    if FLAT { return vec3f(square.x, 0.0, square.y); }
+    return unfold_direction(square);
+}

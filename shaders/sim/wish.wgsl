@@ -1,0 +1,20 @@
+// Adding up what the rules say.
+
+struct Wish {
+    vector: vec3f,
+    speed: f32,
+    // Which conditional emitters the rules switched on.
+    gates: u32,
+}
+
+fn is_finite(v: vec4f) -> bool { return all((bitcast<vec4u>(v) & vec4u(0x7fffffffu)) < vec4u(0x7f800000u)); }
+
+// Adds a rule's answer to the wish, and says whether the rule spoke.
+fn heed(wish: ptr<function, Wish>, steering: Steering, weight: f32, gates: u32) -> bool {
+    let vector = level(steering.vector);
+    if all(vector == vec3f(0.0)) || !is_finite(vec4f(vector * weight, steering.speed)) { return false; }
+    (*wish).vector += clamp(vector * weight, vec3f(-1e17), vec3f(1e17));
+    (*wish).gates |= gates;
+    if (*wish).speed < 0.0 { (*wish).speed = steering.speed; }
+    return true;
+}

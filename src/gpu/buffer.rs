@@ -1,0 +1,91 @@
+//! Making buffers and textures, and counting their bytes.
+
+use std::task::{Context, Poll, Waker};
+
+use wgpu::BufferUsages;
+
+use crate::{Error, Result};
+
+pub(super) const OUT_OF_MEMORY: &str =
+    "the GPU is out of memory; use fewer agents, larger scent cells or a smaller picture, or close other programs";
+
+pub(crate) struct Allocator<'a> {
+    device: &'a wgpu::Device,
+    pub bytes: u64,
+}
+
+/// Runs `make`, and turns a lack of memory into an error where wgpu would call the host's handler.
+pub(crate) fn allocate<T>(device: &wgpu::Device, make: impl FnOnce(&mut Allocator<'_>) -> T) -> Result<T> {
+    let invalid = device.push_error_scope(wgpu::ErrorFilter::Validation);
+    let exhausted = device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+    let made = make(&mut Allocator { device, bytes: 0 });
+    match (pop_error(exhausted), pop_error(invalid)) {
+        (Some(_), _) => Err(Error::Device(OUT_OF_MEMORY.to_owned())),
+        (None, Some(error)) => Err(Error::Device(format!("the GPU refused the work: {error}"))),
+        (None, None) => Ok(made),
+    }
+}
+
+/// Native backends answer at once, so this never waits.
+pub(super) fn pop_error(scope: wgpu::ErrorScopeGuard) -> Option<wgpu::Error> {
+    match std::pin::pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(error) => error,
+        Poll::Pending => None,
+    }
+}
+
+/// A buffer that starts with these bytes.
+pub(super) fn filled(device: &wgpu::Device, label: &str, bytes: &[u8], usage: BufferUsages) -> wgpu::Buffer {
+    let size = (bytes.len() as u64).next_multiple_of(16).max(16);
+    let buffer =
+        device.create_buffer(&wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: true });
+    // A failure has already gone to the device's error handler.
+    if let Ok(mut view) = buffer.get_mapped_range_mut(..) {
+        view.slice(..bytes.len()).copy_from_slice(bytes);
+        drop(view);
+        buffer.unmap();
+    }
+    buffer
+}
+
+impl Allocator<'_> {
+    /// A zeroed storage buffer that can be copied to and from.
+    pub fn storage(&mut self, label: &str, bytes: u64) -> wgpu::Buffer {
+        self.storage_and(label, bytes, BufferUsages::empty())
+    }
+
+    pub fn storage_and(&mut self, label: &str, bytes: u64, usage: BufferUsages) -> wgpu::Buffer {
+        // A binding must hold at least one element.
+        let size = bytes.max(64);
+        self.bytes += size;
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage: usage | BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        })
+    }
+
+    /// A texture of one level and one sample.
+    pub fn texture(
+        &mut self,
+        label: &str,
+        [width, height, depth_or_array_layers]: [u32; 3],
+        dimension: wgpu::TextureDimension,
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::Texture {
+        let size = wgpu::Extent3d { width, height, depth_or_array_layers };
+        self.bytes += format.theoretical_memory_footprint(size);
+        self.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some(label),
+            size,
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension,
+            format,
+            usage: usage | wgpu::TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+        })
+    }
+}

@@ -1,0 +1,102 @@
+//! GPU work written down in order, to be encoded later.
+//!
+//! `Queue::write_buffer` takes effect before a whole submission, so numbers that change between two steps
+//! of one submission travel here, as encoded copies.
+
+use super::buffer::filled;
+use super::{Dispatch, Groups, Timer};
+
+const STAGING_BYTES: usize = 16 << 20;
+
+enum Command {
+    Run(Dispatch),
+    Write { page: usize, from: u64, bytes: u64, to: wgpu::Buffer, offset: u64 },
+    Clear(wgpu::Buffer),
+    Publish { from: wgpu::Buffer, row_bytes: u32, to: wgpu::Texture },
+    Mark(&'static str),
+}
+
+#[derive(Default)]
+pub(crate) struct Script {
+    commands: Vec<Command>,
+    pages: Vec<Vec<u8>>,
+}
+
+impl Script {
+    pub fn run(&mut self, dispatch: &Dispatch) {
+        if !matches!(dispatch.groups, Groups::Direct(groups) if groups.contains(&0)) {
+            self.commands.push(Command::Run(dispatch.clone()));
+        }
+    }
+
+    pub fn run_all(&mut self, dispatches: &[Dispatch]) {
+        dispatches.iter().for_each(|dispatch| self.run(dispatch));
+    }
+
+    pub fn write(&mut self, to: &wgpu::Buffer, mut offset: u64, bytes: &[u8]) {
+        for part in bytes.chunks(STAGING_BYTES) {
+            if self.pages.last().is_none_or(|page| page.len() + part.len() > STAGING_BYTES) {
+                self.pages.push(Vec::new());
+            }
+            let page = self.pages.len() - 1;
+            let (from, bytes) = (self.pages[page].len() as u64, part.len() as u64);
+            self.pages[page].extend_from_slice(part);
+            self.commands.push(Command::Write { page, from, bytes, to: to.clone(), offset });
+            offset += bytes;
+        }
+    }
+
+    pub fn clear(&mut self, buffer: &wgpu::Buffer) {
+        self.commands.push(Command::Clear(buffer.clone()));
+    }
+
+    /// Copies a buffer to the whole of a texture.
+    pub fn publish(&mut self, from: &wgpu::Buffer, row_bytes: u32, to: &wgpu::Texture) {
+        self.commands.push(Command::Publish { from: from.clone(), row_bytes, to: to.clone() });
+    }
+
+    /// Names the work since the last mark, for a timer.
+    pub fn mark(&mut self, name: &'static str) {
+        self.commands.push(Command::Mark(name));
+    }
+
+    /// Encodes all the work and leaves the script empty.
+    pub fn encode(&mut self, device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder, mut timer: Option<&mut Timer>) {
+        let usage = wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::MAP_WRITE;
+        let pages: Vec<_> = self.pages.drain(..).map(|page| filled(device, "staging", &page, usage)).collect();
+        let timed = timer.is_some();
+        let mut commands = self.commands.drain(..).filter(|c| timed || !matches!(c, Command::Mark(_))).peekable();
+        while let Some(command) = commands.next() {
+            match command {
+                Command::Run(first) => {
+                    let descriptor = wgpu::ComputePassDescriptor { label: Some("driftwing"), timestamp_writes: None };
+                    let mut pass = encoder.begin_compute_pass(&descriptor);
+                    run(&mut pass, &first);
+                    while let Some(Command::Run(next)) = commands.next_if(|next| matches!(next, Command::Run(_))) {
+                        run(&mut pass, &next);
+                    }
+                }
+                Command::Write { page, from, bytes, to, offset } => {
+                    encoder.copy_buffer_to_buffer(&pages[page], from, &to, offset, bytes);
+                }
+                Command::Clear(buffer) => encoder.clear_buffer(&buffer, 0, None),
+                Command::Publish { from, row_bytes, to } => {
+                    let (bytes_per_row, rows_per_image) = (Some(row_bytes), Some(to.height()));
+                    let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image };
+                    let source = wgpu::TexelCopyBufferInfo { buffer: &from, layout };
+                    encoder.copy_buffer_to_texture(source, to.as_image_copy(), to.size());
+                }
+                Command::Mark(name) => timer.iter_mut().for_each(|timer| timer.mark(encoder, name)),
+            }
+        }
+    }
+}
+
+fn run(pass: &mut wgpu::ComputePass<'_>, dispatch: &Dispatch) {
+    pass.set_pipeline(&dispatch.pipeline);
+    pass.set_bind_group(0, &dispatch.bindings, &[]);
+    match &dispatch.groups {
+        Groups::Direct([x, y, z]) => pass.dispatch_workgroups(*x, *y, *z),
+        Groups::Indirect(buffer, offset) => pass.dispatch_workgroups_indirect(buffer, *offset),
+    }
+}

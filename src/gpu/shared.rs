@@ -1,0 +1,42 @@
+//! One definition for each struct that Rust and WGSL share.
+
+/// A type with a name in WGSL.
+pub(crate) trait WgslType {
+    const NAME: &'static str;
+}
+
+macro_rules! wgsl_types {
+    ($($rust:ty = $wgsl:literal),*) => { $(impl WgslType for $rust { const NAME: &'static str = $wgsl; })* };
+}
+wgsl_types!(f32 = "f32", u32 = "u32", glam::UVec2 = "vec2u", glam::Vec3 = "vec3f", glam::UVec3 = "vec3u");
+wgsl_types!(glam::IVec3 = "vec3i");
+
+/// A struct made by [`shared!`].
+pub(crate) trait Shared: encase::ShaderType + encase::internal::WriteInto + Sized {
+    /// Its declaration in WGSL.
+    fn wgsl() -> String;
+
+    /// Its bytes, padded as an element of an array.
+    fn bytes(&self) -> Vec<u8> {
+        let mut buffer = encase::StorageBuffer::new(Vec::new());
+        buffer.write(self).expect("a vector grows to fit");
+        buffer.into_inner()
+    }
+}
+
+/// Declares structs for both languages.
+macro_rules! shared {
+    ($($(#[$doc:meta])* struct $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty,)* })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, encase::ShaderType)]
+        pub(crate) struct $name { $($(#[$field_doc])* pub $field: $type,)* }
+
+        impl $crate::gpu::Shared for $name {
+            fn wgsl() -> String {
+                let fields = [$(format!("{}: {}", stringify!($field), <$type as $crate::gpu::WgslType>::NAME)),*];
+                format!("struct {} {{ {} }}\n", stringify!($name), fields.join(", "))
+            }
+        }
+    )*};
+}
+pub(crate) use shared;

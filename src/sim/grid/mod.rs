@@ -1,0 +1,226 @@
+//! Sorting the searched species into cells: count, scan, scatter, order.
+
+mod plan;
+
+use glam::{DVec3, Vec3};
+
+use super::roster::Roster;
+use super::sight::Sight;
+use super::uniforms::{Grid, extent, shader, wgsl, wrapped_axes};
+use super::wiring::Wiring;
+use crate::gpu::{Allocator, Dispatch, Groups, Resource, Scan, Script, Shader, Shared};
+use crate::{Result, Scenario};
+
+/// A cell with more agents than this is split before they are ranked.
+const CROWD: u32 = 64;
+/// Up to this many agents in all, ranking a whole crowd costs less than the passes that would split it.
+const SMALL_POPULATION: u32 = 512;
+pub(super) const RECORD_BYTES: u64 = 16;
+/// `grid.wgsl` has the same number.
+pub(super) const RECORDS_IN_A_ROW: u32 = 1 << 12;
+
+/// Where neighbor records are kept. The choice changes speed only.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Records {
+    /// The choice for real GPUs.
+    Buffer,
+    /// The choice for software adapters, and for more agents than one binding holds.
+    Texture,
+}
+
+impl Records {
+    pub(super) fn suiting(device: &wgpu::Device, agents: u32) -> Self {
+        let fits = u64::from(agents) * RECORD_BYTES <= super::capacity::largest_binding(&device.limits());
+        if fits && device.adapter_info().device_type != wgpu::DeviceType::Cpu { Self::Buffer } else { Self::Texture }
+    }
+
+    pub(super) fn wgsl(self) -> &'static str {
+        match self {
+            Self::Buffer => wgsl!("records_buffer"),
+            Self::Texture => wgsl!("records_texture"),
+        }
+    }
+}
+
+/// Which species are sorted: the searched ones, and those whose ids lie between theirs.
+pub(super) fn sorted_species(scenario: &Scenario, roster: &Roster) -> Vec<bool> {
+    let sights = Sight::all(scenario);
+    let species = 0..scenario.species.len();
+    let mut sorted: Vec<bool> = species.clone().map(|index| sights.iter().any(|(_, s)| s.searches(index))).collect();
+    let is_among = |sorted: &[bool], index: usize| {
+        species.clone().any(|other| sorted[other] && roster.spans[other].overlaps(roster.spans[index]))
+    };
+    while let Some(index) = species.clone().find(|&index| !sorted[index] && is_among(&sorted, index)) {
+        sorted[index] = true;
+    }
+    sorted
+}
+
+enum RecordStore {
+    Buffer(wgpu::Buffer),
+    Texture(wgpu::TextureView),
+}
+
+/// What the sort writes. Every step rebuilds all of it.
+pub(super) struct SortBuffers {
+    starts: Scan,
+    buckets: Scan,
+    unordered: wgpu::Buffer,
+    tags: wgpu::Buffer,
+    records: RecordStore,
+    agents: u32,
+}
+
+impl SortBuffers {
+    pub fn new(allocator: &mut Allocator<'_>, roster: &Roster, sorted: &[bool], records: Records) -> Self {
+        let members = || (0..sorted.len()).filter(|&species| sorted[species]);
+        let agents: u32 = members().map(|species| roster.counts[species]).sum();
+        let cells: u32 = members().map(|species| plan::capacity(roster.counts[species])).sum();
+        let ids = members().map(|species| roster.spans[species].end).max().unwrap_or_default();
+        let records = match records {
+            Records::Buffer => RecordStore::Buffer(allocator.storage("records", u64::from(agents) * RECORD_BYTES)),
+            Records::Texture => {
+                let size = [agents.clamp(1, RECORDS_IN_A_ROW), agents.div_ceil(RECORDS_IN_A_ROW).max(1), 1];
+                let (format, usage) = (wgpu::TextureFormat::Rgba32Uint, wgpu::TextureUsages::STORAGE_BINDING);
+                let texture = allocator.texture("records", size, wgpu::TextureDimension::D2, format, usage);
+                RecordStore::Texture(texture.create_view(&wgpu::TextureViewDescriptor::default()))
+            }
+        };
+        Self {
+            starts: Scan::new(allocator, "cell starts", cells + 1),
+            buckets: Scan::new(allocator, "bucket starts", agents + 1),
+            unordered: allocator.storage("unordered ids", u64::from(agents) * 4),
+            tags: allocator.storage("tags", u64::from(ids) * 8),
+            records,
+            agents,
+        }
+    }
+
+    pub fn resources(&self) -> [(&'static str, Resource<'_>); 8] {
+        let records = match &self.records {
+            RecordStore::Buffer(buffer) => Resource::Buffer(buffer),
+            RecordStore::Texture(view) => Resource::Texture(view),
+        };
+        [
+            ("counts", self.starts.values().into()),
+            ("starts", self.starts.values().into()),
+            ("bucket_counts", self.buckets.values().into()),
+            ("bucket_starts", self.buckets.values().into()),
+            ("unordered", (&self.unordered).into()),
+            ("tags", (&self.tags).into()),
+            ("new_records", records),
+            ("records", records),
+        ]
+    }
+}
+
+/// Each species' grid. One that is not sorted has no cells.
+pub(super) fn grids(scenario: &Scenario, roster: &Roster, sorted: &[bool], buffers: &SortBuffers) -> Vec<Grid> {
+    let sights = Sight::all(scenario);
+    let size = extent(&scenario.world);
+    let mut next_cell = 0;
+    let grid = |species: usize| {
+        if !sorted[species] {
+            return Grid::default();
+        }
+        let habitat = plan::Habitat {
+            size: if scenario.species[species].ground { size.with_y(0.0) } else { size },
+            wraps: wrapped_axes(&scenario.world),
+            agents: roster.counts[species],
+        };
+        let searches = sights.iter().filter(|(_, sight)| sight.searches(species));
+        let plan = habitat.plan(&searches.map(|(by, sight)| (roster.counts[*by], sight)).collect::<Vec<_>>());
+        let (first_cell, cells) = (next_cell, plan.cells.as_dvec3());
+        next_cell += plan.tile.element_product();
+        Grid {
+            per_unit: DVec3::select(size.cmpgt(DVec3::ZERO), cells / size, DVec3::ZERO).as_vec3(),
+            width: (size / cells).as_vec3(),
+            cells: cells.as_vec3(),
+            tile: plan.tile.as_vec3(),
+            slack: cells.as_vec3() * 5e-7 + Vec3::splat(1e-5),
+            first_cell,
+            end_cell: next_cell,
+            crowd: if buffers.agents > SMALL_POPULATION { CROWD } else { SMALL_POPULATION },
+        }
+    };
+    (0..sorted.len()).map(grid).collect()
+}
+
+pub(super) fn shaders(scenario: &Scenario, records: Records) -> [Shader; 2] {
+    [
+        shader("grid", scenario, &[wgsl!("grid"), wgsl!("grid_count")]),
+        shader("grid", scenario, &[wgsl!("grid"), records.wgsl(), wgsl!("grid_order")]),
+    ]
+}
+
+/// The passes of the sort.
+pub(super) struct Sort {
+    counts: wgpu::Buffer,
+    stages: Vec<(&'static str, Vec<Dispatch>)>,
+}
+
+impl Sort {
+    pub fn new(wiring: &mut Wiring<'_>) -> Result<Self> {
+        let (state, scenario) = (wiring.state, wiring.scenario);
+        let buffers = &state.sort;
+        let mut sort = Self { counts: buffers.starts.values().clone(), stages: Vec::new() };
+        let Some(cells) = wiring.constants.grids.iter().map(|grid| grid.end_cell).max().filter(|&end| end > 0) else {
+            return Ok(sort);
+        };
+        let [counting, ordering] = shaders(scenario, state.records);
+        let each_species = |wiring: &mut Wiring<'_>, shader: &Shader, entry, extra: &[(&str, Resource<'_>)]| {
+            let members = (0..scenario.species.len()).filter(|&species| state.sorted[species]);
+            let dispatch = |species: usize| {
+                let grid = wiring.kernels.constants("grid", &wiring.constants.grids[species].bytes());
+                wiring.over_species(species, shader, entry, &[extra, &[("grid", (&grid).into())]].concat())
+            };
+            members.map(dispatch).collect::<Result<Vec<_>>>()
+        };
+
+        let mut crowds = Vec::new();
+        if buffers.agents > SMALL_POPULATION {
+            crowds.push(wiring.dispatch(&ordering, "clear_buckets", &[], Groups::threads(buffers.agents + 1))?);
+            crowds.extend(each_species(wiring, &ordering, "split_crowds", &[])?);
+            crowds.extend(buffers.buckets.dispatches(wiring.kernels, buffers.agents + 1)?);
+        }
+        let work = make_conditional(wiring, &mut crowds);
+        let work = [("crowd_work", (&work).into())];
+        if !crowds.is_empty() {
+            crowds.insert(0, wiring.dispatch(&ordering, "plan_crowds", &work, Groups::threads(1))?);
+        }
+        sort.stages = vec![
+            ("count", each_species(wiring, &counting, "count", &work)?),
+            ("scan", [buffers.starts.dispatches(wiring.kernels, cells + 1)?, crowds].concat()),
+            ("scatter", each_species(wiring, &ordering, "scatter", &[])?),
+            ("order", each_species(wiring, &ordering, "order", &[])?),
+        ];
+        Ok(sort)
+    }
+
+    pub fn write(&self, script: &mut Script) {
+        if !self.stages.is_empty() {
+            script.clear(&self.counts);
+        }
+        for (name, dispatches) in &self.stages {
+            script.run_all(dispatches);
+            script.mark(name);
+        }
+    }
+}
+
+/// Makes the dispatches indirect, with no depth until `plan_crowds` gives them some.
+fn make_conditional(wiring: &Wiring<'_>, dispatches: &mut [Dispatch]) -> wgpu::Buffer {
+    let mut arguments = vec![[0u32; 3]];
+    for dispatch in &*dispatches {
+        if let Groups::Direct([x, y, _]) = dispatch.groups {
+            arguments.push([x, y, 0]);
+        }
+    }
+    let work = wiring.kernels.constants("crowd work", bytemuck::cast_slice(&arguments));
+    for (dispatch, offset) in dispatches.iter_mut().zip((12..).step_by(12)) {
+        dispatch.groups = Groups::Indirect(work.clone(), offset);
+    }
+    work
+}

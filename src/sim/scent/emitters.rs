@@ -1,0 +1,121 @@
+//! Putting scent into a field.
+
+use glam::{DVec3, IVec3, Vec3};
+
+use super::{FieldState, Geometry};
+use crate::gpu::{Dispatch, Groups, Resource, Shader, Shared};
+use crate::scenario::Scenario;
+use crate::sim::uniforms::{Emitter, shader, wgsl};
+use crate::sim::wiring::Wiring;
+use crate::{Error, Result};
+
+/// Standard deviations that a Gaussian is followed out to. Cutting it here costs 0.6% of its variance at most.
+const REACH: f64 = 3.5;
+/// Fixed-point units in the largest amount that one agent emits in one step.
+const UNITS: f64 = (1u32 << 28) as f64;
+/// Cells that one thread fills before a footprint is shared out by layers.
+const CELLS_A_THREAD: i32 = 512;
+/// Mesa 22 ends a thread's loops after 65,535 rounds.
+const MOST_CELLS_IN_A_LAYER: i64 = 50_000;
+
+pub(in crate::sim) fn deposit_shader(scenario: &Scenario) -> Shader {
+    shader("scent", scenario, &[wgsl!("field"), wgsl!("deposit")])
+}
+
+impl Geometry {
+    /// An emitter of that much, and the cells that it touches along each axis.
+    fn emitter(&self, amount: f64, radius: f64) -> (Emitter, IVec3) {
+        let spread = self.per_unit * radius;
+        let cells = self.cells.as_ivec3();
+        let reach = (spread * REACH).ceil().as_ivec3().min(cells);
+        let emitter = Emitter {
+            actor: u32::MAX,
+            reach,
+            sharpness: (0.5 / (spread * spread)).min(DVec3::splat(1e4)).as_vec3(),
+            amount: amount as f32,
+            ..Emitter::default()
+        };
+        (emitter, (2 * reach + 1).min(cells))
+    }
+}
+
+/// Where one deposit comes from.
+pub(super) enum Source {
+    Actor(usize),
+    Point(Vec3),
+}
+
+/// The emitters of one field, and what they are bound to.
+pub(super) struct Emitters<'a> {
+    pub scent: usize,
+    pub geometry: &'a Geometry,
+    pub field: &'a [(&'static str, Resource<'a>)],
+}
+
+impl Emitters<'_> {
+    /// One deposit into the field's buffer `side`.
+    pub fn one(
+        &self,
+        wiring: &mut Wiring<'_>,
+        side: usize,
+        from: &Source,
+        amount: f64,
+        radius: f64,
+    ) -> Result<Dispatch> {
+        let (mut emitter, footprint) = self.geometry.emitter(amount / self.geometry.cell_volume, radius);
+        match *from {
+            Source::Actor(actor) => emitter.actor = actor as u32,
+            Source::Point(position) => emitter.position = position,
+        }
+        let emitter = wiring.kernels.constants("emitter", &emitter.bytes());
+        let own = [("emitter", (&emitter).into()), ("density", (&wiring.state.fields[self.scent].sides[side]).into())];
+        let rows = Groups::threads((footprint.y * footprint.z) as u32);
+        wiring.dispatch(&deposit_shader(wiring.scenario), "deposit_one", &[&own, self.field].concat(), rows)
+    }
+
+    pub fn of_actors(&self, wiring: &mut Wiring<'_>, side: usize) -> Result<Vec<Dispatch>> {
+        let scenario = wiring.scenario;
+        let mut dispatches = Vec::new();
+        for (index, actor) in scenario.actors.iter().enumerate() {
+            for emit in actor.emit.iter().filter(|emit| emit.scent == scenario.scents[self.scent].name) {
+                let amount = emit.rate / scenario.steps_per_second;
+                dispatches.push(self.one(wiring, side, &Source::Actor(index), amount, emit.radius)?);
+            }
+        }
+        Ok(dispatches)
+    }
+
+    /// The species' deposits into the fixed-point words, and the density that one unit stands for.
+    pub fn of_species(&self, wiring: &mut Wiring<'_>, state: &FieldState) -> Result<(Vec<Dispatch>, f64)> {
+        let scenario = wiring.scenario;
+        let mut emits = Vec::new();
+        for (index, species) in scenario.species.iter().enumerate() {
+            let mut conditions = 0;
+            for emit in &species.emit {
+                let gate = emit.when.as_ref().map_or(0, |_| 1 << conditions);
+                conditions += u32::from(gate != 0);
+                emits.extend((emit.scent == scenario.scents[self.scent].name).then_some((index, emit, gate)));
+            }
+        }
+        let top_rate = emits.iter().map(|(_, emit, _)| emit.rate).fold(f64::MIN_POSITIVE, f64::max);
+        let mut dispatches = Vec::new();
+        for (species, emit, gate) in emits {
+            let (emitter, footprint) = self.geometry.emitter(emit.rate / top_rate * UNITS, emit.radius);
+            if i64::from(footprint.x) * i64::from(footprint.y) > MOST_CELLS_IN_A_LAYER {
+                let widest = 110.0 / REACH / self.geometry.per_unit.max_element();
+                let name = &scenario.species[species].name;
+                return Err(Error::TooLarge(format!(
+                    "each of `{name}` emits over more than {MOST_CELLS_IN_A_LAYER} cells a layer; a radius of {widest:.3} would fit"
+                )));
+            }
+            let emitter = wiring.kernels.constants("emitter", &Emitter { gate, ..emitter }.bytes());
+            let resources = [&[("emitter", (&emitter).into())], &state.words()[..], self.field].concat();
+            let mut dispatch =
+                wiring.over_species(species, &deposit_shader(scenario), "deposit_species", &resources)?;
+            let layers = (footprint.element_product() / CELLS_A_THREAD).clamp(1, footprint.z);
+            dispatch.groups = Groups::layers(wiring.state.roster.spans[species].len(), layers as u32);
+            dispatches.push(dispatch);
+        }
+        Ok((dispatches, top_rate / scenario.steps_per_second / self.geometry.cell_volume / UNITS))
+    }
+}
