@@ -1,10 +1,15 @@
 //! The `driftwing` program. A command is a file with an `Args` and its `run`, and a variant of `Command`.
 
+mod adapters;
 mod catalog;
 mod check;
 mod console;
+mod digest;
+mod drive;
 mod interrupt;
 mod options;
+mod run;
+mod sweep;
 
 use std::process::ExitCode;
 
@@ -36,6 +41,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Simulate with no drawing, and write the results
+    Run(run::Args),
+    /// Run every combination of values and seeds into one CSV
+    Sweep(sweep::Args),
     /// Validate a scenario, with no adapter
     Check(check::Args),
     /// List the built-in scenarios
@@ -46,6 +55,8 @@ enum Command {
         /// A name from `driftwing list`
         name: String,
     },
+    /// List the adapters that can run the simulation
+    Adapters,
     /// Print the JSON Schema of scenario files, for editors
     #[command(after_help = "Example:\n  driftwing schema > driftwing.schema.json")]
     Schema,
@@ -72,9 +83,12 @@ pub fn main() -> ExitCode {
 fn dispatch(command: Option<Command>) -> Result<()> {
     match command {
         None => console::print(Cli::command().render_help()),
+        Some(Command::Run(args)) => args.run(),
+        Some(Command::Sweep(args)) => args.run(),
         Some(Command::Check(args)) => args.run(),
         Some(Command::List) => catalog::list(),
         Some(Command::Show { name }) => catalog::show(&name),
+        Some(Command::Adapters) => adapters::list(),
         Some(Command::Schema) => console::print(format_args!("{:#}", crate::scenario::json_schema())),
         Some(Command::Completions { shell }) => completions(shell),
     }

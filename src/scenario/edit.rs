@@ -223,7 +223,7 @@ fn loose_value(text: &str, depth: usize) -> Checked<Json> {
 }
 
 /// Splits at the commas that are in no brackets or double quotes.
-fn split_outside_brackets(text: &str) -> Vec<&str> {
+pub(crate) fn split_outside_brackets(text: &str) -> Vec<&str> {
     let (mut depth, mut quoted) = (0, false);
     if unquote(text) != text.trim() {
         return vec![text];

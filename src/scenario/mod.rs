@@ -38,4 +38,4 @@ pub use world::{Boundary, World};
 pub(crate) use fault::suggest;
 pub(crate) use read::Overrides;
 #[cfg(feature = "app")]
-pub(crate) use {schema::json_schema, tunables::Tunable};
+pub(crate) use {edit::split_outside_brackets, schema::json_schema, text::unquote, tunables::Tunable};

@@ -29,7 +29,7 @@ pub(super) fn line_at(text: &str, offset: usize) -> usize {
 }
 
 /// The text inside one pair of quotes, or all of it.
-pub(super) fn unquote(text: &str) -> &str {
+pub(crate) fn unquote(text: &str) -> &str {
     let text = text.trim();
     let inside =
         |(open, close): (char, char)| text.strip_prefix(open)?.strip_suffix(close).filter(|t| !t.contains(close));

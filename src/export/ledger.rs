@@ -1,0 +1,57 @@
+//! A CSV file that grows by whole rows, and that a later process can carry on.
+
+use std::fs::{File, OpenOptions, TryLockError};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use super::{path_error, write_error};
+use crate::{Error, Result};
+
+/// The file, locked against other writers.
+pub(crate) struct Ledger {
+    path: PathBuf,
+    file: File,
+    length: u64,
+}
+
+impl Ledger {
+    /// Opens the file or starts it, and gives what it holds. Nothing in it changes yet.
+    pub fn open(path: &Path) -> Result<(Self, Vec<u8>)> {
+        let refusal = |cause| Error::input(format!("cannot write {}: {cause}", path.display()));
+        let options = OpenOptions::new().read(true).write(true).create(true).truncate(false).clone();
+        let mut file = options.open(path).map_err(path_error(path))?;
+        if !file.metadata().map_err(path_error(path))?.is_file() {
+            return Err(refusal("a sweep needs an ordinary file, which it can read again"));
+        }
+        // Some cluster file systems have no locks, which is no reason to stop.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            return Err(refusal("another sweep is writing to it; give each shard a file of its own"));
+        }
+        let mut contents = Vec::new();
+        file.read_to_end(&mut contents).map_err(path_error(path))?;
+        Ok((Self { path: path.to_owned(), file, length: contents.len() as u64 }, contents))
+    }
+
+    /// Drops all but the first `length` bytes.
+    pub fn keep(&mut self, length: u64) -> Result<()> {
+        self.length = length;
+        self.file.set_len(length).map_err(write_error(&self.path))
+    }
+
+    /// Adds all of these rows, or none.
+    pub fn append(&mut self, rows: &[u8]) -> Result<()> {
+        if let Err(error) = self.write(rows) {
+            // Should this fail too, the next start drops the cut-off row.
+            let _ = self.file.set_len(self.length);
+            return Err(write_error(&self.path)(error));
+        }
+        self.length += rows.len() as u64;
+        Ok(())
+    }
+
+    fn write(&mut self, rows: &[u8]) -> io::Result<()> {
+        self.file.seek(SeekFrom::Start(self.length))?;
+        self.file.write_all(rows)?;
+        self.file.sync_data()
+    }
+}

@@ -1,0 +1,29 @@
+//! Agents as a binary PLY point cloud.
+
+use std::io::{self, Write};
+
+use crate::{Agent, Scenario};
+
+/// Writes one vertex for each agent, in scenario coordinates. A flat world's z is 0.
+pub(crate) fn write(out: &mut dyn Write, scenario: &Scenario, step: u64, agents: &[Agent]) -> io::Result<()> {
+    writeln!(out, "ply\nformat binary_little_endian 1.0\ncomment step {step}")?;
+    for (index, species) in scenario.species.iter().enumerate() {
+        // The header is ASCII, one statement a line.
+        writeln!(out, "comment species {index} {}", species.name.escape_default())?;
+    }
+    writeln!(out, "element vertex {}", agents.len())?;
+    for property in ["float x", "float y", "float z", "float vx", "float vy", "float vz", "int id", "int species"] {
+        writeln!(out, "property {property}")?;
+    }
+    writeln!(out, "end_header")?;
+    for agent in agents {
+        for vector in [agent.position, agent.velocity] {
+            for float in scenario.world.to_scenario(vector).into_iter().chain([0.0]).take(3) {
+                out.write_all(&float.to_le_bytes())?;
+            }
+        }
+        out.write_all(&agent.id.to_le_bytes())?;
+        out.write_all(&(agent.species as u32).to_le_bytes())?;
+    }
+    Ok(())
+}

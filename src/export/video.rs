@@ -1,0 +1,139 @@
+//! Videos, encoded by an installed ffmpeg from raw frames on its standard input.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+use image::RgbaImage;
+
+use super::{WholeFile, write_error};
+use crate::Result;
+
+/// Converts with the matrix that players assume for HD video, and says so in the stream.
+const COLOR: &str = "-vf scale=out_color_matrix=bt709 -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
+/// A palette for each frame: one palette for all would make ffmpeg hold every frame in memory.
+const PALETTE: &str = "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=bayer";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Container {
+    Mp4,
+    WebM,
+    Gif,
+}
+
+impl Container {
+    /// The container that a file name asks for.
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "mp4" => Some(Self::Mp4),
+            "webm" => Some(Self::WebM),
+            "gif" => Some(Self::Gif),
+            _ => None,
+        }
+    }
+
+    fn options(self, [width, height]: [u32; 2]) -> String {
+        match self {
+            Self::Mp4 => {
+                // H.264 halves the color planes only at even sizes.
+                let planes = if width % 2 == 0 && height % 2 == 0 { "yuv420p" } else { "yuv444p" };
+                format!("{COLOR} -c:v libx264 -crf 18 -pix_fmt {planes} -movflags +faststart -f mp4")
+            }
+            Self::WebM => format!("{COLOR} -c:v libvpx-vp9 -crf 28 -b:v 0 -row-mt 1 -pix_fmt yuv420p -f webm"),
+            Self::Gif => format!("-filter_complex {PALETTE} -f gif"),
+        }
+    }
+}
+
+/// A video in the making. Dropped before `commit`, it leaves no file and no process.
+pub(crate) struct Video {
+    ffmpeg: Ffmpeg,
+    file: WholeFile,
+}
+
+impl Video {
+    pub fn create(path: &Path, container: Container, size: [u32; 2], frames_per_second: f64) -> Result<Self> {
+        let file = WholeFile::create(path)?;
+        // Without the protocol, a colon or a leading dash in the name would mean something to ffmpeg.
+        let mut output = OsString::from("file:");
+        output.push(file.draft());
+        let mut command = Command::new("ffmpeg");
+        command
+            .args("-hide_banner -loglevel error -xerror -y -f rawvideo -pixel_format rgba".split(' '))
+            .args(["-video_size", &format!("{}x{}", size[0], size[1])])
+            .args(["-framerate", &frames_per_second.to_string(), "-i", "pipe:0"])
+            .args(container.options(size).split(' '))
+            .arg(output);
+        Ok(Self { ffmpeg: Ffmpeg::start(command).map_err(write_error(path))?, file })
+    }
+
+    pub fn push(&mut self, frame: &RgbaImage) -> Result<()> {
+        self.ffmpeg.feed(frame).map_err(write_error(self.file.path()))
+    }
+
+    pub fn commit(mut self) -> Result<()> {
+        self.ffmpeg.finish().map_err(write_error(self.file.path()))?;
+        if self.file.draft().metadata().is_ok_and(|draft| draft.is_file() && draft.len() == 0) {
+            return Err(write_error(self.file.path())(io::Error::other("ffmpeg wrote nothing")));
+        }
+        self.file.commit()
+    }
+}
+
+struct Ffmpeg {
+    process: Child,
+    /// A file, since a pipe that nobody reads would fill up and stall ffmpeg.
+    log: File,
+}
+
+impl Ffmpeg {
+    fn start(mut command: Command) -> io::Result<Self> {
+        let log = tempfile::tempfile()?;
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(log.try_clone()?);
+        // Ctrl-C must not reach ffmpeg, which is to finish the frames that it has.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(&mut command, 0x200); // CREATE_NEW_PROCESS_GROUP
+        match command.spawn() {
+            Ok(process) => Ok(Self { process, log }),
+            Err(error) if error.kind() == ErrorKind::NotFound => Err(io::Error::other(
+                "a video needs ffmpeg, and there is none on the PATH: install it, or give -o a folder for numbered PNGs",
+            )),
+            Err(error) => Err(io::Error::other(format!("cannot start ffmpeg: {error}"))),
+        }
+    }
+
+    fn feed(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if self.process.stdin.as_mut().is_some_and(|input| input.write_all(bytes).is_ok()) {
+            return Ok(());
+        }
+        self.finish()?;
+        Err(io::Error::other("ffmpeg stopped reading frames"))
+    }
+
+    /// Closes its input and waits for it.
+    fn finish(&mut self) -> io::Result<()> {
+        let status = self.process.wait()?;
+        let mut log = Vec::new();
+        self.log.rewind()?;
+        Read::take(&self.log, 4096).read_to_end(&mut log)?;
+        let log = String::from_utf8_lossy(&log);
+        // Some versions log a failure to end the file, on a full disk, and still exit with 0.
+        if status.success() && !log.contains("Error writing trailer") && !log.contains("Error closing file") {
+            return Ok(());
+        }
+        let cause = log.lines().find(|line| !line.trim().is_empty()).unwrap_or("it gave no reason");
+        Err(io::Error::other(format!("ffmpeg failed ({status}): {cause}")))
+    }
+}
+
+impl Drop for Ffmpeg {
+    fn drop(&mut self) {
+        // Both fail only where it has already ended.
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
