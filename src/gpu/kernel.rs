@@ -9,8 +9,9 @@ use super::buffer::{filled, pop_error};
 use super::lavapipe::{hide_uniforms, is_lavapipe};
 use crate::{Error, Result};
 
+// As in `dispatch.wgsl`.
 const GROUP_SIZE: u32 = 64;
-const MOST_GROUPS_IN_A_ROW: u32 = 65_535;
+const GROUPS_IN_A_ROW: u32 = 16_384;
 
 /// Assembled WGSL.
 #[derive(Clone, Debug)]
@@ -86,8 +87,7 @@ impl Groups {
 
     pub fn plane(count: u32) -> [u32; 2] {
         let groups = count.div_ceil(GROUP_SIZE);
-        let rows = groups.div_ceil(MOST_GROUPS_IN_A_ROW).max(1);
-        [groups.div_ceil(rows), rows]
+        [groups.min(GROUPS_IN_A_ROW), groups.div_ceil(GROUPS_IN_A_ROW).max(1)]
     }
 }
 
