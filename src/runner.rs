@@ -9,6 +9,8 @@ use crate::{
 /// Long enough to hide the cost of a submission, and far short of any driver's watchdog.
 const BATCH_TIME: Duration = Duration::from_millis(50);
 const MOST_STEPS_IN_A_BATCH: u32 = 256;
+/// Metal loses the device at 4,096 unsubmitted command buffers, and wgpu takes three for each pass.
+const MOST_PASSES_IN_A_BATCH: u32 = 1000;
 
 /// A simulation whose calls submit their work and wait for it.
 ///
@@ -86,7 +88,8 @@ impl Runner {
         self.gpu.submit(encoder)?;
         if steps > 0 {
             let would_fit = f64::from(steps) * BATCH_TIME.div_duration_f64(began.elapsed());
-            self.batch = (would_fit as u32).clamp(1, (2 * self.batch).min(MOST_STEPS_IN_A_BATCH));
+            let most = MOST_STEPS_IN_A_BATCH.min(MOST_PASSES_IN_A_BATCH / self.simulation.most_passes_in_a_step());
+            self.batch = (would_fit as u32).clamp(1, (2 * self.batch).min(most));
         }
         Ok(steps.into())
     }

@@ -100,6 +100,9 @@ impl Simulation {
     }
 
     /// Encodes the changes made since the last call, and then that many steps.
+    ///
+    /// A step takes up to two compute passes and three more for each scent. Metal loses the device when about
+    /// 1,300 passes wait unsubmitted, so submit a long run in parts, as [`Runner`](crate::Runner) does.
     pub fn encode_steps(&mut self, encoder: &mut wgpu::CommandEncoder, steps: u32) {
         self.encode_timed(encoder, steps, None);
     }
@@ -108,6 +111,10 @@ impl Simulation {
         self.run.settle();
         (0..steps).for_each(|_| self.run.write_step());
         self.run.script.encode(&self.kernels.device, encoder, timer);
+    }
+
+    pub(crate) fn most_passes_in_a_step(&self) -> u32 {
+        2 + 3 * self.run.scenario.scents.len() as u32
     }
 
     /// The steps encoded so far.
