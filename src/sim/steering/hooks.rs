@@ -130,7 +130,12 @@ impl Hooks {
             }
         }
         self.declared.retain(|name| name.starts_with(|c: char| c.is_alphabetic() || c == '_'));
-        open.pop().map_or(Ok(members), |at| Err((at, "this `{` is never closed")))
+        match (open.pop(), tokens.last()) {
+            (Some(at), _) => Err((at, "this `{` is never closed")),
+            // It would run on into the next rule, which would get the blame.
+            (_, Some(last)) if !matches!(last.text, "}" | ";") => Err((last.at, "expected `;` or `}` before the end")),
+            _ => Ok(members),
+        }
     }
 }
 
