@@ -68,6 +68,13 @@ fn deposit_one(thread: Thread) {
     }
 }
 
+fn add_units(index: u32, units: f32) {
+    let whole_words = floor(units / 4294967296.0);
+    let low = u32(units - whole_words * 4294967296.0);
+    let high = u32(whole_words) + u32(atomicAdd(&low_words[index], low) > ~low);
+    if high > 0u { atomicAdd(&high_words[index], high); }
+}
+
 // A species' deposits. The layers of the dispatch share a wide footprint between them.
 @compute @workgroup_size(GROUP_SIZE)
 fn deposit_species(thread: Thread) {
@@ -80,9 +87,7 @@ fn deposit_species(thread: Thread) {
         for (var y = 0; y < footprint.count.y; y++) {
             for (var x = 0; x < footprint.count.x; x++) {
                 let along = vec3i(x, y, z);
-                let amount = u32(round(emitter.amount * share_of(footprint, along)));
-                let index = index_of(footprint, along);
-                if atomicAdd(&low_words[index], amount) > ~amount { atomicAdd(&high_words[index], 1u); }
+                add_units(index_of(footprint, along), round(emitter.amount * share_of(footprint, along)));
             }
         }
     }

@@ -11,8 +11,10 @@ use crate::{Error, Result};
 
 /// Standard deviations that a Gaussian is followed out to. Cutting it here costs 0.6% of its variance at most.
 const REACH: f64 = 3.5;
-/// Fixed-point units in the largest amount that one agent emits in one step.
-const UNITS: f64 = (1u32 << 28) as f64;
+/// Fixed-point units in the smallest amount that one agent emits in one step...
+const UNITS: f64 = (1u32 << 26) as f64;
+/// ...unless all agents together could then put more than this in one cell.
+const MOST_UNITS: f64 = (1u64 << 62) as f64;
 /// Cells that one thread fills before a footprint is shared out by layers.
 const CELLS_A_THREAD: i32 = 512;
 /// Mesa 22 ends a thread's loops after 65,535 rounds.
@@ -97,10 +99,12 @@ impl Emitters<'_> {
                 emits.extend((emit.scent == scenario.scents[self.scent].name).then_some((index, emit, gate)));
             }
         }
-        let top_rate = emits.iter().map(|(_, emit, _)| emit.rate).fold(f64::MIN_POSITIVE, f64::max);
+        let faintest = emits.iter().map(|(_, emit, _)| emit.rate).filter(|&rate| rate > 0.0).reduce(f64::min);
+        let together = emits.iter().map(|(by, emit, _)| emit.rate * f64::from(scenario.species[*by].count));
+        let unit_rate = (faintest.unwrap_or(1.0) / UNITS).max(together.sum::<f64>() / MOST_UNITS);
         let mut dispatches = Vec::new();
         for (species, emit, gate) in emits {
-            let (emitter, footprint) = self.geometry.emitter(emit.rate / top_rate * UNITS, emit.radius);
+            let (emitter, footprint) = self.geometry.emitter(emit.rate / unit_rate, emit.radius);
             if i64::from(footprint.x) * i64::from(footprint.y) > MOST_CELLS_IN_A_LAYER {
                 let widest = 110.0 / REACH / self.geometry.per_unit.max_element();
                 let name = &scenario.species[species].name;
@@ -116,6 +120,6 @@ impl Emitters<'_> {
             dispatch.groups = Groups::layers(wiring.state.roster.spans[species].len(), layers as u32);
             dispatches.push(dispatch);
         }
-        Ok((dispatches, top_rate / scenario.steps_per_second / self.geometry.cell_volume / UNITS))
+        Ok((dispatches, unit_rate / scenario.steps_per_second / self.geometry.cell_volume))
     }
 }
