@@ -1,0 +1,56 @@
+//! Long runs.
+
+use crate::harness::*;
+use crate::obstacles::assert_clear_of_obstacles;
+use crate::repeatability::everything;
+
+const ALONE: &str = "DRIFTWING_TEST_ALONE";
+
+/// Kilobytes of this process that are in memory. A software adapter's buffers are among them.
+fn resident() -> u64 {
+    let text = std::fs::read_to_string("/proc/self/status").unwrap();
+    let line = text.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
+    line.trim_end_matches("kB").trim().parse().unwrap()
+}
+
+#[test]
+fn a_hundred_thousand_steps_of_every_rule_stay_sound_with_memory_level() {
+    if std::env::var_os(ALONE).is_none() {
+        // Other tests would move the figure for memory, so this one runs again in a process of its own.
+        let name = std::thread::current().name().unwrap().to_owned();
+        let mut command = std::process::Command::new(std::env::current_exe().unwrap());
+        let output = command.args(["--exact", &name, "--nocapture"]).env(ALONE, "1").output().unwrap();
+        let text = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
+        println!("{text}");
+        assert!(output.status.success() && text.contains("1 passed"));
+        return;
+    }
+    let (mut sim, mut memory) = (start(&everything()), Vec::new());
+    for _ in 0..100 {
+        sim.run(1000).unwrap();
+        assert_clear_of_obstacles(&mut sim, "a long run");
+        assert!(sim.densities("trail").values.iter().all(|density| (0.0..=2.0).contains(density)));
+        assert!(sim.metrics().unwrap().iter().all(|metrics| metrics.angular_momentum.is_finite()));
+        memory.extend(cfg!(target_os = "linux").then(resident));
+    }
+    assert_eq!(sim.simulation().step(), 100_000);
+    assert!(sim.metrics().unwrap()[0].caught > 100);
+    let peak = |from: usize, count: usize| memory.iter().skip(from).take(count).copied().max().unwrap_or(0);
+    let (early, late) = (peak(0, 30), peak(70, 30));
+    println!("resident memory: {early} kB early, {late} kB late");
+    assert!(late <= early + 16_000);
+}
+
+#[test]
+fn a_runner_cuts_a_long_run_into_bounded_submissions() {
+    let mut sim = start(&scene(&[10.0, 10.0], "wrap", &species("mote", 1, "speed = 1", "")));
+    assert_eq!(sim.run_batch(0).unwrap(), 0);
+    let batches = [(); 8].map(|()| sim.run_batch(u64::MAX).unwrap());
+    assert!(batches.iter().all(|steps| (1..=10_000).contains(steps)), "{batches:?}");
+    assert_eq!(sim.simulation().step(), batches.iter().sum::<u64>());
+
+    // Each windy scent ends two passes a step, and Metal has room for 1,365 in one submission.
+    let scents: String = (0..30).map(|n| format!("[[scent]]\nname = 's{n}'\ncell = 10\nwind = [1, 0]\n")).collect();
+    let mut sim = start(&scene(&[10.0, 10.0], "wrap", &scents));
+    assert!([(); 12].map(|()| sim.run_batch(u64::MAX).unwrap()).iter().all(|steps| steps * 60 < 1365));
+}

@@ -1,0 +1,23 @@
+//! The simulation on the real shaders, through the public API, against a float64 model and against physics.
+
+mod compare;
+mod harness;
+mod reference;
+
+mod actors;
+mod budget;
+mod catches;
+mod custom;
+mod edits;
+mod embedding;
+mod endurance;
+mod generated;
+mod hard_cases;
+mod headings;
+mod metrics;
+mod motion;
+mod obstacles;
+mod receptors;
+mod repeatability;
+mod rules;
+mod scent;

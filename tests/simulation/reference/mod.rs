@@ -1,0 +1,226 @@
+//! One step in float64, by looking at every pair. It is written from the manual's formulas and shares no
+//! code with the engine. Whatever is random (noise, `wander`, `scatter`, respawns) is left to statistical tests.
+
+mod field;
+mod metrics;
+mod rules;
+mod space;
+
+use driftwing::Scenario;
+use driftwing::glam::{DQuat, DVec3};
+use driftwing::scenario::{Number, Rule, Value};
+
+pub use field::{Densities, Memory};
+pub use space::{Solid, Space, degrees_between, point, unit};
+
+/// An agent or an actor.
+#[derive(Clone, Copy, Debug)]
+pub struct Body {
+    pub species: usize,
+    pub active: bool,
+    pub position: DVec3,
+    pub velocity: DVec3,
+}
+
+impl Body {
+    pub fn heading(&self) -> DVec3 {
+        unit(self.velocity)
+    }
+
+    pub fn speed(&self) -> f64 {
+        self.velocity.length()
+    }
+}
+
+/// Someone else, as one agent sees them.
+#[derive(Clone, Copy)]
+pub struct Seen {
+    pub id: usize,
+    pub offset: DVec3,
+    pub distance: f64,
+    pub velocity: DVec3,
+}
+
+/// Where one agent is after the step.
+#[derive(Debug)]
+pub struct Outcome {
+    pub position: DVec3,
+    pub heading: DVec3,
+    pub speed: f64,
+    /// For each rule, whether it ran and was not silent.
+    pub spoke: Vec<bool>,
+    pub touched_obstacle: bool,
+    /// It scattered, or a face of the world sent it into an obstacle: no formula says where it ends.
+    pub is_left_open: bool,
+}
+
+/// All that the agents sense in one step.
+pub struct Model<'a> {
+    pub scenario: &'a Scenario,
+    pub space: Space,
+    pub solids: Vec<Solid>,
+    /// By id, as the step begins.
+    pub agents: &'a [Body],
+    /// After their move.
+    pub actors: Vec<Body>,
+    /// After their update.
+    pub scents: Vec<Densities>,
+}
+
+impl<'a> Model<'a> {
+    pub fn new(scenario: &'a Scenario, agents: &'a [Body]) -> Self {
+        let space = Space::of(&scenario.world);
+        let solids = scenario.obstacles.iter().map(|obstacle| Solid::of(obstacle, &space)).collect();
+        Self { scenario, space, solids, agents, actors: Vec::new(), scents: Vec::new() }
+    }
+
+    pub fn dt(&self) -> f64 {
+        1.0 / self.scenario.steps_per_second
+    }
+
+    pub fn step(&self, id: usize, memory: &mut Memory) -> Outcome {
+        let me = self.agents[id];
+        let species = &self.scenario.species[me.species];
+        let mut wish = species.inertia * me.heading();
+        let mut asked = None;
+        let mut spoke = vec![false; species.rules.len()];
+        for (rule, spoke) in species.rules.iter().zip(&mut spoke) {
+            let (vector, speed) = self.steer(id, rule, memory);
+            *spoke = vector != DVec3::ZERO;
+            if *spoke {
+                wish += self.resolve(&rule.weight) * vector;
+                asked = asked.or(speed);
+                if rule.priority {
+                    break;
+                }
+            }
+        }
+        if species.ground {
+            wish.y = 0.0;
+        }
+
+        let most = |rate: Option<f64>| rate.map_or(f64::INFINITY, |rate| rate * self.dt());
+        let mut heading = turn(me.heading(), wish, most(species.turn_rate));
+        let (lowest, top) = species.speed.limits();
+        let change = asked.map_or(0.0, |asked: f64| asked.clamp(lowest, top) - me.speed());
+        let speed = me.speed() + change.clamp(-most(species.acceleration), most(species.acceleration));
+
+        let contact = self.first_obstacle(me.position, heading, speed * self.dt());
+        let mut position = me.position + heading * contact.map_or(speed * self.dt(), |(range, _)| range);
+        if let Some((_, mut normal)) = contact {
+            if species.ground {
+                normal = unit(normal.with_y(0.0));
+            }
+            heading = heading.reflect(normal);
+        }
+        let is_left_open = !self.space.confine(&mut position, &mut heading)
+            || self.solids.iter().any(|solid| solid.depth(position) > 1e-9);
+        Outcome { position, heading, speed, spoke, touched_obstacle: contact.is_some(), is_left_open }
+    }
+
+    /// The active agents of those species that are closer than `radius`, nearest first, ties to the lower id.
+    pub fn around(&self, id: usize, species: &[usize], radius: f64) -> Vec<Seen> {
+        let here = self.agents[id].position;
+        let (width, wraps) = (self.space.size.x, self.space.wraps(0));
+        let mut found = Vec::new();
+        for (other, body) in self.agents.iter().enumerate() {
+            // Tests are built unoptimized, so most pairs are dismissed on one plain subtraction.
+            let gap = (body.position.x - here.x).abs();
+            if gap >= radius && !(wraps && width - gap < radius) {
+                continue;
+            }
+            if other != id && body.active && species.contains(&body.species) {
+                found.extend(Some(self.see(here, other, body)).filter(|seen| seen.distance < radius));
+            }
+        }
+        found.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+        found
+    }
+
+    /// The neighbors that a rule's `of`, `view` and `nearest` select.
+    pub fn neighbors(&self, id: usize, rule: &Rule, radius: f64) -> Vec<Seen> {
+        let mut found = self.around(id, &self.searched(id, rule), radius);
+        found.retain(|seen| self.in_view(id, rule, seen));
+        found.truncate(self.optional(rule, "nearest").map_or(usize::MAX, |k| k as usize));
+        found
+    }
+
+    /// The hunter that catches this agent in this step, if any does.
+    pub fn hunter_of(&self, id: usize) -> Option<usize> {
+        let prey = &self.scenario.species[self.agents[id].species].name;
+        let mut hunters = Vec::new();
+        for (index, species) in self.scenario.species.iter().enumerate() {
+            for rule in species.rules.iter().filter(|rule| rule.kind == "pursue" && text(rule, "target") == prey) {
+                hunters.extend(self.around(id, &[index], self.optional(rule, "catch").unwrap_or(0.0)));
+            }
+        }
+        let nearest = hunters.into_iter().min_by(|a, b| a.distance.total_cmp(&b.distance));
+        nearest.filter(|_| self.agents[id].active).map(|hunter| hunter.id)
+    }
+
+    fn see(&self, from: DVec3, id: usize, body: &Body) -> Seen {
+        let offset = self.space.offset(from, body.position);
+        Seen { id, offset, distance: offset.length(), velocity: body.velocity }
+    }
+
+    fn in_view(&self, id: usize, rule: &Rule, seen: &Seen) -> bool {
+        self.optional(rule, "view")
+            .is_none_or(|view| degrees_between(self.agents[id].velocity, seen.offset) <= view / 2.0)
+    }
+
+    fn searched(&self, id: usize, rule: &Rule) -> Vec<usize> {
+        match rule.keys.get("of") {
+            Some(Value::Names(names)) => names.iter().map(|name| self.species_named(name).unwrap()).collect(),
+            _ => vec![self.agents[id].species],
+        }
+    }
+
+    fn species_named(&self, name: &str) -> Option<usize> {
+        self.scenario.species.iter().position(|species| species.name == name)
+    }
+
+    fn first_obstacle(&self, origin: DVec3, direction: DVec3, reach: f64) -> Option<(f64, DVec3)> {
+        let entries = self.solids.iter().filter_map(|solid| solid.entry(origin, direction));
+        entries.filter(|&(range, _)| range < reach).min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    fn resolve(&self, number: &Number) -> f64 {
+        match number {
+            Number::Fixed(number) => *number,
+            Number::Param(name) => self.scenario.params[name],
+            other => panic!("{other:?} is not a number"),
+        }
+    }
+
+    fn optional(&self, rule: &Rule, key: &str) -> Option<f64> {
+        rule.keys.get(key).map(|value| match value {
+            Value::Number(number) => *number,
+            Value::Text(name) => self.scenario.params[name],
+            other => panic!("{other:?} is not a number"),
+        })
+    }
+
+    fn number(&self, rule: &Rule, key: &str) -> f64 {
+        self.optional(rule, key).unwrap_or_else(|| panic!("{} has no {key}", rule.kind))
+    }
+}
+
+/// A rule's word or name; empty if absent.
+fn text<'a>(rule: &'a Rule, key: &str) -> &'a str {
+    match rule.keys.get(key) {
+        Some(Value::Text(text)) => text,
+        _ => "",
+    }
+}
+
+fn turn(heading: DVec3, wish: DVec3, most_degrees: f64) -> DVec3 {
+    if wish == DVec3::ZERO {
+        heading
+    } else if degrees_between(heading, wish) <= most_degrees {
+        unit(wish)
+    } else {
+        // Straight behind, any side is right.
+        let axis = heading.cross(wish).try_normalize().unwrap_or(heading.any_orthonormal_vector());
+        DQuat::from_axis_angle(axis, most_degrees.to_radians()) * heading
+    }
+}

@@ -1,0 +1,150 @@
+//! The world's box, its boundaries and the solids in it.
+
+use driftwing::glam::DVec3;
+use driftwing::scenario::{Boundary, Obstacle, Shape, World};
+
+/// A solid that stands on the ground reaches this far into it, and so is in the way of those who walk.
+const HAIR: f64 = 1e-12;
+
+pub fn unit(vector: DVec3) -> DVec3 {
+    vector.normalize_or_zero()
+}
+
+/// The angle between two directions, in degrees; accurate near 0 and 180 too.
+pub fn degrees_between(a: DVec3, b: DVec3) -> f64 {
+    a.cross(b).length().atan2(a.dot(b)).to_degrees()
+}
+
+/// A scenario's two or three numbers in world space.
+pub fn point(numbers: &[f64]) -> DVec3 {
+    match *numbers {
+        [x, y] => DVec3::new(x, 0.0, -y),
+        [x, y, z] => DVec3::new(x, y, z),
+        _ => panic!("{numbers:?} is not a vector"),
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Space {
+    pub flat: bool,
+    pub low: DVec3,
+    pub size: DVec3,
+    pub boundary: [Boundary; 3],
+}
+
+impl Space {
+    pub fn of(world: &World) -> Self {
+        let size = point(&world.size).abs();
+        let boundary = match *world.boundary {
+            [all] => [all; 3],
+            [x, z] => [x, Boundary::Bounce, z],
+            [x, y, z] => [x, y, z],
+            _ => panic!("{:?} is not a boundary", world.boundary),
+        };
+        Self { flat: world.size.len() == 2, low: DVec3::new(-size.x / 2.0, 0.0, -size.z / 2.0), size, boundary }
+    }
+
+    pub fn axes(&self) -> &'static [usize] {
+        if self.flat { &[0, 2] } else { &[0, 1, 2] }
+    }
+
+    pub fn wraps(&self, axis: usize) -> bool {
+        self.boundary[axis] == Boundary::Wrap && self.size[axis] > 0.0
+    }
+
+    /// The shortest offset from one point to another.
+    pub fn offset(&self, from: DVec3, to: DVec3) -> DVec3 {
+        let mut offset = to - from;
+        for &axis in self.axes() {
+            if self.wraps(axis) {
+                offset[axis] -= self.size[axis] * (offset[axis] / self.size[axis]).round();
+            }
+        }
+        offset
+    }
+
+    /// Whether a float32 position lies between the faces, themselves rounded to float32.
+    pub fn holds(&self, position: DVec3) -> bool {
+        let (low, high) = (self.low.as_vec3().as_dvec3(), (self.low + self.size).as_vec3().as_dvec3());
+        position.cmpge(low).all() && position.cmple(high).all()
+    }
+
+    /// Brings a moved point back in. Returns false if it scattered, which leaves the result to chance.
+    pub fn confine(&self, position: &mut DVec3, heading: &mut DVec3) -> bool {
+        for &axis in self.axes() {
+            let (along, size) = (position[axis] - self.low[axis], self.size[axis]);
+            if (0.0..=size).contains(&along) {
+                continue;
+            }
+            let mut inside = along.rem_euclid(size);
+            match self.boundary[axis] {
+                Boundary::Wrap => {}
+                Boundary::Bounce if along.div_euclid(size) % 2.0 == 0.0 => {}
+                Boundary::Bounce => (inside, heading[axis]) = (size - inside, -heading[axis]),
+                _ => return false,
+            }
+            position[axis] = self.low[axis] + inside;
+        }
+        true
+    }
+}
+
+/// An obstacle, as the intersection of a round part and of slabs along the other axes.
+pub struct Solid {
+    center: DVec3,
+    /// 1 on the axes of the round part, else 0.
+    round: DVec3,
+    radius: f64,
+    /// Axes, each with a half thickness.
+    slabs: Vec<(usize, f64)>,
+}
+
+impl Solid {
+    pub fn of(obstacle: &Obstacle, space: &Space) -> Self {
+        let disc = DVec3::new(1.0, 0.0, 1.0);
+        let (round, slabs) = match obstacle.shape {
+            Shape::Box => {
+                let half = point(obstacle.size.as_ref().unwrap()).abs() / 2.0;
+                (DVec3::ZERO, space.axes().iter().map(|&axis| (axis, half[axis] + HAIR)).collect())
+            }
+            _ if space.flat => (disc, vec![]),
+            Shape::Cylinder => (disc, vec![(1, obstacle.height.unwrap() / 2.0 + HAIR)]),
+            _ => (DVec3::ONE, vec![]),
+        };
+        Self { center: point(&obstacle.center), round, radius: obstacle.radius.unwrap_or(f64::INFINITY), slabs }
+    }
+
+    /// How far inside a point is; negative outside.
+    pub fn depth(&self, position: DVec3) -> f64 {
+        let local = position - self.center;
+        let round = self.radius - (local * self.round).length();
+        self.slabs.iter().fold(round, |depth, &(axis, half)| depth.min(half - local[axis].abs()))
+    }
+
+    /// The range at which a ray enters, and the outward normal there.
+    pub fn entry(&self, origin: DVec3, direction: DVec3) -> Option<(f64, DVec3)> {
+        let local = origin - self.center;
+        let (mut enter, mut leave, mut normal) = (f64::NEG_INFINITY, f64::INFINITY, DVec3::ZERO);
+        let (p, d) = (local * self.round, direction * self.round);
+        if d != DVec3::ZERO {
+            let closest = -p.dot(d) / d.length_squared();
+            let spare = self.radius.powi(2) - (p + d * closest).length_squared();
+            if spare <= 0.0 {
+                return None;
+            }
+            let half_chord = (spare / d.length_squared()).sqrt();
+            (enter, leave) = (closest - half_chord, closest + half_chord);
+            normal = unit(p + d * enter);
+        } else if p.length() >= self.radius {
+            return None;
+        }
+        for &(axis, half) in &self.slabs {
+            let (a, b) = ((-half - local[axis]) / direction[axis], (half - local[axis]) / direction[axis]);
+            if a.min(b) > enter {
+                (enter, normal) = (a.min(b), DVec3::AXES[axis] * -direction[axis].signum());
+            }
+            leave = leave.min(a.max(b));
+        }
+        (0.0 <= enter && enter < leave).then_some((enter, normal))
+    }
+}
