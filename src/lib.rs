@@ -1,6 +1,8 @@
 //! A GPU simulation engine for creatures that flock and follow scent.
 
 #[cfg(feature = "app")]
+mod bench;
+#[cfg(feature = "app")]
 #[doc(hidden)]
 pub mod cli;
 mod error;

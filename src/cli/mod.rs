@@ -1,6 +1,7 @@
 //! The `driftwing` program. A command is a file with an `Args` and its `run`, and a variant of `Command`.
 
 mod adapters;
+mod bench;
 mod catalog;
 mod check;
 mod console;
@@ -45,6 +46,8 @@ enum Command {
     Run(run::Args),
     /// Run every combination of values and seeds into one CSV
     Sweep(sweep::Args),
+    /// Time a scenario, or find what this machine can do
+    Bench(bench::Args),
     /// Validate a scenario, with no adapter
     Check(check::Args),
     /// List the built-in scenarios
@@ -85,6 +88,7 @@ fn dispatch(command: Option<Command>) -> Result<()> {
         None => console::print(Cli::command().render_help()),
         Some(Command::Run(args)) => args.run(),
         Some(Command::Sweep(args)) => args.run(),
+        Some(Command::Bench(args)) => args.run(),
         Some(Command::Check(args)) => args.run(),
         Some(Command::List) => catalog::list(),
         Some(Command::Show { name }) => catalog::show(&name),

@@ -15,7 +15,7 @@ pub(super) fn largest_binding(limits: &wgpu::Limits) -> u64 {
 }
 
 /// The most agents that the device holds, rule memory aside.
-pub(crate) fn most_agents(limits: &wgpu::Limits) -> u64 {
+fn most_agents(limits: &wgpu::Limits) -> u64 {
     let binding = largest_binding(limits);
     let in_texture = u64::from(RECORDS_IN_A_ROW) * u64::from(limits.max_texture_dimension_2d);
     (binding / TRIPLE_BYTES).min(in_texture.max(binding / RECORD_BYTES))

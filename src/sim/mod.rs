@@ -18,8 +18,6 @@ mod uniforms;
 mod view;
 mod wiring;
 
-#[cfg(feature = "app")]
-pub(crate) use capacity::most_agents;
 pub use grid::Records;
 pub use metrics::Metrics;
 #[cfg(feature = "app")]

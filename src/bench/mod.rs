@@ -1,0 +1,11 @@
+//! Measuring speed: one scenario, a ladder of sizes, and ratios to baselines.
+
+mod baselines;
+mod ladder;
+mod measure;
+mod ratios;
+mod workloads;
+
+pub(crate) use ladder::{Ladder, climb};
+pub(crate) use measure::{Row, measure, measure_textbook};
+pub(crate) use ratios::{RATIOS, Ratio, ratios};

@@ -1,0 +1,103 @@
+//! The flocks that are timed. Each world grows with its count, so the density stays the same.
+
+use crate::scenario::{Boundary, Emit, Rule, Scent, Spawn, Species, Speed, World};
+use crate::{Result, Scenario};
+
+/// Agents in a cubic unit: 200,000 in a box 150 wide, for about 31 neighbors each.
+const BOX_DENSITY: f64 = 200_000.0 / (150.0 * 150.0 * 150.0);
+/// Agents in a square unit: 80,000 on a square 400 wide, for about 39 neighbors each.
+const FLAT_DENSITY: f64 = 0.5;
+pub(super) const RADIUS: f64 = 5.0;
+const CLUMPS: u32 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Workload {
+    Box,
+    Flat,
+    /// Eight balls of four times the box's density.
+    Clumped,
+    /// The seven nearest, within a radius of 100.
+    Nearest,
+    /// No neighbors: everyone emits a scent and follows it, in cells one radius wide.
+    Scent,
+}
+
+fn boids(name: &str, count: u32) -> Species {
+    Species::new(name, count, Speed::Constant(1.0))
+        .with_rule(Rule::new("separation").with("radius", 1.5).weight(0.3))
+        .with_rule(Rule::new("alignment").with("radius", RADIUS).weight(0.05))
+        .with_rule(Rule::new("cohesion").with("inner", 1.5).with("radius", RADIUS).weight(0.03))
+}
+
+fn wrapped(size: &[f64], species: Vec<Species>) -> Scenario {
+    Scenario { steps_per_second: 1.0, species, ..Scenario::new(World::new(size, Boundary::Wrap)) }
+}
+
+fn box_for(agents: u32, species: Vec<Species>) -> Scenario {
+    wrapped(&[(f64::from(agents) / BOX_DENSITY).cbrt(); 3], species)
+}
+
+/// The box's agents with other rules.
+pub(super) fn box_with(agents: u32, rules: Vec<Rule>) -> Scenario {
+    box_for(agents, vec![Species { rules, ..boids("boids", agents) }])
+}
+
+pub(super) fn nearest_seven(agents: u32, radius: f64) -> Scenario {
+    let rule = |kind, weight| Rule::new(kind).with("radius", radius).with("nearest", 7.0).weight(weight);
+    box_with(agents, vec![rule("alignment", 0.05), rule("centering", 0.01)])
+}
+
+/// Agents that rest in one spot, and so stay there.
+pub(super) fn one_spot(agents: u32) -> Scenario {
+    let spawn = Spawn::Ball { center: vec![0.0, 75.0, 0.0], radius: 0.0 };
+    wrapped(&[150.0; 3], vec![Species { spawn, speed: Speed::Constant(0.0), ..boids("boids", agents) }])
+}
+
+/// A field of that many cells along each axis that diffuses and decays, with nobody in it.
+pub(super) fn bare_field(cells: u32) -> Scenario {
+    let scent = Scent { half_life: Some(100.0), diffusion: 0.1, ..Scent::new("scent", 1.0) };
+    Scenario { scents: vec![scent], ..wrapped(&[cells.into(); 3], Vec::new()) }
+}
+
+impl Workload {
+    pub const ALL: [Self; 5] = [Self::Box, Self::Flat, Self::Clumped, Self::Nearest, Self::Scent];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Box => "even box",
+            Self::Flat => "even flat",
+            Self::Clumped => "clumped box",
+            Self::Nearest => "nearest 7",
+            Self::Scent => "scent",
+        }
+    }
+
+    pub fn scenario(self, agents: u32) -> Result<Scenario> {
+        let scenario = match self {
+            Self::Box => box_for(agents, vec![boids("boids", agents)]),
+            Self::Flat => wrapped(&[(f64::from(agents) / FLAT_DENSITY).sqrt(); 2], vec![boids("boids", agents)]),
+            Self::Nearest => nearest_seven(agents, 100.0),
+            Self::Clumped => {
+                let mut scenario = box_for(agents, Vec::new());
+                let side = scenario.world.size[0];
+                let radius = side * (0.75 / std::f64::consts::PI / f64::from(4 * CLUMPS)).cbrt();
+                for clump in 0..CLUMPS {
+                    let [x, y, z] = [1, 2, 4].map(|bit| if clump & bit == 0 { -0.25 * side } else { 0.25 * side });
+                    let spawn = Spawn::Ball { center: vec![x, y + 0.5 * side, z], radius };
+                    scenario
+                        .species
+                        .push(Species { spawn, ..boids(&format!("clump {clump}"), (agents + clump) / CLUMPS) });
+                }
+                scenario
+            }
+            Self::Scent => {
+                let follow = Rule::new("follow_scent").with("scent", "trail").with("threshold", 0.0).weight(0.3);
+                let mut scenario = box_with(agents, vec![follow.with("distance", 2.0 * RADIUS).with("angle", 45.0)]);
+                scenario.species[0].emit.push(Emit::new("trail", 1.0, 0.0));
+                scenario.scents.push(Scent { half_life: Some(10.0), diffusion: 1.0, ..Scent::new("trail", RADIUS) });
+                scenario
+            }
+        };
+        scenario.validate().map(|()| scenario)
+    }
+}
