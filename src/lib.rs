@@ -8,6 +8,8 @@ pub mod cli;
 mod error;
 mod export;
 mod gpu;
+#[cfg(feature = "render")]
+pub mod render;
 mod rules;
 mod runner;
 pub mod scenario;

@@ -35,7 +35,7 @@ pub(super) fn pop_error(scope: wgpu::ErrorScopeGuard) -> Option<wgpu::Error> {
 }
 
 /// A buffer that starts with these bytes.
-pub(super) fn filled(device: &wgpu::Device, label: &str, bytes: &[u8], usage: BufferUsages) -> wgpu::Buffer {
+pub(crate) fn filled(device: &wgpu::Device, label: &str, bytes: &[u8], usage: BufferUsages) -> wgpu::Buffer {
     let size = (bytes.len() as u64).next_multiple_of(16).max(16);
     let buffer =
         device.create_buffer(&wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: true });

@@ -11,6 +11,8 @@ mod shared;
 mod timer;
 
 pub use adapter::Gpu;
+#[cfg(feature = "render")]
+pub(crate) use buffer::filled;
 pub(crate) use buffer::{Allocator, allocate};
 pub(crate) use kernel::{Dispatch, Groups, Kernels, Resource, Shader, ShaderFault};
 pub use readback::Readback;

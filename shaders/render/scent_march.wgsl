@@ -1,0 +1,43 @@
+// Looks through a box's scent, at a fraction of the picture's size.
+
+@group(1) @binding(0) var clamped: sampler;
+@group(1) @binding(1) var volume: texture_3d<f32>;
+@group(1) @binding(2) var<uniform> extremes: array<vec4<u32>, 2>;
+
+struct Glow {
+    // Both are premultiplied by the opacity. The distance is in scales.
+    @location(0) color: vec4<f32>,
+    @location(1) distance: f32,
+}
+
+@vertex
+fn march_vertex(@builtin(vertex_index) index: u32) -> Screen {
+    return cover_screen(index);
+}
+
+@fragment
+fn march_fragment(in: Screen) -> Glow {
+    let size = frame.high - frame.low;
+    let cells = vec3<f32>(textureDimensions(volume));
+    let low = saturate((cells - vec3<f32>(extremes[1].xyz) - 1.0) / cells);
+    let high = saturate((vec3<f32>(extremes[0].xyz) + 1.0) / cells);
+    let start = ((frame.eye + in.start - frame.low) / size).xzy;
+    let ray = (normalize(in.ray) * frame.scale / size).xzy;
+    let safe = select(ray, vec3(1e-6), abs(ray) < vec3(1e-6));
+    let near = (select(high, low, safe > vec3(0.0)) - start) / safe;
+    let far = (select(low, high, safe > vec3(0.0)) - start) / safe;
+    let enter = max(max(near.x, near.y), max(near.z, 0.0));
+    let leave = min(min(far.x, far.y), far.z);
+
+    let stride = max(1.0 / length(ray * cells), (leave - enter) / 96.0);
+    var glow = Glow(vec4(0.0), 0.0);
+    for (var along = enter + 0.5 * stride; along < leave; along += stride) {
+        let texel = textureSampleLevel(volume, clamped, start + ray * along, 0.0);
+        let strength = max(texel.a - 0.04, 0.0);
+        let weight = saturate(strength * (0.35 + strength) * stride * 9.0) * (1.0 - glow.color.a);
+        let color = texel.rgb / max(texel.a, 0.01) * (0.8 + 1.2 * strength) + strength * strength * strength * 0.7;
+        glow.color += vec4(color, 1.0) * weight;
+        glow.distance += along * weight;
+    }
+    return glow;
+}

@@ -1,0 +1,96 @@
+//! Where pictures are taken from.
+
+use glam::camera::rh::{proj, view};
+use glam::{DVec3, Mat4, Vec2, Vec3, Vec4};
+
+use crate::Scenario;
+
+/// A viewpoint in world space. It never rolls; when it looks straight down, -z is at the top of the picture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Camera {
+    /// Where it stands.
+    pub position: Vec3,
+    /// What is in the middle of the picture.
+    pub look_at: Vec3,
+    /// The vertical field of view, in degrees.
+    pub fov: f32,
+}
+
+/// The matrices that a picture is drawn with.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Lens {
+    /// From world space to the camera's.
+    pub view: Mat4,
+    /// From the camera's space to wgpu's clip space, perspective or orthographic.
+    pub projection: Mat4,
+}
+
+impl Camera {
+    /// A camera with a field of view of 50 degrees.
+    pub fn new(position: Vec3, look_at: Vec3) -> Self {
+        Self { position, look_at, fov: 50.0 }
+    }
+
+    /// The scenario's camera. Where that gives no position, it shows the whole world in a picture of 4:3 or wider:
+    /// a flat one from above, a box from one side.
+    pub fn of(scenario: &Scenario) -> Self {
+        let (low, high) = scenario.world.bounds();
+        let (size, flat) = (high - low, scenario.world.is_flat());
+        let fov = scenario.camera.fov.map_or(if flat { 30.0 } else { 50.0 }, |fov| fov as f32);
+        let fit = 0.5 / (fov.to_radians() / 2.0).tan();
+        let offset = if flat {
+            Vec3::new(0.0, 1.0, 0.12) * size.z.max(size.x * 0.75) * 1.08 * fit
+        } else {
+            Vec3::new(0.3, 0.16, 0.94) * (size.y.max(size.x * 0.6) * fit + size.z * 0.5)
+        };
+        let point = |point: [f64; 3]| DVec3::from(point).as_vec3();
+        let look_at = scenario.camera.look_at.map_or((low + high) / 2.0, point);
+        Self { position: scenario.camera.position.map_or(look_at + offset, point), look_at, fov }
+    }
+
+    /// Its matrices for a picture whose width is `aspect` times its height. Depth runs from 0, at a thousandth of
+    /// the way to `look_at`, to 1 at infinity.
+    pub fn lens(&self, aspect: f32) -> Lens {
+        self.lens_from(self.position.distance(self.look_at).max(1e-3) / 1000.0, aspect)
+    }
+
+    pub(super) fn lens_from(&self, near: f32, aspect: f32) -> Lens {
+        let [_, up, forward] = self.axes();
+        let projection = proj::directx::perspective_infinite(self.angle(), aspect, near);
+        Lens::new(view::look_to_mat4(self.position, forward, up), projection)
+    }
+
+    /// The origin and unit direction of the ray through a point of the picture, whose x and y run from -1 at the
+    /// bottom left to 1 at the top right.
+    pub fn ray(&self, ndc: Vec2, aspect: f32) -> (Vec3, Vec3) {
+        let [right, up, forward] = self.axes();
+        let aside = (right * ndc.x * aspect + up * ndc.y) * (self.angle() / 2.0).tan();
+        (self.position, (forward + aside).normalize())
+    }
+
+    fn angle(&self) -> f32 {
+        self.fov.clamp(0.1, 179.0).to_radians()
+    }
+
+    fn axes(&self) -> [Vec3; 3] {
+        let forward = (self.look_at - self.position).normalize_or(Vec3::NEG_Z);
+        let right = forward.cross(Vec3::Y).normalize_or(Vec3::X);
+        [right, right.cross(forward), forward]
+    }
+}
+
+impl Lens {
+    /// A host's own matrices. Their depth must run as the renderer's [`Target`](super::Target) says.
+    pub fn new(view: Mat4, projection: Mat4) -> Self {
+        Self { view, projection }
+    }
+
+    /// The same lens with its depth running the other way.
+    #[must_use]
+    pub fn reversed(self) -> Self {
+        let flip = Mat4::from_cols(Vec4::X, Vec4::Y, Vec4::NEG_Z, Vec4::Z + Vec4::W);
+        Self { projection: flip * self.projection, ..self }
+    }
+}

@@ -1,0 +1,152 @@
+//! The textures of ground, rock and sky: the built-in ones, or a scenario's own.
+
+use std::f32::consts::{PI, TAU};
+use std::sync::{Arc, LazyLock};
+
+use glam::Vec3;
+use image::imageops::{FilterType, interpolate_bilinear};
+use image::{DynamicImage, RgbaImage};
+use wgpu::TextureFormat;
+use wgpu::util::DeviceExt;
+
+use super::daylight::linear;
+use crate::{Diagnostic, Result, Scenario};
+
+macro_rules! built_in {
+    ($($name:literal),*) => { [$(include_bytes!(concat!("../../assets/textures/", $name, ".png")).as_slice()),*] };
+}
+
+fn decode_built_in(bytes: &[u8]) -> DynamicImage {
+    image::load_from_memory(bytes).expect("the built-in textures are valid")
+}
+
+static TILES: LazyLock<[Vec<RgbaImage>; 2]> =
+    LazyLock::new(|| built_in!("sand", "rock").map(decode_built_in).map(mipmaps));
+static CLOUDS: LazyLock<[RgbaImage; 6]> = LazyLock::new(|| {
+    built_in!("sky-px", "sky-nx", "sky-py", "sky-ny", "sky-pz", "sky-nz").map(|face| decode_built_in(face).into_rgba8())
+});
+
+/// A scenario's own images are shrunk to this many pixels a side.
+const LARGEST: u32 = 2048;
+
+pub(super) struct Images {
+    /// The files that they were made from.
+    sources: [Vec<Arc<[u8]>>; 2],
+    pub ground: wgpu::TextureView,
+    pub rock: wgpu::TextureView,
+    pub sky: wgpu::TextureView,
+    /// The mean color along the horizon of a scenario's own sky, which the haze takes on.
+    pub own_horizon: Option<Vec3>,
+}
+
+fn named(scenario: &Scenario) -> [&[String]; 2] {
+    [scenario.scenery.ground.as_slice(), &scenario.scenery.sky]
+}
+
+fn sources(scenario: &Scenario) -> [Vec<Arc<[u8]>>; 2] {
+    named(scenario)
+        .map(|names| names.iter().map(|name| scenario.files.get(name).cloned().unwrap_or_default()).collect())
+}
+
+impl Images {
+    pub fn are_those_of(&self, scenario: &Scenario) -> bool {
+        // Equal pointers settle it without reading the bytes.
+        let same = |(a, b): (&Arc<[u8]>, &Arc<[u8]>)| Arc::ptr_eq(a, b) || a == b;
+        self.sources.iter().zip(&sources(scenario)).all(|(a, b)| a.len() == b.len() && a.iter().zip(b).all(same))
+    }
+
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, scenario: &Scenario) -> Result<Self> {
+        let sources = sources(scenario);
+        let [ground, sky] = [(0, "scenery.ground"), (1, "scenery.sky")].map(|(i, key)| {
+            named(scenario)[i]
+                .iter()
+                .zip(&sources[i])
+                .map(|(name, bytes)| decode(key, name, bytes))
+                .collect::<Result<Vec<_>>>()
+        });
+        let upload = |label, format, images: &[RgbaImage], layers| upload(device, queue, label, format, images, layers);
+        let (data, color) = (TextureFormat::Rgba8Unorm, TextureFormat::Rgba8UnormSrgb);
+        let ground = match ground?.pop() {
+            Some(own) => upload("ground", color, &mipmaps(shrunk(own)), 1),
+            None => upload("sand", data, &TILES[0], 1),
+        };
+        let faces = cube(&sky?);
+        Ok(Self {
+            sources,
+            ground,
+            rock: upload("rock", data, &TILES[1], 1),
+            sky: if faces.is_empty() { upload("clouds", data, &*CLOUDS, 6) } else { upload("sky", color, &faces, 6) },
+            own_horizon: (!faces.is_empty()).then(|| horizon(&faces)),
+        })
+    }
+}
+
+fn decode(key: &str, name: &str, bytes: &[u8]) -> Result<DynamicImage> {
+    image::load_from_memory(bytes).map_err(|cause| {
+        let message = format!("`{name}` cannot be read as a PNG or JPEG image: {cause}");
+        Diagnostic { key: Some(key.to_owned()), ..Diagnostic::new(message) }.into()
+    })
+}
+
+fn shrunk(image: DynamicImage) -> DynamicImage {
+    image.resize_exact(image.width().min(LARGEST), image.height().min(LARGEST), FilterType::Triangle)
+}
+
+fn mipmaps(image: DynamicImage) -> Vec<RgbaImage> {
+    let halve = |larger: &DynamicImage| {
+        let [width, height] = [larger.width(), larger.height()].map(|side| (side / 2).max(1));
+        (larger.width() > 1 || larger.height() > 1).then(|| larger.resize_exact(width, height, FilterType::Triangle))
+    };
+    std::iter::successors(Some(image), halve).map(DynamicImage::into_rgba8).collect()
+}
+
+/// Six square faces of one size, from six images or from one panorama whose middle is toward -z.
+fn cube(images: &[DynamicImage]) -> Vec<RgbaImage> {
+    let [panorama] = images else {
+        let side = images.iter().map(DynamicImage::width).max().unwrap_or(1).min(LARGEST);
+        return images.iter().map(|face| face.resize_exact(side, side, FilterType::Triangle).into_rgba8()).collect();
+    };
+    let side = (panorama.width() / 4).clamp(16, LARGEST);
+    let panorama = panorama.to_rgba8();
+    let (width, height) = (panorama.width() as f32, panorama.height() as f32);
+    let texel = |face: usize, x: u32, y: u32| {
+        let [u, v] = [x, y].map(|i| (i as f32 + 0.5) / side as f32 * 2.0 - 1.0);
+        let directions = [[1.0, -v, -u], [-1.0, -v, u], [u, 1.0, v], [u, -1.0, -v], [u, -v, 1.0], [-u, -v, -1.0]];
+        let direction = Vec3::from(directions[face]).normalize();
+        let column = (direction.x.atan2(-direction.z) / TAU + 0.5) * width - 0.5;
+        let row = direction.y.acos() / PI * height - 0.5;
+        interpolate_bilinear(&panorama, column.clamp(0.0, width - 1.0), row.clamp(0.0, height - 1.0))
+    };
+    (0..6).map(|face| RgbaImage::from_fn(side, side, |x, y| texel(face, x, y).unwrap_or([0; 4].into()))).collect()
+}
+
+fn horizon(faces: &[RgbaImage]) -> Vec3 {
+    let side = faces[0].width();
+    let row = |face: usize| (0..side).map(move |x| faces[face].get_pixel(x, side * 15 / 32).0);
+    [0, 1, 4, 5].into_iter().flat_map(row).map(|[r, g, b, _]| linear([r, g, b])).sum::<Vec3>() / (4 * side) as f32
+}
+
+/// `images` are the mipmaps of one layer, or the six layers of a cube.
+fn upload(
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+    label: &str,
+    format: TextureFormat,
+    images: &[RgbaImage],
+    layers: u32,
+) -> wgpu::TextureView {
+    let descriptor = wgpu::TextureDescriptor {
+        label: Some(label),
+        size: wgpu::Extent3d { width: images[0].width(), height: images[0].height(), depth_or_array_layers: layers },
+        mip_level_count: images.len() as u32 / layers,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    };
+    let bytes = images.iter().map(|image| image.as_raw().as_slice()).collect::<Vec<_>>().concat();
+    let texture = device.create_texture_with_data(queue, &descriptor, Default::default(), &bytes);
+    let dimension = (layers == 6).then_some(wgpu::TextureViewDimension::Cube);
+    texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
+}

@@ -1,0 +1,35 @@
+//! Draws a simulation: sky, ground, creatures and scent. It reads the simulation and never writes it.
+//!
+//! There are three ways in. A [`Renderer`] draws into a render pass of yours, among your own geometry. A [`Canvas`]
+//! paints a whole picture into a texture of yours. A [`Photographer`] returns an image, and is the only one that
+//! submits work or waits for it.
+
+mod camera;
+mod canvas;
+#[cfg(feature = "app")]
+mod chase;
+mod creatures;
+mod daylight;
+mod globals;
+mod images;
+mod kit;
+mod landscape;
+mod looks;
+mod models;
+mod photographer;
+mod receptors;
+mod renderer;
+mod rocks;
+mod scenery;
+mod scent;
+mod settings;
+pub(crate) mod shaders;
+
+pub use camera::{Camera, Lens};
+pub use canvas::Canvas;
+#[cfg(feature = "app")]
+pub(crate) use chase::Chase;
+pub use daylight::Sun;
+pub use photographer::Photographer;
+pub use renderer::Renderer;
+pub use settings::{Frame, Shot, Target};

@@ -1,0 +1,181 @@
+//! The shapes of stone, and the teapot. Each fills the cube from -1 to 1, and is stretched to its place.
+
+use std::f32::consts::{PI, TAU};
+
+use glam::{Vec2, Vec3};
+
+use super::models::{Joint, Mesh, Paint, ring};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Form {
+    Spire,
+    Butte,
+    Block,
+    Boulder,
+    /// The slope of sand and rubble at a rock's foot.
+    Talus,
+    Teapot,
+}
+
+pub(super) const FORMS: [Form; 6] = [Form::Spire, Form::Butte, Form::Block, Form::Boulder, Form::Talus, Form::Teapot];
+/// Different meshes of each form.
+pub(super) const VARIANTS: usize = 4;
+
+/// From 0 to 1.
+pub(super) fn luck(seed: usize, index: usize) -> f32 {
+    let mut bits = (seed as u32).wrapping_mul(0x9e37_79b9) ^ (index as u32 + 1).wrapping_mul(0x85eb_ca6b);
+    for _ in 0..2 {
+        bits = (bits ^ (bits >> 15)).wrapping_mul(0x2c1b_3c6d);
+    }
+    (bits >> 8) as f32 / (1 << 24) as f32
+}
+
+/// From -1 to 1, straight between `corners` random values around a turn.
+fn around(seed: usize, corners: usize, turn: f32) -> f32 {
+    let at = turn.rem_euclid(1.0) * corners as f32;
+    let [from, to] = [0, 1].map(|step| luck(seed, (at as usize + step) % corners));
+    (from + (to - from) * at.fract()) * 2.0 - 1.0
+}
+
+/// The value at `at` of straight lines through evenly spaced values.
+fn along(values: &[f32], at: f32) -> f32 {
+    let at = at.clamp(0.0, 0.9999) * (values.len() - 1) as f32;
+    values[at as usize] + (values[at as usize + 1] - values[at as usize]) * at.fract()
+}
+
+/// A stack of beds, each set in or out a little, and split by joints that run through them all.
+struct Column<'a> {
+    seed: usize,
+    sides: usize,
+    beds: usize,
+    /// Its width from foot to top.
+    profile: &'a [f32],
+    rough: f32,
+    square: bool,
+    foot: Vec2,
+    girth: f32,
+    height: f32,
+}
+
+impl Column<'_> {
+    fn add_to(&self, mesh: &mut Mesh) {
+        let Self { seed, sides, beds, rough, .. } = *self;
+        let level = |bed: usize| {
+            (bed as f32 + if bed.is_multiple_of(beds) { 0.0 } else { luck(seed + 1, bed) * 0.8 - 0.4 }) / beds as f32
+        };
+        let rows = 2 * beds + 1;
+        mesh.sheet([sides, rows], |turn, v| {
+            let row = v * rows as f32;
+            let [below, above] = [row.floor() as usize, (row.floor() as usize + 1).min(rows)].map(|row| {
+                let bed = (row / 2).min(beds - 1);
+                let up = level(bed) + (level(bed + 1) - level(bed)) * if row == 2 * bed { 0.14 } else { 1.0 };
+                let flutes = 0.13 * around(seed + 2, 7, turn + 0.08 * up)
+                    + 0.085 * around(seed + 3, sides / 2, turn)
+                    + 0.07 * around(seed + 9 + bed / 3, 9, turn)
+                    + 0.035 * around(seed + 40 + bed, 13, turn);
+                let ledge = 0.13 * (luck(seed + 4, bed) - 0.5);
+                let way = Vec2::from_angle(turn * TAU);
+                let way = if self.square { way / way.abs().max_element() } else { way };
+                let (cap, lift) = [(1.0, 0.0), (0.78, 0.014), (0.0, 0.022)][row.saturating_sub(2 * beds - 1)];
+                let lean = Vec2::new(around(seed + 5, 4, up * 0.7), around(seed + 6, 4, up * 0.7)) * 0.12 * up * rough;
+                let at = self.foot
+                    + (way * along(self.profile, up) * (1.0 + (flutes + ledge) * rough) * cap + lean) * self.girth;
+                let y = (up.max(0.0) + lift + 0.012 * around(seed + 7, 5, turn) * cap * rough) * f32::from(row > 0);
+                Vec3::new(at.x, y * self.height * 1.96 - 1.0, at.y)
+                    .extend((0.12 - 2.2 * (flutes + ledge) * cap).clamp(0.0, 0.55))
+            });
+            let point = below.lerp(above, row.fract());
+            (point.truncate(), Joint(0), Paint::MATTE.dark(point.w))
+        });
+    }
+}
+
+pub(super) fn build(form: Form, variant: usize) -> Mesh {
+    let mut mesh = Mesh::new(0);
+    let seed = 100 * (form as usize * VARIANTS + variant + 1);
+    let tower = Column {
+        seed,
+        sides: 28,
+        beds: 17,
+        profile: &[],
+        rough: 1.0,
+        square: false,
+        foot: Vec2::ZERO,
+        girth: 1.0,
+        height: 1.0,
+    };
+    let buttresses = |mesh: &mut Mesh, count: usize, out: f32, girth: f32| {
+        for i in 0..count {
+            let foot = Vec2::from_angle((i as f32 + 0.7 * luck(seed + 20, i)) / count as f32 * TAU) * out;
+            let (height, profile) = (0.22 + 0.55 * luck(seed + 21, i), &[1.15, 0.95, 0.85, 0.75, 0.5]);
+            Column { seed: seed + 7 * i + 50, sides: 10, beds: 6, profile, foot, girth, height, ..tower }.add_to(mesh);
+        }
+    };
+    match form {
+        Form::Spire => {
+            let profiles: [&[f32]; VARIANTS] = [
+                &[1.05, 0.95, 0.88, 0.84, 0.8, 0.74, 0.62, 0.5, 0.48, 0.72, 0.66],
+                &[1.05, 0.98, 0.9, 0.88, 0.84, 0.66, 0.63, 0.6, 0.44, 0.4, 0.3],
+                &[1.05, 0.92, 0.8, 0.7, 0.62, 0.66, 0.8, 0.78, 0.55, 0.6, 0.5],
+                &[1.05, 0.98, 0.92, 0.9, 0.86, 0.84, 0.8, 0.78, 0.62, 0.6, 0.56],
+            ];
+            Column { profile: profiles[variant], ..tower }.add_to(&mut mesh);
+            buttresses(&mut mesh, 4, 0.68, 0.36);
+        }
+        Form::Butte => {
+            let profile = &[0.98, 0.92, 0.89, 0.87, 0.86, 0.84, 0.7];
+            Column { sides: 32, beds: 7, profile, ..tower }.add_to(&mut mesh);
+            buttresses(&mut mesh, 3, 0.85, 0.18);
+        }
+        Form::Block => {
+            Column { sides: 32, beds: 6, profile: &[1.0, 0.96], rough: 0.35, square: true, ..tower }.add_to(&mut mesh)
+        }
+        Form::Boulder => mesh.sheet([18, 11], |turn, v| {
+            let way = Vec2::from_angle(turn * TAU) * (v * PI).sin().max(0.0);
+            let way = Vec3::new(way.x, -(v * PI).cos(), way.y);
+            // A ball with slices taken off.
+            let slice = |i: usize| {
+                let normal = (Vec3::from([0, 1, 2].map(|axis| luck(seed + axis, i))) - 0.5).normalize();
+                (0.8 + 0.14 * luck(seed + 3, i)) / way.dot(normal).max(0.01)
+            };
+            (way * (0..22).map(slice).fold(1.04, f32::min), Joint(0), Paint::MATTE.dark(0.4 * (1.0 - v)))
+        }),
+        Form::Talus => mesh.sheet([28, 7], |turn, v| {
+            let gullies = 0.12 * around(seed, 6, turn) + 0.1 * v * around(seed + 1, 14, turn);
+            let at = Vec2::from_angle(turn * TAU)
+                * along(&[1.0, 0.78, 0.62, 0.5, 0.41, 0.34, 0.28, 0.0], v)
+                * (1.0 + gullies);
+            let up = along(&[0.0, 0.12, 0.28, 0.46, 0.65, 0.83, 1.0, 1.0], v);
+            (Vec3::new(at.x, up * 2.0 - 1.0, at.y), Joint(0), Paint::MATTE.accent((1.45 - 1.5 * up).clamp(0.0, 1.0)))
+        }),
+        Form::Teapot if variant == 0 => teapot(&mut mesh),
+        Form::Teapot => {}
+    }
+    mesh
+}
+
+/// It stands on y = 0, with its spout toward +x.
+fn teapot(mesh: &mut Mesh) {
+    let section = |[x, y, radius]: [f32; 3]| ring([x, y, 0.0], [radius; 2], Joint(0), 0);
+    let heights =
+        [0.0, 0.001, 0.05, 0.12, 0.23, 0.35, 0.44, 0.47, 0.53, 0.56, 0.66, 0.72, 0.75, 0.8, 0.83, 0.87, 0.92, 0.95];
+    let radii =
+        [0.0, 0.33, 0.35, 0.46, 0.54, 0.56, 0.54, 0.53, 0.5, 0.47, 0.37, 0.31, 0.32, 0.18, 0.04, 0.08, 0.07, 0.0];
+    let body: Vec<_> = heights.into_iter().zip(radii).map(|(y, radius)| section([0.0, y, radius])).collect();
+    let trim = |y: f32| (0.46..0.54).contains(&y) || (0.71..0.76).contains(&y) || y > 0.85;
+    mesh.tube([24; 4], &body, |at, _| Paint::GLOSSY.ivory(f32::from(trim(at.y + 0.002))));
+    let spout = [
+        [0.42, 0.24, 0.15],
+        [0.62, 0.29, 0.11],
+        [0.73, 0.42, 0.075],
+        [0.78, 0.58, 0.058],
+        [0.86, 0.69, 0.05],
+        [0.95, 0.72, 0.04],
+    ];
+    mesh.tube([12; 4], &spout.map(section), |at, _| Paint::GLOSSY.ivory(f32::from(at.x > 0.92)));
+    let handle = |i: usize| {
+        let way = Vec2::from_angle(0.9 + i as f32 * 0.42);
+        section([-0.6 + 0.28 * way.x, 0.41 + 0.2 * way.y - 0.05 * way.x, 0.042])
+    };
+    mesh.tube([10; 4], &(0..12).map(handle).collect::<Vec<_>>(), |_, _| Paint::GLOSSY);
+}

@@ -1,0 +1,82 @@
+//! What a host tells the renderer.
+
+use super::{Camera, Lens, Sun};
+use crate::Scenario;
+
+/// The render pass that a [`Renderer`](super::Renderer) draws in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Target {
+    /// The format of its one color attachment.
+    pub color_format: wgpu::TextureFormat,
+    /// The format of its depth attachment.
+    pub depth_format: wgpu::TextureFormat,
+    /// Samples a pixel: 1 by default.
+    pub samples: u32,
+    /// Whether depth is 1 at the near plane and cleared to 0. By default it is the other way.
+    pub reversed_depth: bool,
+    /// Whether light is tone-mapped for a display, as it is by default; a format that is neither sRGB nor float
+    /// then gets sRGB-encoded values. Without it the renderer writes linear light, in which sunlit white is about 1.
+    pub tone_map: bool,
+}
+
+impl Target {
+    /// A target of these formats.
+    pub fn new(color_format: wgpu::TextureFormat, depth_format: wgpu::TextureFormat) -> Self {
+        Self { color_format, depth_format, samples: 1, reversed_depth: false, tone_map: true }
+    }
+}
+
+/// Whether a format holds linear light, so that whatever writes to it leaves the sRGB curve alone.
+pub(super) fn takes_linear(format: wgpu::TextureFormat) -> bool {
+    use wgpu::TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
+    format.is_srgb() || matches!(format, Rgba16Float | Rgba32Float | Rg11b10Ufloat)
+}
+
+/// One picture, for a [`Renderer`](super::Renderer).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Frame {
+    /// The view.
+    pub lens: Lens,
+    /// The light.
+    pub sun: Sun,
+    /// The viewport's width and height in pixels, which choose the levels of detail.
+    pub size: [u32; 2],
+    /// The moment shown, from 0 at the last step's start to 1, the default, at its end.
+    pub blend: f32,
+    /// Whether to show the receptors, and which of them smell.
+    pub receptors: bool,
+    /// Whether to draw every creature in full detail, in view or not.
+    pub full_detail: bool,
+}
+
+impl Frame {
+    /// The end of the last step, through that lens.
+    pub fn new(lens: Lens, sun: Sun, size: [u32; 2]) -> Self {
+        Self { lens, sun, size, blend: 1.0, receptors: false, full_detail: false }
+    }
+}
+
+/// One picture, for a [`Canvas`](super::Canvas) or a [`Photographer`](super::Photographer).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Shot {
+    /// The view.
+    pub camera: Camera,
+    /// The light.
+    pub sun: Sun,
+    /// As [`Frame::blend`].
+    pub blend: f32,
+    /// As [`Frame::receptors`].
+    pub receptors: bool,
+    /// As [`Frame::full_detail`].
+    pub full_detail: bool,
+}
+
+impl Shot {
+    /// The scenario's own camera and sun.
+    pub fn of(scenario: &Scenario) -> Self {
+        Self { camera: Camera::of(scenario), sun: Sun::of(scenario), blend: 1.0, receptors: false, full_detail: false }
+    }
+}
