@@ -14,6 +14,8 @@ mod rules;
 mod runner;
 pub mod scenario;
 mod sim;
+#[cfg(feature = "app")]
+mod viewer;
 
 pub use error::{Diagnostic, Error, Result};
 pub use gpu::{Gpu, Readback};
@@ -23,3 +25,8 @@ pub use sim::{ActorState, Agent, Catch, Catches, Counters, Field, Metrics, SimVi
 #[doc(hidden)]
 pub use sim::{Records, shader_sources};
 pub use {glam, wgpu};
+
+/// Keeps the manual's code compiling.
+#[cfg(all(doctest, feature = "render"))]
+#[doc = include_str!("../docs/embedding.md")]
+struct Embedding;

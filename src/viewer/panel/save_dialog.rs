@@ -1,0 +1,86 @@
+//! Asks where to save, and asks again before a file is replaced.
+
+use std::path::PathBuf;
+
+use egui::{Id, Key, Modal, RichText, TextEdit, Ui};
+
+use super::{Status, theme};
+use crate::viewer::input::Action;
+
+pub struct SaveDialog {
+    path: String,
+    view: bool,
+    /// The file exists, and the user has been told.
+    replacing: bool,
+    opening: bool,
+}
+
+/// How a frame of the dialog ended.
+pub enum Answer {
+    Pending,
+    Cancel,
+    Save(Action),
+}
+
+impl SaveDialog {
+    pub fn new(status: &Status) -> Self {
+        let path = status.source.map_or_else(|| format!("{}.toml", status.name), |path| path.display().to_string());
+        Self { path, view: true, replacing: false, opening: true }
+    }
+
+    pub fn show(&mut self, context: &egui::Context) -> Answer {
+        let modal = Modal::new(Id::unique("save")).frame(theme::card().inner_margin(16)).show(context, |ui| {
+            ui.set_width(300.0);
+            ui.heading("Save scenario");
+            if self.replacing { self.confirm(ui) } else { self.ask(ui) }
+        });
+        if modal.should_close() { Answer::Cancel } else { modal.inner }
+    }
+
+    fn ask(&mut self, ui: &mut Ui) -> Answer {
+        let field = ui.add(TextEdit::singleline(&mut self.path).desired_width(f32::INFINITY).margin(5));
+        if !ui.is_sizing_pass() && std::mem::take(&mut self.opening) {
+            field.request_focus();
+        }
+        ui.checkbox(&mut self.view, "with this camera and sun");
+        let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        match choice(ui, "Save") {
+            Some(false) => Answer::Cancel,
+            pressed if (pressed.is_none() && !entered) || self.path.trim().is_empty() => Answer::Pending,
+            _ if self.target().symlink_metadata().is_ok() => {
+                self.replacing = true;
+                Answer::Pending
+            }
+            _ => self.save(),
+        }
+    }
+
+    /// Enter does nothing here, so that pressing it twice replaces nothing.
+    fn confirm(&mut self, ui: &mut Ui) -> Answer {
+        ui.label(RichText::new(format!("{} exists. Replace it?", self.target().display())).color(theme::ACCENT));
+        match choice(ui, "Replace") {
+            Some(true) => return self.save(),
+            Some(false) => (self.replacing, self.opening) = (false, true),
+            None => {}
+        }
+        Answer::Pending
+    }
+
+    fn target(&self) -> PathBuf {
+        let typed = self.path.trim();
+        let home = typed.strip_prefix("~/").zip(std::env::home_dir());
+        let path = home.map_or_else(|| typed.into(), |(rest, home)| home.join(rest));
+        if path.extension().is_none() { path.with_extension("toml") } else { path }
+    }
+
+    fn save(&self) -> Answer {
+        Answer::Save(Action::Save { path: self.target(), view: self.view })
+    }
+}
+
+/// Whether the user went ahead or backed out, if they did either.
+fn choice(ui: &mut Ui, ahead: &str) -> Option<bool> {
+    ui.add_space(4.0);
+    let (yes, no) = ui.horizontal(|ui| (ui.button(ahead).clicked(), ui.button("Cancel").clicked())).inner;
+    (yes || no).then_some(yes)
+}

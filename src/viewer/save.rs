@@ -1,0 +1,78 @@
+//! Writes a tuned scenario, keeping the comments and the layout of the text that it came from.
+
+use std::path::{Component, Path};
+
+use super::watch::beside;
+use crate::export::write_whole;
+use crate::{Error, Result, Scenario};
+
+/// Writes `scenario` to `path`, and next to it those of its files that are not there yet.
+pub(super) fn save(scenario: &Scenario, original: &[u8], path: &Path) -> Result<()> {
+    let mut missing = Vec::new();
+    for (name, contents) in &scenario.files {
+        let target = beside(path, name);
+        let within_folder =
+            Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+        match std::fs::read(&target) {
+            Ok(present) if present == **contents => {}
+            Err(_) if within_folder && !name.contains('\\') => missing.push((target, contents)),
+            _ => {
+                return Err(Error::input(format!(
+                    "the scenario names `{name}`, but {} is not that file; save it in another folder",
+                    target.display()
+                )));
+            }
+        }
+    }
+    let text = scenario.to_toml_like(original);
+    write_whole(path, |writer| writer.write_all(text.as_bytes()))?;
+    for (target, contents) in missing {
+        if let Some(folder) = target.parent() {
+            std::fs::create_dir_all(folder).map_err(|source| Error::Io { path: folder.into(), source })?;
+        }
+        write_whole(&target, |writer| writer.write_all(contents))?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TEXT: &str = "# Mine.\n[world]\nsize = [90, 60]\nboundary = 'wrap'\n\n[params]\nnear = 5 # close\n\n\
+        [[species]]\nname = 'a'\nspeed = 1\nspawn = { file = 'data/a.csv' }\n\
+        rule = [\n  # Apart.\n  { kind = 'separation', radius = 'near' },\n  { kind = 'cohesion', radius = 9 },\n]\n";
+
+    fn scenario() -> Scenario {
+        let files = [("data/a.csv".to_owned(), b"x,y,vx,vy\n1,2,1,0\n".as_slice().into())];
+        Scenario::from_parts(TEXT, files.into()).unwrap()
+    }
+
+    #[test]
+    fn a_saved_scenario_keeps_its_comments_and_takes_its_files_along() {
+        let mut tuned = scenario();
+        tuned.set("params.near", "7.5").unwrap();
+        tuned.set("species.a.rule.cohesion.weight", "0.25").unwrap();
+        tuned.sun.elevation = Some(12.0);
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("tuned.toml");
+        save(&tuned, TEXT.as_bytes(), &path).unwrap();
+        let text = std::fs::read_to_string(&path).unwrap();
+        assert!(
+            text.starts_with("# Mine.") && text.contains("near = 7.5 # close") && text.contains("# Apart."),
+            "{text}"
+        );
+        assert_eq!(Scenario::from_file(&path).unwrap(), tuned);
+    }
+
+    #[test]
+    fn another_file_of_the_same_name_is_never_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::create_dir(folder.path().join("data")).unwrap();
+        std::fs::write(folder.path().join("data/a.csv"), "precious").unwrap();
+        let error = save(&scenario(), b"", &folder.path().join("tuned.toml")).unwrap_err();
+        assert!(error.to_string().contains("data/a.csv"));
+        assert_eq!(std::fs::read(folder.path().join("data/a.csv")).unwrap(), b"precious");
+        assert!(!folder.path().join("tuned.toml").exists());
+    }
+}

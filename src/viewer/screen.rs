@@ -1,0 +1,166 @@
+//! The window's surface, and what is put on it: the picture, and the panel over it.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use wgpu::CurrentSurfaceTexture;
+use winit::event_loop::OwnedDisplayHandle;
+use winit::window::Window;
+
+use super::no_window;
+use crate::render::{Canvas, Shot};
+use crate::{Gpu, Result, Simulation};
+
+/// Keeps the picture in a texture of its own. A still picture then costs nothing while the panel is in
+/// use, and the time that drawing takes can be told from the wait for the display.
+pub(super) struct Screen {
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    configured: bool,
+    canvas: Canvas,
+    picture: wgpu::TextureView,
+    blitter: wgpu::util::TextureBlitter,
+    panel: egui_wgpu::Renderer,
+    instance: wgpu::Instance,
+    pub gpu: Gpu,
+    pub window: Arc<Window>,
+}
+
+impl Screen {
+    pub fn new(window: Arc<Window>, display: OwnedDisplayHandle, adapter: Option<&str>) -> Result<Self> {
+        // GL can only present if its instance knows the display.
+        let mut descriptor = wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display));
+        descriptor.flags = wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
+        let instance = wgpu::Instance::new(descriptor.with_env());
+        let surface = instance.create_surface(window.clone()).map_err(|cause| {
+            // With no driver at all, the advice on what to install is the better message.
+            Gpu::open(&instance, adapter, None).err().unwrap_or_else(|| no_window(cause))
+        })?;
+        let gpu = Gpu::open(&instance, adapter, Some(&surface))?;
+        let mut config =
+            surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(|| no_window("the adapter cannot draw to it"))?;
+        config.present_mode = wgpu::PresentMode::AutoVsync;
+        // egui blends in gamma space, and the canvas gives the same colors in either kind of format.
+        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+        let offered = surface.get_capabilities(&gpu.adapter).formats;
+        config.format = offered.into_iter().find(|format| plain.contains(format)).unwrap_or(config.format);
+        Ok(Self {
+            canvas: Canvas::new(&gpu.device, &gpu.queue, config.format)?,
+            picture: picture(&gpu.device, &config),
+            blitter: wgpu::util::TextureBlitter::new(&gpu.device, config.format),
+            panel: egui_wgpu::Renderer::new(&gpu.device, config.format, egui_wgpu::RendererOptions::default()),
+            configured: false,
+            surface,
+            config,
+            instance,
+            gpu,
+            window,
+        })
+    }
+
+    /// In pixels.
+    pub fn size(&self) -> [u32; 2] {
+        [self.config.width, self.config.height]
+    }
+
+    /// Follows the window's size. False while there is nothing to draw on.
+    pub fn fit(&mut self) -> bool {
+        let largest = self.gpu.device.limits().max_texture_dimension_2d;
+        let size = <[u32; 2]>::from(self.window.inner_size()).map(|side| side.min(largest));
+        if size.contains(&0) || self.window.is_minimized() == Some(true) {
+            return false;
+        }
+        if size != self.size() {
+            [self.config.width, self.config.height] = size;
+            self.picture = picture(&self.gpu.device, &self.config);
+            self.configured = false;
+        }
+        true
+    }
+
+    /// Draws the picture and gives the seconds that it took.
+    pub fn paint(&mut self, simulation: &mut Simulation, shot: &Shot) -> Result<f64> {
+        let (start, size) = (Instant::now(), self.size());
+        let mut encoder = self.gpu.encoder();
+        simulation.encode_steps(&mut encoder, 0);
+        let painted = self.canvas.paint(&self.gpu.queue, &mut encoder, simulation.view(), shot, &self.picture, size);
+        self.gpu.submit(encoder)?;
+        painted.map(|()| start.elapsed().as_secs_f64())
+    }
+
+    /// Shows the last picture under the panel. False if the surface would not take a frame just now.
+    pub fn present(&mut self, context: &egui::Context, mut output: egui::FullOutput) -> Result<bool> {
+        for (id, deltas) in output.textures_delta.set.drain() {
+            for delta in deltas {
+                self.panel.update_texture(&self.gpu.device, &self.gpu.queue, id, &delta);
+            }
+        }
+        let unused = std::mem::take(&mut output.textures_delta.free);
+        let frame = self.acquire()?;
+        let shown = frame.is_some();
+        if let Some(frame) = frame {
+            let shapes = context.tessellate(output.shapes, output.pixels_per_point);
+            self.compose(&frame.texture, &shapes, output.pixels_per_point);
+            self.window.pre_present_notify();
+            self.gpu.queue.present(frame);
+        }
+        unused.iter().for_each(|id| self.panel.free_texture(id));
+        self.gpu.check().map(|()| shown)
+    }
+
+    fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
+        if !std::mem::replace(&mut self.configured, true) {
+            self.surface.configure(&self.gpu.device, &self.config);
+            self.gpu.check()?;
+        }
+        match self.surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(frame) => return Ok(Some(frame)),
+            CurrentSurfaceTexture::Suboptimal(frame) => {
+                self.configured = false;
+                return Ok(Some(frame));
+            }
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => {}
+            CurrentSurfaceTexture::Outdated | CurrentSurfaceTexture::Validation => self.configured = false,
+            CurrentSurfaceTexture::Lost => {
+                self.surface = self.instance.create_surface(self.window.clone()).map_err(no_window)?;
+                self.configured = false;
+            }
+        }
+        Ok(None)
+    }
+
+    fn compose(&mut self, target: &wgpu::Texture, shapes: &[egui::ClippedPrimitive], pixels_per_point: f32) {
+        let Gpu { device, queue, .. } = &self.gpu;
+        let target = target.create_view(&wgpu::TextureViewDescriptor::default());
+        let screen = egui_wgpu::ScreenDescriptor { size_in_pixels: self.size(), pixels_per_point };
+        let mut encoder = self.gpu.encoder();
+        self.blitter.copy(device, &mut encoder, &self.picture, &target);
+        let uploads = self.panel.update_buffers(device, queue, &mut encoder, shapes, &screen);
+        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("panel"),
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: &target,
+                depth_slice: None,
+                resolve_target: None,
+                ops: wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store },
+            })],
+            ..Default::default()
+        });
+        self.panel.render(&mut pass.forget_lifetime(), shapes, &screen);
+        queue.submit(uploads.into_iter().chain([encoder.finish()]));
+    }
+}
+
+fn picture(device: &wgpu::Device, config: &wgpu::SurfaceConfiguration) -> wgpu::TextureView {
+    let texture = device.create_texture(&wgpu::TextureDescriptor {
+        label: Some("window picture"),
+        size: wgpu::Extent3d { width: config.width, height: config.height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: config.format,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    });
+    texture.create_view(&wgpu::TextureViewDescriptor::default())
+}
