@@ -17,18 +17,24 @@ pub(super) struct Driver {
     pub runner: Runner,
     /// Counts the steps done.
     pub progress: ProgressBar,
-    /// The time spent on steps alone.
-    pub stepping: Duration,
+    /// The steps and the time of the first batch, in which drivers compile, and of all later ones.
+    timings: [(u64, Duration); 2],
     last_look: Instant,
 }
 
 impl Driver {
     pub fn new(runner: Runner, progress: ProgressBar) -> Self {
-        Self { runner, progress, stepping: Duration::ZERO, last_look: Instant::now() }
+        Self { runner, progress, timings: Default::default(), last_look: Instant::now() }
     }
 
     pub fn step(&self) -> u64 {
         self.runner.simulation().step()
+    }
+
+    /// The time of a step alone, without the first where there are others; 0 if there were none.
+    pub fn ms_per_step(&self) -> f64 {
+        let timing = self.timings.iter().rfind(|(steps, _)| *steps > 0);
+        timing.map_or(0.0, |(steps, time)| time.as_secs_f64() * 1000.0 / *steps as f64)
     }
 
     /// Runs up to that step. Gives false if Ctrl-C came first.
@@ -39,7 +45,8 @@ impl Driver {
             }
             let started = Instant::now();
             let done = self.runner.run_batch(step - self.step())?;
-            self.stepping += started.elapsed();
+            let (steps, time) = &mut self.timings[usize::from(self.timings[0].0 > 0)];
+            (*steps, *time) = (*steps + done, *time + started.elapsed());
             self.progress.inc(done);
             if self.last_look.elapsed() > LOOK_INTERVAL && !WARNED.load(Ordering::Relaxed) {
                 self.over_budget()?;

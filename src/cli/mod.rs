@@ -7,10 +7,14 @@ mod check;
 mod console;
 mod digest;
 mod drive;
+mod framing;
 mod interrupt;
 mod options;
+mod record;
 mod run;
+mod screenshot;
 mod sweep;
+mod view;
 
 use std::process::ExitCode;
 
@@ -42,6 +46,12 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Open a scenario in a window
+    View(view::Args),
+    /// Render one picture, with no display
+    Screenshot(screenshot::Args),
+    /// Render numbered PNGs or a video
+    Record(record::Args),
     /// Simulate with no drawing, and write the results
     Run(run::Args),
     /// Run every combination of values and seeds into one CSV
@@ -85,7 +95,10 @@ pub fn main() -> ExitCode {
 
 fn dispatch(command: Option<Command>) -> Result<()> {
     match command {
-        None => console::print(Cli::command().render_help()),
+        None => view::default_scene(),
+        Some(Command::View(args)) => args.run(),
+        Some(Command::Screenshot(args)) => args.run(),
+        Some(Command::Record(args)) => args.run(),
         Some(Command::Run(args)) => args.run(),
         Some(Command::Sweep(args)) => args.run(),
         Some(Command::Bench(args)) => args.run(),

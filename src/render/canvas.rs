@@ -130,7 +130,7 @@ fn near_plane(view: &SimView<'_>, shot: &Shot) -> f32 {
     (smallest / 8.0).max((shot.camera.position.y - high.y) / 50.0)
 }
 
-pub(super) fn check_size(device: &wgpu::Device, [width, height]: [u32; 2]) -> Result<()> {
+pub(crate) fn check_size(device: &wgpu::Device, [width, height]: [u32; 2]) -> Result<()> {
     /// Pixels. Their samples then take 2 GiB, which is where drivers' allocations stop.
     const LARGEST_AREA: u64 = 1 << 26;
     let longest = device.limits().max_texture_dimension_2d;

@@ -28,6 +28,8 @@ pub(crate) mod shaders;
 pub use camera::{Camera, Lens};
 pub use canvas::Canvas;
 #[cfg(feature = "app")]
+pub(crate) use canvas::check_size;
+#[cfg(feature = "app")]
 pub(crate) use chase::Chase;
 pub use daylight::Sun;
 pub use photographer::Photographer;

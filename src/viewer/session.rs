@@ -30,7 +30,11 @@ impl Session {
     pub fn launch(gpu: &Gpu, launch: Launch) -> Result<Self> {
         let Launch { scenario, source, name, overrides, snapshot, .. } = launch;
         let (simulation, warm_up) = match snapshot {
-            Some(snapshot) => (Simulation::resume(&gpu.device, &gpu.queue, &snapshot)?, 0),
+            Some(snapshot) => {
+                let mut simulation = Simulation::resume(&gpu.device, &gpu.queue, &snapshot)?;
+                simulation.tune(&scenario)?;
+                (simulation, 0)
+            }
             None => (Simulation::new(&gpu.device, &gpu.queue, &scenario)?, scenario.scenery.warm_up),
         };
         Ok(Self { overrides, ..Self::new(simulation, warm_up, stem(name.as_ref()), source) })

@@ -47,7 +47,7 @@ impl Args {
         let agents = simulate(&mut driver, outputs, last)?;
 
         let (step, hash, adapter) = (driver.step(), hash(&agents), gpu.adapter.get_info());
-        let ms_per_step = driver.stepping.as_secs_f64() * 1000.0 / (step - first).max(1) as f64;
+        let ms_per_step = driver.ms_per_step();
         let over_budget = driver.over_budget()?;
         if step < last {
             console::note(format_args!("Interrupted at step {step}; the outputs end there"));

@@ -1,0 +1,62 @@
+//! `driftwing view`, and `driftwing` alone.
+
+use std::path::PathBuf;
+
+use super::options::{self, DEFAULT_SCENARIO, Start, StartOptions};
+use super::{console, screenshot};
+use crate::{Result, viewer};
+
+#[derive(clap::Args, Default)]
+#[command(after_help = "\
+The scenario is desert unless one is named. In the window, F1 lists the keys.
+
+Examples:
+  driftwing view cat --set params.detection=70
+  driftwing view mine.toml --paused --size 1920x1080
+  driftwing view --resume long.ckpt")]
+pub(super) struct Args {
+    /// Start with time stopped
+    #[arg(long)]
+    paused: bool,
+    /// The window's size in pixels
+    #[arg(long, value_name = "WxH", value_parser = options::size)]
+    size: Option<[u32; 2]>,
+    #[command(flatten)]
+    start: StartOptions,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let Start { scenario, snapshot } = self.start.load()?;
+        let name = match (&self.start.scenario, &self.start.resume) {
+            (None, Some(checkpoint)) => checkpoint.display().to_string(),
+            _ => self.start.name().to_owned(),
+        };
+        viewer::run(viewer::Launch {
+            scenario,
+            source: self.start.scenario.as_ref().map(PathBuf::from).filter(|path| path.is_file()),
+            name,
+            overrides: self.start.options.overrides(),
+            snapshot,
+            adapter: self.start.options.adapter,
+            paused: self.paused,
+            size: self.size,
+        })
+    }
+}
+
+/// Shows the default scenario: in a window if there is a display, and otherwise in a new picture.
+pub(super) fn default_scene() -> Result<()> {
+    if viewer::has_display() {
+        return Args::default().run();
+    }
+    let mut path = PathBuf::from(format!("driftwing-{DEFAULT_SCENARIO}.png"));
+    let mut number = 1;
+    while path.symlink_metadata().is_ok() {
+        number += 1;
+        path = format!("driftwing-{DEFAULT_SCENARIO}-{number}.png").into();
+    }
+    let path = std::path::absolute(&path).unwrap_or(path);
+    console::note(format_args!("There is no display, so the scene is rendered to {}", path.display()));
+    screenshot::Args::new(path).run()
+}
