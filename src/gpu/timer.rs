@@ -16,7 +16,7 @@ impl Timer {
     pub fn start(device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder) -> Option<Self> {
         device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| {
             let (label, ty) = (Some("timer"), wgpu::QueryType::Timestamp);
-            let queries = device.create_query_set(&wgpu::QuerySetDescriptor { label, ty, count: MOST_MARKS });
+            let queries = device.create_query_set(&wgpu::QuerySetDescriptor { label, ty, count: 2 * MOST_MARKS });
             let mut timer = Self { queries, names: Vec::new() };
             timer.mark(encoder, "start");
             timer
@@ -25,7 +25,7 @@ impl Timer {
 
     /// The milliseconds up to each mark from the one before.
     pub fn finish(self, gpu: &super::Gpu, encoder: &mut wgpu::CommandEncoder) -> Readback<Vec<(&'static str, f64)>> {
-        let count = self.names.len() as u32;
+        let count = 2 * self.names.len() as u32;
         let resolved = gpu.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("timestamps"),
             size: u64::from(count) * 8,
@@ -35,8 +35,8 @@ impl Timer {
         encoder.resolve_query_set(&self.queries, 0..count, &resolved, 0);
         let tick = f64::from(gpu.queue.get_timestamp_period()) * 1e-6;
         Readback::new(&gpu.device, encoder, &[Region::whole(&resolved)], move |parts| {
-            let stamps: Vec<u64> = bytemuck::pod_collect_to_vec(parts[0]);
-            let spans = stamps.windows(2).map(|pair| pair[1].saturating_sub(pair[0]) as f64 * tick);
+            let stamps: Vec<[u64; 2]> = bytemuck::pod_collect_to_vec(parts[0]);
+            let spans = stamps.windows(2).map(|pair| pair[1][0].saturating_sub(pair[0][0]) as f64 * tick);
             self.names.into_iter().skip(1).zip(spans).collect()
         })
     }
@@ -49,8 +49,9 @@ impl Timer {
         if index < MOST_MARKS {
             let timestamp_writes = Some(wgpu::ComputePassTimestampWrites {
                 query_set: &self.queries,
-                beginning_of_pass_write_index: None,
-                end_of_pass_write_index: Some(index),
+                beginning_of_pass_write_index: Some(2 * index),
+                // Unread, but lavapipe takes a timestamp only when the next one is asked for.
+                end_of_pass_write_index: Some(2 * index + 1),
             });
             drop(encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(name), timestamp_writes }));
             self.names.push(name);
