@@ -31,7 +31,8 @@ Examples:
   driftwing run vicsek --steps 2000 --metrics order.csv
   driftwing record desert -o desert.mp4 --seconds 10 --orbit 90
 
-Each command has examples in its own --help. WGPU_BACKEND=vulkan, gl, metal or dx12 chooses the backend.
+Each command has examples in its own --help.
+WGPU_BACKEND=vulkan, gl, metal or dx12 chooses the backend.
 The exit status is 0 when done, 2 for bad input and 1 for any other failure.";
 
 /// Simulate creatures that flock and follow scent, on the GPU

@@ -14,7 +14,7 @@ use reel::Reel;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-The scenario is desert unless one is named. The camera flies through the scenario's keyframes if it has any,
+The scenario is desert unless one is named. The camera flies through the scenario's keyframes if it has any, \
 and otherwise holds still. Videos need ffmpeg. Ctrl-C keeps the frames so far.
 
 Examples:

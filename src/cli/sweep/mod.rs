@@ -18,13 +18,13 @@ use rows::Rows;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-Each row holds one run's metrics for one species, averaged over the run's second half. Started again, a sweep
+Each row holds one run's metrics for one species, averaged over the run's second half. Started again, a sweep \
 keeps the rows in its file and runs the rest.
 
 Examples:
-  driftwing sweep vicsek --vary species.particles.noise=30,120,240 --seeds 5 --steps 2000 -o noise.csv
-  driftwing sweep cat --vary params.detection=50,70 --seeds 8 --steps 600 --shard 0/2 -o part-0.csv
-  driftwing sweep cat --vary params.detection=50,70 --seeds 8 --steps 600 -o all.csv --merge part-*.csv")]
+  driftwing sweep vicsek --vary species.particles.noise=30,120 --seeds 5 --steps 2000 -o noise.csv
+  driftwing sweep cat --seeds 8 --steps 600 --shard 0/2 -o part-0.csv
+  driftwing sweep cat --seeds 8 --steps 600 -o all.csv --merge part-*.csv")]
 pub(super) struct Args {
     /// A scenario file, or a name from `driftwing list`
     #[arg(value_hint = clap::ValueHint::FilePath)]

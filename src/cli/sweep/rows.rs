@@ -34,7 +34,7 @@ pub(super) fn parse(plan: &Plan, path: &Path, contents: &[u8]) -> Result<(Rows, 
     let foreign = |line: Option<u64>, sign: &str| Diagnostic {
         file: Some(path.display().to_string()),
         line: line.map(|line| line as usize),
-        ..Diagnostic::new(format!("this file is from a different sweep ({sign}); it is left as it is"))
+        ..Diagnostic::new(format!("this file is from a different sweep, or was edited ({sign}); it is left as it is"))
     };
     let header = header(plan);
     let header_line = to_bytes([&header]);
