@@ -1,4 +1,4 @@
-// Grows restless in company, and climbs when it is.
+// Grows restless in company, and dives when it is.
 
 fn neighbor(me: Agent, other: Neighbor) {
     state.x += 0.01 * other.weight * random();
@@ -6,5 +6,5 @@ fn neighbor(me: Agent, other: Neighbor) {
 
 fn steer(me: Agent) -> Steering {
     state.x *= params.calm;
-    return toward(vec3f(0.0, state.x, 0.0));
+    return toward(vec3f(0.0, -state.x, 0.0));
 }
