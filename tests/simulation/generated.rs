@@ -83,7 +83,7 @@ proptest! {
     fn the_grid_finds_the_all_pairs_neighbors(
         (size, boundary) in world(magnitude(0.01, 1e4)),
         reach in magnitude(0.003, 2.0),
-        count in 2..300usize,
+        count in prop_oneof![9 => 2..300usize, 1 => 520..700usize],
         clumps in 1..8usize,
         spread in magnitude(0.3, 30.0),
         nearest in prop::option::weighted(0.3, Just(5)),

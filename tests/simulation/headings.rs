@@ -1,5 +1,6 @@
 //! The grid search against all pairs, with the three classic rules.
 
+use driftwing::scenario::Spawn;
 use driftwing::{Gpu, Records, Runner, Scenario, Simulation};
 
 use crate::compare::{Comparison, check, check_step};
@@ -70,4 +71,25 @@ fn both_homes_of_the_neighbor_records_match() {
             Comparison::default().step(&mut sim).assert_agrees(&format!("flat, {records:?}"));
         }
     }
+}
+
+#[test]
+fn interleaved_species_in_crowded_cells_match() {
+    let both = "{ kind = 'centering', radius = 3, nearest = 4, of = ['cats', 'mice'] }";
+    let tables = species("moths", 70, "speed = 1", "")
+        + &species("cats", 1, "speed = [1, 3]", &format!("{CLASSIC} {both}"))
+        + &species("bats", 1, "speed = [1, 3]", "{ kind = 'flee', from = 'cats', radius = 9 }")
+        + &species("mice", 1, "speed = [1, 3]", CLASSIC);
+    let mut scenario = scene(&[200.0, 200.0], "wrap", &tables);
+    let mut table = String::from("species,x,y,vx,vy\n");
+    for (row, (p, v)) in Dice(9).clumps(&Space::of(&scenario.world), 1200, 2, 3.0).into_iter().enumerate() {
+        table += &format!("{},{},{},{},{}\n", ["mice", "bats", "cats"][row % 3], p.x, -p.z, v.x, -v.z);
+    }
+    scenario.files.insert("all.csv".into(), table.into_bytes().into());
+    for species in &mut scenario.species[1..] {
+        (species.spawn, species.count) = (Spawn::File("all.csv".into()), 400);
+    }
+    let mut sim = start(&scenario);
+    (0..1270).step_by(7).for_each(|id| sim.edit().set_agent_active(id, false).unwrap());
+    Comparison::default().step(&mut sim).step(&mut sim).assert_proves("three species from one file");
 }
