@@ -68,7 +68,11 @@ fn within_faces(point: vec3f, heading: vec3f) -> Motion {
 fn moved(start: vec3f, heading: vec3f, stride: f32) -> Motion {
     if OBSTACLES == 0u { return within_faces(start + heading * stride, heading); }
     let hit = first_obstacle(start, heading, stride);
-    var motion = within_faces(start + heading * hit.range, reflect(heading, hit.normal));
+    let onward = reflect(heading, hit.normal);
+    var end = start + heading * hit.range;
+    // Stopping at the surface would pin an agent that grazes it again in every step.
+    if hit.found { end += onward * first_obstacle(end, onward, stride - hit.range).range; }
+    var motion = within_faces(end, onward);
     let is_blocked = obstacle_around(motion.position) != NOBODY;
     // A face sent it into an obstacle, or one was moved onto it.
     if is_blocked { motion = Motion(escape(start), -heading, true, false); }

@@ -31,7 +31,7 @@ fn assert_always_clear(size: &[f64], boundary: &str, keys: &str, obstacles: &str
 }
 
 #[test]
-fn an_agent_stops_at_the_surface_and_is_reflected() {
+fn an_agent_is_reflected_at_the_surface_and_goes_on() {
     for size in [FLAT, BOX] {
         let mut sim = start(&scene(size, "bounce", &(species("birds", 1500, "speed = [20, 35]", "") + &rocks(size))));
         let mut comparison = Comparison::default();

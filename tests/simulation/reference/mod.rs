@@ -107,11 +107,14 @@ impl<'a> Model<'a> {
 
         let contact = self.first_obstacle(me.position, heading, speed * self.dt());
         let mut position = me.position + heading * contact.map_or(speed * self.dt(), |(range, _)| range);
-        if let Some((_, mut normal)) = contact {
+        if let Some((range, mut normal)) = contact {
             if species.ground {
                 normal = unit(normal.with_y(0.0));
             }
             heading = heading.reflect(normal);
+            let (left, clear) = (speed * self.dt() - range, 1e-7);
+            let next = self.first_obstacle(position + heading * clear, heading, left);
+            position += heading * next.map_or(left, |(range, _)| range);
         }
         let is_left_open = !self.space.confine(&mut position, &mut heading)
             || self.solids.iter().any(|solid| solid.depth(position) > 1e-9);
