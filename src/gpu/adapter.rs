@@ -27,6 +27,7 @@ pub struct Gpu {
     /// Its queue.
     pub queue: wgpu::Queue,
     first_fault: Arc<OnceLock<String>>,
+    loss: Arc<OnceLock<String>>,
 }
 
 impl Gpu {
@@ -59,11 +60,12 @@ impl Gpu {
                 other => format!("the GPU refused the work: {other}"),
             });
         }));
-        let fault = Arc::clone(&first_fault);
+        let loss = Arc::new(OnceLock::new());
+        let fault = Arc::clone(&loss);
         device.set_device_lost_callback(move |reason, message| {
             fault.get_or_init(|| format!("the GPU device was lost ({reason:?}) {message}").trim_end().to_owned());
         });
-        Ok(Self { adapter, device, queue, first_fault })
+        Ok(Self { adapter, device, queue, first_fault, loss })
     }
 
     /// The adapters that can run Driftwing, fastest first.
@@ -73,7 +75,13 @@ impl Gpu {
 
     /// Fails if the device has been lost, has run out of memory or has refused any work.
     pub fn check(&self) -> Result<()> {
-        self.first_fault.get().map_or(Ok(()), |fault| Err(Error::Device(fault.clone())))
+        let refusal = self.first_fault.get();
+        if refusal.is_some() && self.loss.get().is_none() {
+            // A lost device refuses work before a poll reports its loss, which is the cause to name.
+            let _ = self.poll();
+        }
+        let fault = refusal.filter(|fault| *fault == super::buffer::OUT_OF_MEMORY).or(self.loss.get()).or(refusal);
+        fault.map_or(Ok(()), |fault| Err(Error::Device(fault.clone())))
     }
 
     /// A new command encoder.
@@ -92,15 +100,18 @@ impl Gpu {
     /// Waits until all submitted work is done.
     pub fn wait(&self) -> Result<()> {
         self.check()?;
-        // wgpu panics when a driver reports the loss of its device during a poll.
-        let poll = std::panic::AssertUnwindSafe(|| self.device.poll(wgpu::PollType::wait_indefinitely()));
-        let polled = std::panic::catch_unwind(poll);
+        let polled = self.poll();
         self.check()?;
         match polled {
             Ok(Ok(_)) => Ok(()),
             Ok(Err(error)) => Err(Error::Device(format!("the GPU did not finish: {error}"))),
             Err(_) => Err(Error::Device("the GPU device was lost".to_owned())),
         }
+    }
+
+    /// wgpu panics when a driver reports the loss of its device during a poll.
+    fn poll(&self) -> std::thread::Result<Result<wgpu::PollStatus, wgpu::PollError>> {
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.device.poll(wgpu::PollType::wait_indefinitely())))
     }
 
     /// Waits for a readback whose encoder has been submitted.
