@@ -14,6 +14,7 @@ mod record;
 mod run;
 mod screenshot;
 mod sweep;
+mod validate;
 mod view;
 
 use std::process::ExitCode;
@@ -61,6 +62,8 @@ enum Command {
     Bench(bench::Args),
     /// Validate a scenario, with no adapter
     Check(check::Args),
+    /// Run the long checks of the published models and the built-in scenarios on this adapter
+    Validate(validate::Args),
     /// List the built-in scenarios
     List,
     /// Print a built-in scenario as TOML
@@ -104,6 +107,7 @@ fn dispatch(command: Option<Command>) -> Result<()> {
         Some(Command::Sweep(args)) => args.run(),
         Some(Command::Bench(args)) => args.run(),
         Some(Command::Check(args)) => args.run(),
+        Some(Command::Validate(args)) => args.run(),
         Some(Command::List) => catalog::list(),
         Some(Command::Show { name }) => catalog::show(&name),
         Some(Command::Adapters) => adapters::list(),

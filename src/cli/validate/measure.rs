@@ -1,0 +1,191 @@
+//! Measurements of whole runs. They use only the public API, so that the behavior tests can share this file.
+
+use std::iter::StepBy;
+use std::ops::RangeInclusive;
+
+use crate::glam::Vec3;
+use crate::scenario::{Boundary, World};
+use crate::{Agent, Gpu, Result, Runner, Scenario};
+
+/// The steps at which a run is looked at.
+pub type Samples = StepBy<RangeInclusive<u64>>;
+
+/// Runs one scenario after another, reusing compiled shaders.
+pub struct Lab<'a> {
+    gpu: Gpu,
+    runner: Option<Runner>,
+    /// Told of each batch of steps.
+    watch: &'a dyn Fn(u64),
+}
+
+/// A flock at one moment.
+pub struct Flock {
+    pub time: f64,
+    pub local_alignment: f64,
+    pub polarization: f64,
+    /// As a share of the world's height.
+    pub median_height: f64,
+    /// The least distance that an agent is from where it was one step before, over the step's length.
+    pub slowest: f64,
+    pub over_budget: u64,
+}
+
+impl<'a> Lab<'a> {
+    pub fn new(gpu: Gpu, watch: &'a dyn Fn(u64)) -> Self {
+        Self { gpu, runner: None, watch }
+    }
+
+    pub fn sample<T>(
+        &mut self,
+        scenario: &Scenario,
+        samples: Samples,
+        mut look: impl FnMut(&mut Runner) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let runner = match &mut self.runner {
+            Some(runner) => runner.simulation_mut().restart(scenario).map(|()| runner)?,
+            empty => empty.insert(Runner::new(&self.gpu, scenario)?),
+        };
+        let reach_and_look = |step| {
+            while runner.simulation().step() < step {
+                (self.watch)(runner.run_batch(step - runner.simulation().step())?);
+            }
+            look(runner)
+        };
+        samples.map(reach_and_look).collect()
+    }
+
+    /// The first species' mean polarization and angular momentum.
+    pub fn order(&mut self, scenario: &Scenario, samples: Samples) -> Result<[f64; 2]> {
+        let metrics = self.sample(scenario, samples, |runner| Ok(runner.metrics()?.swap_remove(0)))?;
+        Ok([mean(metrics.iter().map(|m| m.polarization)), mean(metrics.iter().map(|m| m.angular_momentum))])
+    }
+
+    /// For each sample and each agent, whether it is within `radius` of the first actor.
+    fn near_actor(&mut self, scenario: &Scenario, samples: Samples, radius: f32) -> Result<Vec<Vec<bool>>> {
+        self.sample(scenario, samples, |runner| {
+            let actor = runner.actors()?[0].position;
+            Ok(runner.agents()?.iter().map(|agent| agent.position.distance(actor) < radius).collect())
+        })
+    }
+
+    /// At each sample, the share of agents within `radius` of the first actor.
+    pub fn share_near_actor(&mut self, scenario: &Scenario, samples: Samples, radius: f32) -> Result<Vec<f64>> {
+        Ok(self.near_actor(scenario, samples, radius)?.into_iter().map(share).collect())
+    }
+
+    /// At each sample, the share of agents that have been within `radius` of the first actor so far.
+    pub fn share_arrived(&mut self, scenario: &Scenario, samples: Samples, radius: f32) -> Result<Vec<f64>> {
+        let mut arrived = Vec::new();
+        let add = |near: Vec<bool>| {
+            arrived.resize(near.len(), false);
+            arrived.iter_mut().zip(near).for_each(|(arrived, near)| *arrived |= near);
+            share(arrived.iter().copied())
+        };
+        Ok(self.near_actor(scenario, samples, radius)?.into_iter().map(add).collect())
+    }
+
+    /// The mean share of the first species that is in a cell of a box whose scent is above `level`.
+    pub fn share_on_trail(&mut self, scenario: &Scenario, samples: Samples, scent: &str, level: f32) -> Result<f64> {
+        let (low, high) = scenario.world.bounds();
+        let shares = self.sample(scenario, samples, |runner| {
+            let field = runner.field(scent)?;
+            let density = |agent: &Agent| {
+                let place = ((agent.position - low) / (high - low)).to_array();
+                let cells = field.shape.iter().zip(place);
+                field.densities[cells.fold(0, |index, (&n, at)| index * n + ((at * n as f32) as usize).min(n - 1))]
+            };
+            Ok(share(first_species(runner)?.iter().map(|agent| density(agent) > level)))
+        })?;
+        Ok(mean(shares))
+    }
+
+    /// The first species of a box. Each look takes one more step.
+    pub fn flock(&mut self, scenario: &Scenario, samples: Samples) -> Result<Vec<Flock>> {
+        self.sample(scenario, samples, |runner| {
+            let (time, agents) = (runner.simulation().time(), first_species(runner)?);
+            runner.run(1)?;
+            let moves = first_species(runner)?.into_iter().zip(&agents).map(|(now, then)| now.position - then.position);
+            let headings: Vec3 = agents.iter().map(|agent| agent.velocity.normalize()).sum();
+            Ok(Flock {
+                time,
+                local_alignment: local_alignment(&scenario.world, &agents),
+                polarization: f64::from(headings.length()) / agents.len() as f64,
+                median_height: median(agents.iter().map(|agent| agent.position.y.into())) / scenario.world.size[1],
+                slowest: least(moves.map(|step| step.length().into())) * scenario.steps_per_second,
+                over_budget: runner.counters()?.over_budget,
+            })
+        })
+    }
+
+    /// Of the first species, which follows the first path, a closed one: the share within `radius` of it among those
+    /// over `clearance` from every obstacle, and the least distance that any of them gets from one sample to the next.
+    pub fn column(&mut self, scenario: &Scenario, samples: Samples, radius: f64, clearance: f32) -> Result<[f64; 2]> {
+        let world = &scenario.world;
+        let points: Vec<Vec3> = scenario.paths[0].points.iter().map(|point| world.to_world(point)).collect();
+        let off_path = |at: Vec3| {
+            least(points.iter().zip(points.iter().cycle().skip(1)).map(|(&from, &to)| {
+                let along = ((at - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);
+                at.distance(from.lerp(to, along)).into()
+            }))
+        };
+        let is_clear = |at: &Vec3| {
+            let mut obstacles = scenario.obstacles.iter();
+            obstacles.all(|it| at.distance(world.to_world(&it.center)) > it.half_extent(world).x + clearance)
+        };
+        let moments = self.sample(scenario, samples, first_species)?;
+        let clear = moments.iter().flatten().map(|agent| agent.position).filter(is_clear);
+        let moves = moments.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]));
+        Ok([
+            share(clear.map(|at| off_path(at) <= radius)),
+            least(moves.map(|(a, b)| a.position.distance(b.position).into())),
+        ])
+    }
+}
+
+/// A built-in scenario with some keys set.
+pub fn variant(name: &str, sets: &[(&str, &str)]) -> Result<Scenario> {
+    let mut scenario = Scenario::built_in(name)?;
+    sets.iter().try_for_each(|(key, value)| scenario.set(key, value))?;
+    Ok(scenario)
+}
+
+fn first_species(runner: &mut Runner) -> Result<Vec<Agent>> {
+    Ok(runner.agents()?.into_iter().filter(|agent| agent.species == 0).collect())
+}
+
+/// The mean cosine between an agent's heading and those of its nearest four, over about 250 evenly spaced ids.
+fn local_alignment(world: &World, agents: &[Agent]) -> f64 {
+    let (low, high) = world.bounds();
+    let period = if world.boundary == [Boundary::Wrap] { high - low } else { Vec3::INFINITY };
+    mean(agents.iter().step_by(agents.len().div_ceil(250)).map(|agent| {
+        let mut nearest = [(f32::INFINITY, Vec3::ZERO); 4];
+        for other in agents.iter().filter(|other| other.id != agent.id) {
+            let gap = (other.position - agent.position).abs();
+            let distance = gap.min(period - gap).length_squared();
+            if distance < nearest[3].0 {
+                nearest[3] = (distance, other.velocity);
+                nearest.sort_by(|a, b| a.0.total_cmp(&b.0));
+            }
+        }
+        mean(nearest.map(|(_, velocity)| velocity.normalize().dot(agent.velocity.normalize()).into()))
+    }))
+}
+
+pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
+    let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    sum / count
+}
+
+pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    let mut values: Vec<f64> = values.into_iter().collect();
+    let middle = values.len() / 2;
+    *values.select_nth_unstable_by(middle, f64::total_cmp).1
+}
+
+pub fn least(values: impl IntoIterator<Item = f64>) -> f64 {
+    values.into_iter().fold(f64::INFINITY, f64::min)
+}
+
+fn share(flags: impl IntoIterator<Item = bool>) -> f64 {
+    mean(flags.into_iter().map(f64::from))
+}
