@@ -53,5 +53,5 @@ fn unfold_direction(square: vec2f) -> vec3f {
     let y = 1.0 - abs(square.x) - abs(square.y);
     let below = vec2f(max(-y, 0.0));
     let level = square + select(below, -below, square >= vec2f(0.0));
-    return normalize(vec3f(level.x, y, level.y));
+    return vec3f(level.x, y, level.y) * inverseSqrt(dot(level, level) + y * y);
 }

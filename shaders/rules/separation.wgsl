@@ -2,7 +2,7 @@ var<private> push: vec3f;
 var<private> count: f32;
 
 fn neighbor(me: Agent, other: Neighbor) {
-    push -= other.direction * ((1.0 - other.distance / params.radius) * other.weight);
+    push -= other.direction * ((1.0 - other.distance * (1.0 / params.radius)) * other.weight);
     count += other.weight;
 }
 

@@ -28,6 +28,17 @@ fn record_position(record: vec4u) -> vec3f {
 
 fn record_heading(record: vec4u) -> vec3f { return unpack_direction(select(record.w, record.z, FLAT)); }
 
-const RECORD_ROW_BITS = 12u;
+// A sketch is a position in 32 bits: its phase within a period of a few cells, in 11, 10 and 11 bits.
+// Differences of phases wrap round by themselves, and are never longer than the true offsets.
+fn phase_of(grid: Grid, position: vec3f) -> vec3u {
+    return vec3u(fract((position - world.low) * grid.sketch_frequency) * 65536.0) << vec3u(16u);
+}
 
-fn record_texel(slot: u32) -> vec2u { return vec2u(slot & ((1u << RECORD_ROW_BITS) - 1u), slot >> RECORD_ROW_BITS); }
+fn sketch_of(grid: Grid, position: vec3f) -> u32 {
+    let phase = phase_of(grid, position);
+    return (phase.x & 0xffe00000u) | ((phase.z >> 21u) << 10u) | (phase.y >> 22u);
+}
+
+// Words, since threads that wrote parts of one vector would race.
+@group(0) @binding(16) var<storage, read_write> new_sketches: array<u32>;
+@group(0) @binding(17) var<storage> sketches: array<vec4u>;

@@ -20,7 +20,8 @@ fn is_crowded(range: vec2u) -> bool { return range.y - range.x > grid.crowd; }
 fn bucket_of(id: u32, range: vec2u) -> u32 {
     let spread = id * 0x9e3779b9u;
     let hash = (spread ^ (spread >> 15u)) * 0x85ebca6bu;
-    return range.x + (hash ^ (hash >> 13u)) % (range.y - range.x);
+    let share = f32((hash ^ (hash >> 13u)) >> 8u) / 16777216.0;
+    return min(range.x + u32(share * f32(range.y - range.x)), range.y - 1u);
 }
 
 // The slots that an agent shares with those it must be ranked against.
@@ -72,5 +73,6 @@ fn order(thread: Thread) {
     var slot = range.x;
     for (var rival = range.x; rival < range.y; rival++) { slot += u32(unordered[rival] < id); }
     tags[slot] = vec2u(id, bitcast<u32>(speed_of(velocity)));
-    store_record(slot, pack_record(position, unit(velocity)));
+    new_sketches[slot] = sketch_of(grid, position);
+    store_record(grid, slot, pack_record(position, unit(velocity)));
 }

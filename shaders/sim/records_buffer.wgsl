@@ -1,7 +1,12 @@
-// Neighbor records in a storage buffer: one 16-byte load on a real GPU.
+// Neighbor records in the sketches' buffer, which saves a binding: one 16-byte load on a real GPU.
 
-@group(0) @binding(16) var<storage, read_write> new_records: array<vec4u>;
-@group(0) @binding(17) var<storage> records: array<vec4u>;
+fn store_record(grid: Grid, slot: u32, record: vec4u) {
+    let word = 4u * (grid.first_record + slot);
+    new_sketches[word] = record.x;
+    new_sketches[word + 1u] = record.y;
+    new_sketches[word + 2u] = record.z;
+    new_sketches[word + 3u] = record.w;
+}
 
-fn store_record(slot: u32, record: vec4u) { new_records[slot] = record; }
-fn load_record(slot: u32) -> vec4u { return records[slot]; }
+fn load_record(grid: Grid, slot: u32) -> vec4u { return sketches[grid.first_record + slot]; }
+fn load_sketches(quad: u32) -> vec4u { return sketches[quad]; }

@@ -5,46 +5,45 @@ var<private> $list: array<Finalist, $room>;
 
 fn $search(me: Agent, species: u32, radius: f32, wanted: f32, half_cosine: f32) {
     let grid = grid_of(species);
-    let everyone = starts[grid.end_cell] - starts[grid.first_cell];
     let limit = min(radius, world.diagonal);
     let before = $list;
-    var reach = min(guess_reach(grid, me.position, wanted), limit);
+    let is_one_cell = grid.end_cell - grid.first_cell == 1u;
+    var reach = select(min(guess_reach(grid, me.position, wanted), limit), limit, is_one_cell);
     var sampling = EVERY_CANDIDATE;
     // The widest reach known to hold too few, and the narrowest known to be over budget.
     var too_short = 0.0;
     var too_long = FAR;
-    for (var attempt = 0u; attempt < 96u; attempt++) {
+    var attempts = 0u;
+    loop {
         $list = before;
-        let window = window_around(grid, me.position, reach);
-        let is_exact = sampling.stride == 1u;
-        var candidates = 0u;
-        var skip = sampling.phase;
-        for (var row = window.first.yz; row.y <= window.last.z; row = next_row(window, row)) {
-            let run = run_in_row(grid, window, row);
-            candidates += run.end - run.start;
-            let end = select(run.end, 0u, is_exact && candidates > world.neighbor_budget);
-            var at = run.start + skip;
-            for (; at < end; at += sampling.stride) {
-                let slot = run_slot(run, at);
-                let offset = offset_to(me.position, record_position(load_record(slot)));
-                let squared = dot(offset, offset);
-                if squared <= $list[$room - 1].squared && squared < radius * radius && slot != own_slot {
-                    let found = Finalist(squared, tags[slot].x, slot);
-                    if !$has_view || in_view(me, direction_to(me, offset, found.id), half_cosine) {
-                        $insert
+        var walk = start_walk(grid, me.position, reach, sampling);
+        loop {
+            var hits = sift(grid, &walk);
+            if has_hits(hits) {
+                loop {
+                    let slot = take_hit(&hits);
+                    let offset = offset_to(me.position, record_position(load_record(grid, slot)));
+                    let squared = dot(offset, offset);
+                    if squared <= $list[$room - 1].squared && squared < radius * radius {
+                        let found = Finalist(squared, tags[slot].x, slot);
+                        if !$has_view || in_view(me, direction_to(me, offset, found.id), half_cosine) {
+                            $insert
+                        }
                     }
+                    if !has_hits(hits) { break; }
                 }
             }
-            skip = select(at - run.end, 0u, is_exact);
+            if is_finished(walk) { break; }
         }
 
-        let over_budget = is_exact && candidates > world.neighbor_budget;
+        let over_budget = is_over_budget(walk);
         if over_budget {
             too_long = reach;
         } else {
-            candidates_examined += candidates / sampling.stride;
+            candidates_examined += walk.candidates / sampling.stride;
             let farthest = sqrt($list[$room - 1].squared);
-            if farthest < reach || reach >= limit || candidates == everyone { break; }
+            attempts++;
+            if farthest < reach || reach >= limit || attempts == 96u { break; }
             too_short = reach;
             too_long = select(too_long, FAR, too_long <= too_short);
             sampling = EVERY_CANDIDATE;
@@ -54,7 +53,7 @@ fn $search(me: Agent, species: u32, radius: f32, wanted: f32, half_cosine: f32) 
             if too_long - too_short > 0.25 * min(grid.width.z, limit) {
                 reach = 0.5 * (too_short + too_long);
             } else if over_budget {
-                sampling = sampling_of(candidates);
+                sampling = sampling_of(walk.candidates);
             }
         }
     }

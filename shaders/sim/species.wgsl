@@ -23,7 +23,7 @@ fn pack_direction(direction: vec3f) -> u32 {
 }
 
 fn unpack_direction(bits: u32) -> vec3f {
-    let square = unpack2x16snorm(bits);
+    let square = vec2f(bitcast<vec2i>(vec2u(bits << 16u, bits)) >> vec2u(16u)) * (1.0 / 32767.0);
     if FLAT { return vec3f(square.x, 0.0, square.y); }
     return unfold_direction(square);
 }

@@ -186,6 +186,8 @@ fn compile(device: &wgpu::Device, shader: &Shader, entry: &'static str) -> Resul
     } else {
         (*shader.source).into()
     });
+    // wgpu's guard on every loop has to stay. Without that second exit, Mesa 22 lets the threads that are still
+    // looping overwrite the results of those that have left.
     let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label,
         layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -219,8 +221,11 @@ fn binding_type(space: naga::AddressSpace, held: &naga::TypeInner) -> wgpu::Bind
         _ => wgpu::TextureViewDimension::D2,
     };
     let sample_type = match class {
-        naga::ImageClass::Storage { .. } => {
-            let (access, format) = (wgpu::StorageTextureAccess::WriteOnly, wgpu::TextureFormat::Rgba32Uint);
+        naga::ImageClass::Storage { access, .. } => {
+            let writes = access.contains(naga::StorageAccess::STORE);
+            let access =
+                if writes { wgpu::StorageTextureAccess::WriteOnly } else { wgpu::StorageTextureAccess::ReadOnly };
+            let format = wgpu::TextureFormat::Rgba32Uint;
             return wgpu::BindingType::StorageTexture { access, format, view_dimension };
         }
         naga::ImageClass::Sampled { kind: naga::ScalarKind::Uint, .. } => wgpu::TextureSampleType::Uint,

@@ -82,7 +82,7 @@ impl Simulation {
         run.settle();
         run.write_clock();
         passes.results.iter().for_each(|[_, census]| run.script.clear(census));
-        run.passes.sort.write(&mut run.script);
+        run.passes.sort.write(&run.state.sort, &mut run.script);
         run.script.run_all(&passes.dispatches);
         run.script.encode(&self.kernels.device, encoder, None);
 

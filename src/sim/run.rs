@@ -143,7 +143,7 @@ impl Run {
             passes.fields.iter().zip(&mut state.fields).for_each(|(passes, field)| passes.write_physics(field, script));
             script.mark("scent");
         }
-        passes.sort.write(script);
+        passes.sort.write(&state.sort, script);
         script.run_all(&passes.steering);
         script.mark("steer");
         self.step = self.step.wrapping_add(1);

@@ -84,6 +84,12 @@ shared! {
         tile: Vec3,
         /// Cells by which rounding can misplace a point.
         slack: Vec3,
+        /// Where the records start in their buffer, after the sketches.
+        first_record: u32,
+        /// One over the period of a sketch.
+        sketch_frequency: Vec3,
+        /// How far a sketch can misplace a point.
+        sketch_blur: f32,
     }
 
     struct Edit {

@@ -15,7 +15,13 @@ use crate::{Result, Scenario};
 const CROWD: u32 = 64;
 /// Up to this many agents in all, ranking a whole crowd costs less than the passes that would split it.
 const SMALL_POPULATION: u32 = 512;
-pub(super) const RECORD_BYTES: u64 = 16;
+/// The period of a sketch. Past half of it a sketch rules nobody out; a longer one is blurrier.
+const ROWS_IN_A_PERIOD: f64 = 8.0;
+/// A sketch is right to one part in 2,048 of its period. This allows for rounding too.
+const SKETCH_STEPS: f64 = 1900.0;
+const TEXEL_BYTES: u64 = 16;
+/// A record with its sketch.
+pub(super) const RECORD_BYTES: u64 = 20;
 /// `grid.wgsl` has the same number.
 pub(super) const RECORDS_IN_A_ROW: u32 = 1 << 12;
 
@@ -58,18 +64,16 @@ pub(super) fn sorted_species(scenario: &Scenario, roster: &Roster) -> Vec<bool> 
     sorted
 }
 
-enum RecordStore {
-    Buffer(wgpu::Buffer),
-    Texture(wgpu::TextureView),
-}
-
 /// What the sort writes. Every step rebuilds all of it.
 pub(super) struct SortBuffers {
     starts: Scan,
     buckets: Scan,
     unordered: wgpu::Buffer,
     tags: wgpu::Buffer,
-    records: RecordStore,
+    /// The sketches, and then the records unless they are in a texture.
+    sketches: wgpu::Buffer,
+    /// The records, and a copy of the sketches.
+    textures: Option<[wgpu::TextureView; 2]>,
     agents: u32,
 }
 
@@ -79,30 +83,36 @@ impl SortBuffers {
         let agents: u32 = members().map(|species| roster.counts[species]).sum();
         let cells: u32 = members().map(|species| plan::capacity(roster.counts[species])).sum();
         let ids = members().map(|species| roster.spans[species].end).max().unwrap_or_default();
-        let records = match records {
-            Records::Buffer => RecordStore::Buffer(allocator.storage("records", u64::from(agents) * RECORD_BYTES)),
-            Records::Texture => {
-                let size = [agents.clamp(1, RECORDS_IN_A_ROW), agents.div_ceil(RECORDS_IN_A_ROW).max(1), 1];
-                let (format, usage) = (wgpu::TextureFormat::Rgba32Uint, wgpu::TextureUsages::STORAGE_BINDING);
-                let texture = allocator.texture("records", size, wgpu::TextureDimension::D2, format, usage);
-                RecordStore::Texture(texture.create_view(&wgpu::TextureViewDescriptor::default()))
-            }
+        let mut texture = |label, texels: u32| {
+            // Rows are copied from a buffer, which takes multiples of 256 bytes.
+            let size =
+                [texels.next_multiple_of(16).clamp(16, RECORDS_IN_A_ROW), texels.div_ceil(RECORDS_IN_A_ROW).max(1), 1];
+            let usage = wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_DST;
+            let texture =
+                allocator.texture(label, size, wgpu::TextureDimension::D2, wgpu::TextureFormat::Rgba32Uint, usage);
+            texture.create_view(&wgpu::TextureViewDescriptor::default())
+        };
+        let textures = (records == Records::Texture)
+            .then(|| [texture("records", agents), texture("sketches", agents.div_ceil(4))]);
+        let sketch_bytes = match &textures {
+            Some([_, sketches]) => u64::from(sketches.texture().width() * sketches.texture().height()) * TEXEL_BYTES,
+            None => u64::from(agents.next_multiple_of(4)) * RECORD_BYTES,
         };
         Self {
             starts: Scan::new(allocator, "cell starts", cells + 1),
             buckets: Scan::new(allocator, "bucket starts", agents + 1),
             unordered: allocator.storage("unordered ids", u64::from(agents) * 4),
             tags: allocator.storage("tags", u64::from(ids) * 8),
-            records,
+            sketches: allocator.storage("sketches", sketch_bytes),
+            textures,
             agents,
         }
     }
 
-    pub fn resources(&self) -> [(&'static str, Resource<'_>); 8] {
-        let records = match &self.records {
-            RecordStore::Buffer(buffer) => Resource::Buffer(buffer),
-            RecordStore::Texture(view) => Resource::Texture(view),
-        };
+    pub fn resources(&self) -> [(&'static str, Resource<'_>); 11] {
+        let unused = [Resource::Buffer(&self.sketches); 2];
+        let [records, sketches] =
+            self.textures.as_ref().map_or(unused, |views| views.each_ref().map(Resource::Texture));
         [
             ("counts", self.starts.values().into()),
             ("starts", self.starts.values().into()),
@@ -110,6 +120,9 @@ impl SortBuffers {
             ("bucket_starts", self.buckets.values().into()),
             ("unordered", (&self.unordered).into()),
             ("tags", (&self.tags).into()),
+            ("new_sketches", (&self.sketches).into()),
+            ("sketches", (&self.sketches).into()),
+            ("sketch_texels", sketches),
             ("new_records", records),
             ("records", records),
         ]
@@ -134,12 +147,19 @@ pub(super) fn grids(scenario: &Scenario, roster: &Roster, sorted: &[bool], buffe
         let plan = habitat.plan(&searches.map(|(by, sight)| (roster.counts[*by], sight)).collect::<Vec<_>>());
         let (first_cell, cells) = (next_cell, plan.cells.as_dvec3());
         next_cell += plan.tile.element_product();
+        // A whole number of periods spans the world, so that phases agree across a seam.
+        let wanted = ROWS_IN_A_PERIOD * size.z / cells.z;
+        let periods = (size / wanted).floor().max(DVec3::ONE);
+        let period = DVec3::select(habitat.wraps.into(), size / periods, DVec3::splat(wanted).min(2.0 * size));
         Grid {
             per_unit: DVec3::select(size.cmpgt(DVec3::ZERO), cells / size, DVec3::ZERO).as_vec3(),
             width: (size / cells).as_vec3(),
             cells: cells.as_vec3(),
             tile: plan.tile.as_vec3(),
             slack: cells.as_vec3() * 5e-7 + Vec3::splat(1e-5),
+            first_record: buffers.agents.div_ceil(4),
+            sketch_frequency: DVec3::select(size.cmpgt(DVec3::ZERO), period.recip(), DVec3::ONE).as_vec3(),
+            sketch_blur: (period / SKETCH_STEPS + size * 5e-7).length() as f32,
             first_cell,
             end_cell: next_cell,
             crowd: if buffers.agents > SMALL_POPULATION { CROWD } else { SMALL_POPULATION },
@@ -157,7 +177,6 @@ pub(super) fn shaders(scenario: &Scenario, records: Records) -> [Shader; 2] {
 
 /// The passes of the sort.
 pub(super) struct Sort {
-    counts: wgpu::Buffer,
     stages: Vec<(&'static str, Vec<Dispatch>)>,
 }
 
@@ -165,7 +184,7 @@ impl Sort {
     pub fn new(wiring: &mut Wiring<'_>) -> Result<Self> {
         let (state, scenario) = (wiring.state, wiring.scenario);
         let buffers = &state.sort;
-        let mut sort = Self { counts: buffers.starts.values().clone(), stages: Vec::new() };
+        let mut sort = Self { stages: Vec::new() };
         let Some(cells) = wiring.constants.grids.iter().map(|grid| grid.end_cell).max().filter(|&end| end > 0) else {
             return Ok(sort);
         };
@@ -199,13 +218,17 @@ impl Sort {
         Ok(sort)
     }
 
-    pub fn write(&self, script: &mut Script) {
-        if !self.stages.is_empty() {
-            script.clear(&self.counts);
+    pub fn write(&self, buffers: &SortBuffers, script: &mut Script) {
+        if self.stages.is_empty() {
+            return;
         }
+        script.clear(buffers.starts.values());
         for (name, dispatches) in &self.stages {
             script.run_all(dispatches);
             script.mark(name);
+        }
+        if let Some([_, sketches]) = &buffers.textures {
+            script.publish(&buffers.sketches, sketches.texture().width() * TEXEL_BYTES as u32, sketches.texture());
         }
     }
 }

@@ -136,6 +136,7 @@ impl Search<'_> {
         let each_place = |line: &dyn Fn(u32) -> String| (0..room).map(line).collect::<String>();
         let each_species = |line: &dyn Fn(&usize) -> String| species.iter().map(line).collect::<String>();
         let body = [
+            format!("    let any_grid = grid_of({}u);\n", species.first().unwrap_or(&0)),
             format!("    let blanks = {room}u - u32({wanted});\n"),
             each_place(&|place| format!("    {list}[{place}] = unfilled_finalist({place}u < blanks);\n")),
             each_species(&|species| format!("    {name}_in(me, {species}u, {radius}, {wanted}, {half_cosine});\n")),
@@ -149,7 +150,9 @@ impl Search<'_> {
                     "        if finalist.slot >= starts[grid_of({species}u).first_cell] {{ species = {species}u; }}\n"
                 )
             }),
-            format!("        {name}_visit(me, finalist_as_neighbor(me, finalist, species), place - blanks);\n    }}\n"),
+            format!(
+                "        {name}_visit(me, finalist_as_neighbor(me, any_grid, finalist, species), place - blanks);\n    }}\n"
+            ),
         ];
         (search, body.concat())
     }

@@ -14,7 +14,7 @@ use crate::gpu::{Dispatch, Resource, Shader, ShaderFault};
 use crate::scenario::{Scenario, Species, Speed};
 use crate::{Diagnostic, Error, Result, rules};
 
-const FIRST_SCENT_BINDING: usize = 20;
+const FIRST_SCENT_BINDING: usize = 24;
 const SIGNATURES: &str = "the hooks are `fn steer(me: Agent) -> Steering`, `fn neighbor(me: Agent, other: Neighbor)` \
                           and `fn bounced(me: Agent)`";
 
@@ -85,7 +85,18 @@ impl Subject<'_> {
         ];
         let (constants, obstacles, smell) = (constants.join("\n"), obstacles_wgsl(scenario), scent_wgsl(&scents));
         let mut sources = vec![&*constants, &obstacles, wgsl!("birth"), wgsl!("grid"), self.records.wgsl()];
-        sources.extend([wgsl!("hooks"), wgsl!("smell"), &smell, wgsl!("search"), wgsl!("wish"), main, &glue]);
+        sources.extend([
+            wgsl!("hooks"),
+            wgsl!("smell"),
+            &smell,
+            wgsl!("search"),
+            wgsl!("rows"),
+            wgsl!("walk"),
+            wgsl!("finalists"),
+            wgsl!("wish"),
+            main,
+            &glue,
+        ]);
         // Last, where `blame` counts back to them.
         sources.extend(parts.iter().map(|part| &*part.hooks.wgsl));
         Fused { shader: shader(label, scenario, &sources), species, numbers, scents }
