@@ -17,6 +17,7 @@ use super::screen::Screen;
 use super::session::Session;
 use super::stage::Stage;
 use super::{Launch, no_window};
+use crate::render::Shot;
 use crate::{Error, Result};
 
 const DEFAULT_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
@@ -106,6 +107,8 @@ impl Viewer {
         while paused && session.playback.warming_up().is_some() {
             session.playback.warm_up(&screen.gpu, &mut session.simulation)?;
         }
+        // The driver compiles on first use, which must not count as the time of a picture.
+        screen.paint(&mut session.simulation, &Shot::of(&session.untuned), true)?;
         let mut stage = Stage::new(session, paused);
         screen.fit();
         stage.advance(&mut screen, &input::Intent::default(), 0.0)?;
@@ -251,9 +254,13 @@ impl Viewer {
             let Some(translated) = translated else { continue };
             self.input.handle(translated, context);
             // What comes after a click on the panel means something else once the panel has seen the click.
-            let click = matches!(translated, Event::Button { .. } | Event::Touch { phase: TouchPhase::Started, .. });
+            let click = matches!(
+                translated,
+                Event::Button { .. } | Event::Touch { phase: TouchPhase::Started | TouchPhase::Ended, .. }
+            );
+            let on_panel = context.over_panel || context.typing || self.panel.context().egui_is_using_pointer();
             let leaves_field = matches!(translated, Event::Key { typed: Some('\r' | '\x1b'), down: true, .. });
-            if (click && (context.over_panel || context.typing)) || (leaves_field && context.typing) {
+            if (click && on_panel) || (leaves_field && context.typing) {
                 break;
             }
         }

@@ -46,8 +46,10 @@ impl Screen {
         config.format = offered.into_iter().find(|format| plain.contains(format)).unwrap_or(config.format);
         Ok(Self {
             canvas: Canvas::new(&gpu.device, &gpu.queue, config.format)?,
-            picture: picture(&gpu.device, &config),
-            blitter: wgpu::util::TextureBlitter::new(&gpu.device, config.format),
+            picture: picture(&gpu.device, config.format, [1, 1]),
+            blitter: wgpu::util::TextureBlitterBuilder::new(&gpu.device, config.format)
+                .sample_type(wgpu::FilterMode::Linear)
+                .build(),
             panel: egui_wgpu::Renderer::new(&gpu.device, config.format, egui_wgpu::RendererOptions::default()),
             configured: false,
             surface,
@@ -72,15 +74,17 @@ impl Screen {
         }
         if size != self.size() {
             [self.config.width, self.config.height] = size;
-            self.picture = picture(&self.gpu.device, &self.config);
             self.configured = false;
         }
         true
     }
 
-    /// Draws the picture and gives the seconds that it took.
-    pub fn paint(&mut self, simulation: &mut Simulation, shot: &Shot) -> Result<f64> {
-        let (start, size) = (Instant::now(), self.size());
+    /// Draws the picture and gives the seconds that it took. A draft has half the width and height.
+    pub fn paint(&mut self, simulation: &mut Simulation, shot: &Shot, draft: bool) -> Result<f64> {
+        let (start, size) = (Instant::now(), self.size().map(|side| if draft { side.div_ceil(2) } else { side }));
+        if size != [self.picture.texture().width(), self.picture.texture().height()] {
+            self.picture = picture(&self.gpu.device, self.config.format, size);
+        }
         let mut encoder = self.gpu.encoder();
         simulation.encode_steps(&mut encoder, 0);
         let painted = self.canvas.paint(&self.gpu.queue, &mut encoder, simulation.view(), shot, &self.picture, size);
@@ -151,14 +155,14 @@ impl Screen {
     }
 }
 
-fn picture(device: &wgpu::Device, config: &wgpu::SurfaceConfiguration) -> wgpu::TextureView {
+fn picture(device: &wgpu::Device, format: wgpu::TextureFormat, [width, height]: [u32; 2]) -> wgpu::TextureView {
     let texture = device.create_texture(&wgpu::TextureDescriptor {
         label: Some("window picture"),
-        size: wgpu::Extent3d { width: config.width, height: config.height, depth_or_array_layers: 1 },
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
         mip_level_count: 1,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
-        format: config.format,
+        format,
         usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
         view_formats: &[],
     });

@@ -75,7 +75,7 @@ impl Session {
         let scenario = Scenario::load(source, &self.overrides)?;
         let flying = self.simulation.scenario().clone();
         if same_start(&flying, &scenario) && self.simulation.tune(&scenario).is_ok() {
-            if let Err(error) = screen.paint(&mut self.simulation, &Shot::of(&scenario)) {
+            if let Err(error) = screen.paint(&mut self.simulation, &Shot::of(&scenario), true) {
                 self.simulation.tune(&flying)?;
                 return Err(error);
             }
@@ -131,7 +131,7 @@ impl Session {
 /// A simulation that has been drawn once, because a scenario's pictures are only decoded then.
 fn proven(screen: &mut Screen, scenario: &Scenario) -> Result<Simulation> {
     let mut simulation = Simulation::new(&screen.gpu.device, &screen.gpu.queue, scenario)?;
-    screen.paint(&mut simulation, &Shot::of(scenario))?;
+    screen.paint(&mut simulation, &Shot::of(scenario), true)?;
     Ok(simulation)
 }
 

@@ -11,12 +11,16 @@ use super::player::{self, Ray};
 use super::screen::Screen;
 use super::session::Session;
 use super::tuning::tidy;
-use crate::export::write_whole;
+use crate::export::picture::PictureFile;
 use crate::render::{Camera, Chase, Photographer, Shot};
 use crate::{Error, Result, Scenario};
 
 /// The sun's elevation from night to noon.
 pub(super) const SUN_RANGE: std::ops::RangeInclusive<f32> = -18.0..=90.0;
+/// Where a picture takes more seconds than this, the camera flies through drafts so that it can still be steered.
+const SLUGGISH: f64 = 0.1;
+/// Seconds that drafts go on after the camera has stopped.
+const DRAFT_LINGER: f32 = 0.4;
 
 /// What the window shows, apart from the panel.
 pub(super) struct Stage {
@@ -30,8 +34,10 @@ pub(super) struct Stage {
     ride: Option<(u32, Chase)>,
     /// Why the file could not be reloaded.
     mistake: Option<String>,
-    /// The camera, the sun and the size of the picture on the screen, while that is up to date otherwise.
-    painted: Option<(Vec3, Vec3, f32, [u32; 2])>,
+    /// The picture on the screen, its size and whether it is a draft; none once the simulation has changed.
+    painted: Option<(Shot, [u32; 2], bool)>,
+    /// Seconds until pictures are whole again.
+    drafting: f32,
 }
 
 impl Stage {
@@ -46,6 +52,7 @@ impl Stage {
             ride: None,
             mistake: None,
             painted: None,
+            drafting: 0.0,
         }
     }
 
@@ -81,9 +88,16 @@ impl Stage {
             let elapsed = if self.paused { 0.0 } else { seconds };
             self.shot.camera = chase.follow(simulation.scenario(), &screen.gpu.take(agent)?, ahead, elapsed);
         }
-        let now = (self.shot.camera.position, self.shot.camera.look_at, self.shot.sun.elevation, screen.size());
+        let handled = self.flight.is_moving() || intent.look != Vec2::ZERO || intent.sun != 0.0;
+        self.drafting =
+            if handled && playback.costs.picture > SLUGGISH { DRAFT_LINGER } else { self.drafting - seconds };
+        let draft = self.drafting > 0.0;
+        let now = (self.shot, screen.size(), draft);
         if self.painted.replace(now) != Some(now) {
-            playback.painted(screen.paint(simulation, &self.shot)?);
+            let took = screen.paint(simulation, &self.shot, draft)?;
+            if !draft {
+                playback.painted(took);
+            }
         }
         Ok(())
     }
@@ -91,7 +105,7 @@ impl Stage {
     /// Whether the next frame would show the same picture.
     pub fn is_still(&self) -> bool {
         self.paused
-            && self.painted.is_some()
+            && self.painted.is_some_and(|(_, _, draft)| !draft)
             && !self.flight.is_moving()
             && self.session.playback.warming_up().is_none()
     }
@@ -237,14 +251,15 @@ impl Stage {
 
     /// Writes the picture, without the panel, to a new file in the current folder.
     fn screenshot(&self, screen: &Screen) -> Result<PathBuf> {
-        let picture =
-            Photographer::new(&screen.gpu)?.shoot(self.session.simulation.view(), &self.shot, screen.size())?;
         let mut names = (1..).map(|number| PathBuf::from(format!("driftwing-{}-{number}.png", self.session.name)));
-        let path = names.find(|path| !path.exists()).unwrap_or_default();
-        let encode = |writer: &mut dyn std::io::Write| {
-            picture.write_with_encoder(image::codecs::png::PngEncoder::new(writer)).map_err(std::io::Error::other)
-        };
-        write_whole(&path, encode).map(|()| path)
+        let path = names.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
+        let file = PictureFile::create(&path)?;
+        file.commit(Photographer::new(&screen.gpu)?.shoot(
+            self.session.simulation.view(),
+            &self.shot,
+            screen.size(),
+        )?)?;
+        Ok(path)
     }
 
     fn save(&mut self, path: &Path, view: bool) -> Result<()> {

@@ -21,7 +21,7 @@ use controls::INSET;
 use save_dialog::{Answer, SaveDialog};
 
 /// A window narrower than this, in points, opens with the panel folded.
-const NARROW: f32 = 600.0;
+const NARROW: f32 = 720.0;
 
 /// How things stand.
 pub(super) struct Status<'a> {
@@ -201,7 +201,7 @@ impl Panel {
 
     fn help(&mut self, ui: &mut Ui) {
         let height = ui.ctx().content_rect().height() - 2.0 * INSET - 32.0;
-        theme::card().inner_margin(16).show(ui, |ui| {
+        theme::sheet().show(ui, |ui| {
             ui.set_max_height(height.max(0.0));
             ScrollArea::vertical().show(ui, |ui| {
                 ui.heading("Driftwing");

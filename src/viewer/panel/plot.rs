@@ -1,6 +1,6 @@
 //! The plot of each species' polarization.
 
-use egui::{Align2, FontId, Pos2, RichText, Sense, Shape, Stroke, Ui, vec2};
+use egui::{Pos2, RichText, Sense, Shape, Stroke, Ui, vec2};
 
 use super::{Status, theme};
 use crate::viewer::playback::PLOT_SECONDS;
@@ -12,10 +12,6 @@ pub fn show(ui: &mut Ui, status: &Status) {
     let (painter, area) = (ui.painter(), frame.shrink(5.0));
     painter.rect_filled(frame, 6, theme::WELL);
     painter.hline(area.x_range(), area.center().y, Stroke::new(1.0, theme::LINE));
-    let label = |corner: Align2, text| {
-        painter.text(corner.pos_in_rect(&area), corner, text, FontId::proportional(11.0), theme::DIM)
-    };
-    label(Align2::LEFT_TOP, "polarization");
 
     let samples = &status.playback.samples;
     let (Some(first), Some(last)) = (samples.front(), samples.back()) else { return };
@@ -31,8 +27,10 @@ pub fn show(ui: &mut Ui, status: &Status) {
     ui.scope(|ui| {
         ui.spacing_mut().interact_size.y = 12.0;
         ui.horizontal_wrapped(|ui| {
+            ui.label(RichText::new("polarization ").small().color(theme::DIM));
             for (_, ((species, color), value)) in series() {
-                ui.label(RichText::new(format!("{} {value:.2} ", species.name)).small().color(color));
+                let text = RichText::new(format!("{} {value:.2} ", species.name).replace(' ', "\u{a0}"));
+                ui.label(text.small().color(color));
             }
         });
     });

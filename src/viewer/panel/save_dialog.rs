@@ -29,7 +29,7 @@ impl SaveDialog {
     }
 
     pub fn show(&mut self, context: &egui::Context) -> Answer {
-        let modal = Modal::new(Id::unique("save")).frame(theme::card().inner_margin(16)).show(context, |ui| {
+        let modal = Modal::new(Id::unique("save")).frame(theme::sheet()).show(context, |ui| {
             ui.set_width(300.0);
             ui.heading("Save scenario");
             if self.replacing { self.confirm(ui) } else { self.ask(ui) }

@@ -69,6 +69,11 @@ pub fn card() -> Frame {
     Frame::new().fill(GLASS).corner_radius(10).inner_margin(12).shadow(shadow)
 }
 
+/// The frame of what may lie over the panel.
+pub fn sheet() -> Frame {
+    card().fill(GLASS.to_opaque()).stroke(Stroke::new(1.0, LINE)).inner_margin(16)
+}
+
 /// The frame of a one-line message.
 pub fn pill() -> Frame {
     card().corner_radius(13).inner_margin(Margin::symmetric(12, 5))

@@ -1,0 +1,99 @@
+//! Reloading, tuning and saving.
+
+use std::fs;
+
+use driftwing::Scenario;
+
+use crate::desktop::Desktop;
+use crate::picture::{center, changed, creatures, part};
+use crate::scenes::FLOCK;
+
+#[test]
+fn a_saved_file_is_reloaded_and_a_mistake_leaves_the_old_scenario_flying() {
+    let mut desktop = Desktop::showing(FLOCK, "--size 400x240");
+    desktop.xdo("key h");
+    for (mistake, message) in [
+        (FLOCK.replace("alignment", "alinement"), "scene.toml:24"),
+        (format!("{FLOCK}\n[scenery]\nground = 'broken.png'"), "broken.png"),
+    ] {
+        desktop.write("broken.png", "not a picture");
+        desktop.write("scene.toml", &mistake);
+        desktop.wait_for_log(message);
+        desktop.wait_for_title("the mistake", |title| title.contains("not reloaded"));
+        let before = creatures(&desktop.picture());
+        desktop.wait_for_picture("the old flock", |now| !creatures(now).is_empty() && creatures(now) != before);
+    }
+
+    // Many editors save by renaming.
+    desktop.write("draft", &FLOCK.replace("#ff00ff", "#00ff00"));
+    fs::rename(desktop.path("draft"), desktop.path("scene.toml")).unwrap();
+    desktop.wait_for_title("the mended file", |title| !title.contains("not reloaded"));
+    desktop.wait_for_picture("a green flock", |now| creatures(now).is_empty());
+    desktop.exit();
+}
+
+#[test]
+fn a_saved_custom_rule_is_reloaded() {
+    let rule = |x: &str| {
+        format!(
+            "// Everyone flies one way.\nfn steer(me: Agent) -> Steering {{\n    return toward(vec3f({x}, 0.0, 0.0));\n}}\n"
+        )
+    };
+    let scene = FLOCK.replace(r#"kind = "alignment", radius = "reach""#, r#"kind = "custom", file = "rule.wgsl""#);
+    let mut desktop = Desktop::new();
+    desktop
+        .write("scene.toml", &scene.replace("speed = 20", "speed = 60").replace("[400, 200, 400]", "[160, 200, 160]"));
+    desktop.write("rule.wgsl", &rule("5.0"));
+    desktop.open(&mut desktop.driftwing("view scene.toml --size 300x200"));
+    desktop.xdo("key h");
+    desktop.wait_for_picture("the flock on the right", |now| center(now)[0] > 200.0);
+    desktop.write("rule.wgsl", &rule("leftward"));
+    desktop.wait_for_log("rule.wgsl:3");
+    desktop.write("rule.wgsl", &rule("-5.0"));
+    desktop.wait_for_picture("the flock on the left", |now| center(now)[0] < 100.0);
+    desktop.exit();
+}
+
+/// Places in the panel of `FLOCK`, and in the save dialog, in a 640 by 480 window.
+const FIRST_SLIDER: &str = "138 289";
+const FIRST_NUMBER: &str = "240 289";
+const SAVE_SCENARIO: &str = "80 240";
+const REPLACE: &str = "202 267";
+
+#[test]
+fn the_panel_tunes_and_saves_while_the_camera_stays() {
+    let mut desktop = Desktop::showing(FLOCK, "--size 640x480 --paused");
+    let world = |desktop: &mut Desktop| part(&desktop.settled(), [320, 0, 320, 400]);
+    let saved = |desktop: &Desktop, name| Scenario::from_file(desktop.path(name)).unwrap().params["reach"];
+    let save_as = |desktop: &mut Desktop, name| {
+        desktop.xdo(&format!("mousemove {SAVE_SCENARIO} click 1"));
+        desktop.settled();
+        desktop.xdo(&format!("key ctrl+a type {name}"));
+        desktop.xdo("key Return");
+        desktop.settled();
+    };
+    desktop.settled();
+    desktop.xdo("mousemove 35 25 click 1");
+    let start = world(&mut desktop);
+
+    desktop.xdo(&format!("mousemove {FIRST_SLIDER} mousedown 1 mousemove 500 200 mouseup 1"));
+    save_as(&mut desktop, "wasd-qe");
+    assert_eq!(saved(&desktop, "wasd-qe.toml"), 80.0, "the slider ends at four times the value");
+
+    desktop.xdo(&format!("mousemove {FIRST_NUMBER} click 1"));
+    desktop.settled();
+    desktop.xdo("key ctrl+a 3 3 Return");
+    desktop.settled();
+    desktop.xdo("key Right Right Left");
+    save_as(&mut desktop, "scene.toml");
+    assert_eq!(saved(&desktop, "scene.toml"), 20.0, "it asks first");
+    desktop.xdo(&format!("mousemove {REPLACE} click 1"));
+    desktop.wait_for_log("Saved scene.toml");
+    assert_eq!(fs::read_to_string(desktop.path("scene.toml")).unwrap(), FLOCK.replace("reach = 20", "reach = 34"));
+
+    desktop.xdo("key Right b");
+    save_as(&mut desktop, "reset");
+    assert_eq!(saved(&desktop, "reset.toml"), 34.0, "B goes back to what was saved");
+    assert_eq!(changed(&world(&mut desktop), &start), 0.0);
+    desktop.exit();
+}

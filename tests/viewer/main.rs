@@ -1,0 +1,9 @@
+//! The real window, on an X server of its own, driven with xdotool.
+#![cfg(all(target_os = "linux", feature = "app"))]
+
+mod controls;
+mod desktop;
+mod files;
+mod picture;
+mod scenes;
+mod window;

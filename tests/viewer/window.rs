@@ -1,0 +1,76 @@
+//! What desktops do to a window, and what the window must look like.
+
+use image::RgbImage;
+
+use crate::desktop::Desktop;
+use crate::picture::{changed, creatures, mean, part};
+use crate::scenes::FLOCK;
+
+fn assert_same_colors(a: &RgbImage, b: &RgbImage) {
+    let (share, mean_a, mean_b) = (changed(a, b), mean(a), mean(b));
+    assert!(share < 0.002 && (0..3).all(|c| (mean_a[c] - mean_b[c]).abs() < 0.5), "{share}: {mean_a:?}, {mean_b:?}");
+}
+
+fn the_window_matches_its_screenshots(backend: &str) {
+    let mut desktop = Desktop::new();
+    desktop.write("scene.toml", &format!("{FLOCK}\n[scenery]\nwarm_up = 3"));
+    desktop.open(desktop.driftwing("view scene.toml --size 301x203 --paused").env("WGPU_BACKEND", backend));
+    desktop.xdo("key h F12");
+    desktop.wait_for_log("Saved driftwing-scene-1.png");
+    let window = desktop.settled();
+    assert!(creatures(&window).len() > 50);
+
+    let mut command = desktop.driftwing("screenshot scene.toml --steps 3 --size 301x203 -o shot.png");
+    assert!(command.env("WGPU_BACKEND", backend).output().unwrap().status.success());
+    for file in ["shot.png", "driftwing-scene-1.png"] {
+        assert_same_colors(&window, &image::open(desktop.path(file)).unwrap().to_rgb8());
+    }
+    desktop.exit();
+}
+
+#[test]
+fn a_vulkan_window_has_the_colors_of_a_screenshot() {
+    the_window_matches_its_screenshots("vulkan");
+}
+
+#[test]
+fn a_gl_window_has_the_colors_of_a_screenshot() {
+    the_window_matches_its_screenshots("gl");
+}
+
+#[test]
+fn it_carries_on_when_minimized_squashed_stretched_and_rescaled() {
+    let mut desktop = Desktop::showing(FLOCK, "--size 300x200 --paused");
+    let start = desktop.settled();
+    let drawn_to_the_corner = |width| {
+        move |now: &RgbImage| now.width() == width && mean(&part(now, [width - 5, now.height() - 5, 5, 5]))[0] > 5.0
+    };
+    // One pixel is the least that X11 allows.
+    for size in ["300 1", "1 1"] {
+        desktop.xdo(&format!("windowsize --sync WINDOW {size}"));
+        desktop.settled();
+    }
+    desktop.xdo("windowsize --sync WINDOW 2300 100");
+    desktop.wait_for_picture("a wide picture", drawn_to_the_corner(2300));
+    desktop.xdo("windowunmap --sync WINDOW windowsize WINDOW 300 200 windowmap --sync WINDOW");
+    desktop.xdo("windowfocus --sync WINDOW");
+    desktop.wait_for_picture("the first picture again", |now| changed(now, &start) < 0.01);
+    desktop.set_dots_per_inch(192);
+    desktop.wait_for_picture("twice the pixels", drawn_to_the_corner(600));
+    desktop.exit();
+}
+
+#[test]
+fn time_slows_and_says_so_and_a_warm_up_is_cut_short() {
+    let hopeless = format!("steps_per_second = 1000000\n{FLOCK}\n[scenery]\nwarm_up = 100000");
+    let mut desktop = Desktop::showing(&hopeless, "--size 160x100");
+    desktop.wait_for_title("slowed time", |title| title.contains("slowed"));
+    desktop.exit();
+}
+
+#[test]
+fn without_a_display_it_says_so() {
+    let output = Desktop::new().driftwing("view cat").env_remove("DISPLAY").output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(1) && message.contains("cannot open a window"), "{message}");
+}
