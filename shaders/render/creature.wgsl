@@ -42,9 +42,10 @@ fn shadow_vertex(corner: Corner) -> @builtin(position) vec4<f32> {
     return project_shadow(body.center + body.offset * looks[body.rest & 511u].size);
 }
 
+// Red multiplies up to the share of the light that gets through; alpha keeps the least depth.
 @fragment
-fn shadow_fragment() -> @location(0) vec4<f32> {
-    return vec4(frame.shade);
+fn shadow_fragment(@builtin(position) at: vec4<f32>) -> @location(0) vec4<f32> {
+    return vec4(vec3(frame.shade), at.z - 1.0 / 255.0);
 }
 
 struct Skin {
@@ -95,7 +96,7 @@ fn shade(in: Skin) -> vec3<f32> {
     let rim = grazing * grazing * grazing;
     let halfway = max(dot(normal, normalize(frame.light + to_eye * 0.999)), 0.0);
     let shine = in.finish.x * (0.55 * pow(halfway, 36.0) + 0.5 * rim * behind * behind * saturate(facing + 0.5));
-    let direct = albedo * (lit + through * (0.45 + 0.75 * sqrt(albedo))) + shine;
+    let direct = albedo * (lit + through * (0.3 + 1.1 * sqrt(albedo.gbb * 2.0 + albedo * 0.5))) + shine;
     let sky = albedo * ambient(normal) * 1.25 + frame.sky * (in.finish.x * rim * 0.22);
     let color = mix(frame.light_color * direct * in.finish.w + sky, albedo * (2.2 - 1.3 * grazing), in.albedo.a);
     return develop(mix(color, in.haze.rgb, in.haze.a));

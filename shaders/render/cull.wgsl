@@ -18,6 +18,8 @@ const NOT_DRAWN = 0xffu;
 @group(1) @binding(8) var<storage, read_write> instances: array<Instance>;
 @group(1) @binding(9) var compared: sampler_comparison;
 @group(1) @binding(10) var rock_shadows: texture_depth_2d;
+@group(1) @binding(11) var clamped: sampler;
+@group(1) @binding(12) var flock_shadows: texture_2d<f32>;
 
 var<workgroup> members: array<atomic<u32>, BINS * WORDS>;
 var<workgroup> sums: array<u32, GROUP>;
@@ -173,12 +175,36 @@ fn write_instances(
     let gliding = beats % 5.0 < look.glide;
     let moment = u32(select(fract(beats), 0.0, gliding) * f32(POSES)) % POSES;
     let pose = select(moment / BETWEEN * BETWEEN, moment, has(SMOOTH_WINGS));
-    let lifted = it.center + vec3(0.0, 0.3 * look.size, 0.0);
-    let at = (frame.shadow_from_world * vec4(lifted, 1.0)).xyz;
-    let sunlight = textureSampleCompareLevel(rock_shadows, compared, at.xy, min(at.z, 0.9999));
-    let rest = it.look | pose << 9u | pack4x8unorm(vec4(0.0, 0.0, sunlight, scramble(index ^ 0x20000000u)));
+    
+    let rest = it.look | pose << 9u | pack4x8unorm(vec4(0.0, 0.0, 0.0, scramble(index ^ 0x20000000u)));
 
     let bin = tickets[index] & 0xffu;
     let slot = draws[bin].start + tallies[group * BINS + bin] + (tickets[index] >> 8u);
     instances[slot] = Instance(it.center.x, it.center.y, it.center.z, pack2x16snorm(turn.xy), pack2x16snorm(turn.zw), rest);
+}
+
+// Runs once the flock's shadows are drawn. A dense flock shades its own far side, which gives it form.
+@compute @workgroup_size(GROUP)
+fn light_instances(
+    @builtin(workgroup_id) id: vec3<u32>,
+    @builtin(num_workgroups) extent: vec3<u32>,
+    @builtin(local_invocation_index) lane: u32,
+) {
+    let slot = (id.y * extent.x + id.x) * GROUP + lane;
+    if slot >= draws[BINS - 1u].first + draws[BINS - 1u].count {
+        return;
+    }
+    let it = instances[slot];
+    let size = looks[it.rest & 511u].size;
+    let at = (frame.shadow_from_world * vec4(it.x, it.y + 0.3 * size, it.z, 1.0)).xyz;
+    let own = (frame.shadow_from_world * vec4(frame.light * size, 0.0)).z;
+    var hidden = 0.0;
+    for (var tap = 0u; tap < 6u; tap++) {
+        let aside = vec2(cos(f32(tap) * 2.4), sin(f32(tap) * 2.4)) * own * 0.4 * sqrt(f32(tap));
+        let flock = textureSampleLevel(flock_shadows, clamped, at.xy + aside, 0.0);
+        hidden += (1.0 - flock.r) * saturate((at.z + own - flock.a - 0.008) * 45.0) / 6.0;
+    }
+    let open = textureSampleCompareLevel(rock_shadows, compared, at.xy, min(at.z, 0.9999));
+    let sunlight = mix(0.12, 1.0, open * saturate(1.0 - 1.25 * hidden));
+    instances[slot].rest = it.rest | pack4x8unorm(vec4(0.0, 0.0, sunlight, 0.0));
 }

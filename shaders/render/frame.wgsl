@@ -47,20 +47,22 @@ fn clear_sky(direction: vec3<f32>) -> vec3<f32> {
     let up = max(direction.y, 0.0);
     let toward = 0.5 + 0.5 * dot(direction, frame.sun);
     let near = toward * toward * toward * toward;
-    let low = 1.0 / (1.0 + up * (7.0 + 60.0 * up) * (1.0 - 0.65 * near));
-    let above = mix(frame.sky, frame.zenith, ease(0.05, 0.75, up));
-    return mix(above, mix(frame.horizon, frame.glow, near), low) + frame.glow * 0.012 / (1.045 - toward) * near * low;
+    let low = 1.0 / (1.0 + up * (6.0 + 45.0 * up) * (1.0 - 0.7 * near));
+    let above = mix(frame.sky, frame.zenith, ease(0.05, 0.7, up));
+    // The horizon's own color lies between the blue and the glow, which would mix to gray.
+    let band = mix(above, frame.horizon, low);
+    return mix(band, frame.glow, near * low * low) + frame.glow * frame.glow * 0.005 / (1.015 - toward) * near * low;
 }
 
 // The color of the air before a point, and in alpha how much of the point it hides.
 fn haze(point: vec3<f32>) -> vec4<f32> {
     let offset = (point - frame.eye) / frame.scale;
-    let reach = max(length(offset.xz) - 0.1, 0.0);
-    let thickness = 0.13 + 0.09 / (1.0 + max(point.y, 0.0) / frame.scale * 10.0);
+    let reach = dot(offset.xz, offset.xz) / (length(offset.xz) + 1.2);
+    let thickness = 0.12 + 0.07 / (1.0 + max(point.y, 0.0) / frame.scale * 10.0);
     let amount = 1.0 - exp(-reach * thickness);
     let air = clear_sky(normalize(vec3(offset.x, 1e-6, offset.z)));
     // Thin haze is bluer than the horizon.
-    return vec4(mix(mix(frame.sky, air, 0.45), air, amount), amount);
+    return vec4(mix(mix(frame.sky, frame.horizon, 0.6), air, amount), amount);
 }
 
 // Light from the whole sky and from the sunlit sand.

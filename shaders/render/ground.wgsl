@@ -107,12 +107,13 @@ fn ground_fragment(in: Ground) -> @location(0) vec4<f32> {
     // Pale grains gather on the crests and red ones in the troughs.
     let sorted = saturate(0.3 + large.x * in.large.w * 26.0 + 0.14 * in.slow.z + 0.05 * large.y * in.large.w * 30.0);
     var albedo = mix(SAND * vec3(0.86, 0.74, 0.70), SAND * vec3(1.06, 1.2, 1.36), sorted);
-    albedo = mix(albedo, vec3(0.83, 0.63, 0.39), 0.8 * arena) * (1.0 + 0.3 * ripple.z * rough);
+    albedo = mix(albedo, vec3(0.88, 0.64, 0.34), 0.8 * arena) * (1.0 + 0.3 * ripple.z * rough);
     let rim = select(0.0, ease(0.006, 0.003, outside) - arena, has(FLAT));
     albedo = select(albedo, coarse, own) * (1.0 - 0.45 * rim);
 
     let open = past_crest(in.large, large.x) * past_rocks(in.shadow) * past_flock(in.shadow);
-    let sky = frame.ambient * vec3(0.85, 1.0, 1.45) * (1.0 - 0.5 * dot(tilt, frame.sun.xz));
-    let color = albedo * (frame.light_color * sunlit_sand(normal) * open * 0.88 + sky * (1.0 - 0.3 * open));
+    let direct = sunlit_sand(normal);
+    let sky = frame.ambient * SHADE * (1.0 - 0.5 * dot(tilt, frame.sun.xz));
+    let color = albedo * (frame.light_color * direct * open + sky * (1.0 - 0.55 * open * min(direct, 1.0)));
     return vec4(develop(mix(color, in.haze.rgb, in.haze.a)), 1.0);
 }

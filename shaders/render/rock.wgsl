@@ -57,19 +57,21 @@ fn rock_fragment(in: Rock) -> @location(0) vec4<f32> {
     let texel = (textureSample(rock_tile, tiled, in.uv).rgb - 0.5) * (1.0 - sand) * (1.0 - glaze);
     let rounded = normalize(in.normal) * select(-1.0, 1.0, dot(in.normal, facet) > 0.0);
     let bump = vec3(texel.x * facet.z, -texel.y, -texel.x * facet.x) * 0.8 * (1.0 - facet.y * facet.y);
-    let normal = normalize(mix(facet, rounded, max(max(glaze, sand), 0.2)) + bump);
+    let normal = normalize(mix(facet, rounded, max(glaze, sand)) + bump);
 
     let tone = texel.z * 2.0;
-    var albedo = mix(vec3(0.36, 0.10, 0.055), vec3(0.60, 0.225, 0.10), ease(-0.8, 0.05, tone));
-    albedo = mix(albedo, vec3(0.80, 0.50, 0.28), ease(0.15, 0.75, tone));
+    var albedo = mix(vec3(0.50, 0.15, 0.075), vec3(0.70, 0.27, 0.11), ease(-0.8, 0.05, tone));
+    albedo = mix(albedo, vec3(0.86, 0.50, 0.23), ease(0.15, 0.75, tone));
     albedo = mix(albedo, SAND * vec3(0.92, 0.86, 0.86), max(sand, 0.6 * ease(0.6, 0.95, facet.y)));
     albedo = mix(albedo, mix(vec3(0.02, 0.33, 0.40), vec3(0.9, 0.8, 0.6), in.paint.y), glaze);
 
     let at = shadow_coordinates(frame.eye + in.offset + (facet * 0.0016 + frame.light * 0.0012) * frame.scale);
-    let open = past_rocks(at) * mix(1.0, past_flock(at), sand);
+    let open = past_rocks(at) * past_flock(at);
     let facing = max(dot(normal, frame.light), 0.0);
-    let direct = mix(facing * 1.7 / (1.0 + 0.5 * facing), sunlit_sand(normal) * 0.88, sand);
-    let sky = ambient(normal) * vec3(0.85, 1.0, 1.45) * (1.0 + 0.3 * dot(normal.xz, frame.sun.xz)) * (1.0 - in.paint.z);
+    let direct = mix(facing * 1.7 / (1.0 + 0.5 * facing), sunlit_sand(normal), sand);
+    let shade = mix(ambient(normal) * vec3(1.25, 1.3, 2.4), frame.ambient * SHADE, sand);
+    let sky = shade * (1.0 - 0.55 * open * min(direct, 1.0))
+        * (1.0 + 0.3 * dot(normal.xz, frame.sun.xz + frame.sun.zx * vec2(1.0, -1.0))) * (1.0 - in.paint.z);
     let shine = pow(max(dot(normal, normalize(frame.light + to_eye)), 0.0), 70.0) * glaze;
     let color = albedo * sky + frame.light_color * open * (albedo * direct + shine);
     return vec4(develop(mix(color, in.haze.rgb, in.haze.a)), 1.0);

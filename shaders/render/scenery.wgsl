@@ -9,7 +9,9 @@
 @group(1) @binding(6) var rock_shadows: texture_depth_2d;
 @group(1) @binding(7) var flock_shadows: texture_2d<f32>;
 
-const SAND = vec3(0.80, 0.44, 0.19);
+const SAND = vec3(0.88, 0.43, 0.15);
+// Shade on sand and rock leans toward violet, against the warm light.
+const SHADE = vec3(1.3, 1.05, 2.2);
 
 fn shadow_coordinates(point: vec3<f32>) -> vec3<f32> {
     return (frame.shadow_from_world * vec4(point, 1.0)).xyz;
@@ -25,7 +27,8 @@ fn past_rocks(at: vec3<f32>) -> f32 {
 
 fn past_flock(at: vec3<f32>) -> f32 {
     let inside = all(abs(at.xy - 0.5) < vec2(0.499));
-    return select(1.0, mix(0.15, 1.0, textureSampleLevel(flock_shadows, clamped, at.xy, 0.0).r), inside);
+    let flock = textureSampleLevel(flock_shadows, clamped, at.xy, 0.0);
+    return select(1.0, mix(0.15, 1.0, flock.r), inside && at.z > flock.a);
 }
 
 // Sand scatters light back, so that level ground stays bright under a low sun.

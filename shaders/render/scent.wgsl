@@ -27,6 +27,33 @@ fn glow_fragment(in: Screen) -> Placed {
     return Placed(vec4(develop(color.rgb / color.a), 0.9) * color.a, saturate(clip.z / clip.w));
 }
 
+struct Mote {
+    @builtin(position) clip: vec4<f32>,
+    @location(0) within: vec2<f32>,
+    @location(1) @interpolate(flat) color: vec4<f32>,
+}
+
+// Sparks hang everywhere in a box, and show where there is scent. Each is one triangle.
+@vertex
+fn mote_vertex(@builtin(vertex_index) index: u32) -> Mote {
+    let seed = index / 3u * 4u;
+    let age = fract(frame.time * 0.25 + scramble(seed + 3u));
+    let at = vec3(scramble(seed), scramble(seed + 1u) + 0.03 * age, scramble(seed + 2u));
+    let texel = textureSampleLevel(volume, clamped, at.xzy, 0.0);
+    let center = frame.clip_from_world * vec4(mix(frame.low, frame.high, at), 1.0);
+    let shine = ease(0.35, 0.9, texel.a) * 4.0 * age * (1.0 - age);
+    let pixels = clamp(0.0016 * frame.scale * frame.focal / center.w, 1.5, 0.008 * frame.pixels.y + 1.5);
+    let angle = f32(index % 3u) * 2.0943951;
+    let within = 2.0 * vec2(sin(angle), cos(angle));
+    let clip = center + vec4(within * pixels * sign(shine) * 2.0 / frame.pixels * center.w, 0.0, 0.0);
+    return Mote(clip, within, vec4(develop(texel.rgb / max(texel.a, 0.01) * 1.5 + 0.5), 0.8) * shine);
+}
+
+@fragment
+fn mote_fragment(in: Mote) -> @location(0) vec4<f32> {
+    return in.color * ease(1.0, 0.2, length(in.within));
+}
+
 struct Stain {
     @builtin(position) clip: vec4<f32>,
     @location(0) uv: vec2<f32>,

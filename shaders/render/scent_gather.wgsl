@@ -50,7 +50,7 @@ fn tint(@builtin(global_invocation_id) cell: vec3<u32>) {
     let strength = log2(1.0 + densities[slot(cell)] / peak * 63.0) / 6.0;
     let before = select(vec4(0.0), unpack4x8unorm(colors[slot(cell)]), source.index > 0u);
     colors[slot(cell)] = pack4x8unorm(mix(before, vec4(source.color, 1.0), strength));
-    if strength > 0.04 {
+    if strength > 0.1 {
         for (var axis = 0u; axis < 3u; axis++) {
             raise(axis, cell[axis] + 1u);
             raise(4u + axis, source.cells[axis] - cell[axis]);

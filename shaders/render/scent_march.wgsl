@@ -29,13 +29,19 @@ fn march_fragment(in: Screen) -> Glow {
     let enter = max(max(near.x, near.y), max(near.z, 0.0));
     let leave = min(min(far.x, far.y), far.z);
 
-    let stride = max(1.0 / length(ray * cells), (leave - enter) / 96.0);
+    let stride = max(0.7 / length(ray * cells), (leave - enter) / 80.0);
+    let drift = frame.time * 0.35;
+    let stretch = size.xzy / frame.scale * 70.0;
     var glow = Glow(vec4(0.0), 0.0);
     for (var along = enter + 0.5 * stride; along < leave; along += stride) {
-        let texel = textureSampleLevel(volume, clamped, start + ray * along, 0.0);
-        let strength = max(texel.a - 0.04, 0.0);
-        let weight = saturate(strength * (0.35 + strength) * stride * 9.0) * (1.0 - glow.color.a);
-        let color = texel.rgb / max(texel.a, 0.01) * (0.8 + 1.2 * strength) + strength * strength * strength * 0.7;
+        let at = start + ray * along;
+        let texel = textureSampleLevel(volume, clamped, at, 0.0);
+        // Folded sheets break the even field up into wisps.
+        let bent = at * stretch + 1.3 * sin(at.yzx * stretch.yzx * 0.61 + drift);
+        let fold = dot(sin(bent), cos(bent.yzx));
+        let strength = texel.a * texel.a * texel.a;
+        let weight = saturate(strength * stride * (1.5 + 24.0 / (1.0 + 24.0 * fold * fold))) * (1.0 - glow.color.a);
+        let color = texel.rgb / max(texel.a, 0.01) * (1.0 + 1.2 * strength) + strength * strength * 0.35;
         glow.color += vec4(color, 1.0) * weight;
         glow.distance += along * weight;
     }

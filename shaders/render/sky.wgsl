@@ -18,7 +18,7 @@ fn sky_fragment(in: Screen) -> @location(0) vec4<f32> {
     let texel = textureSampleLevel(skybox, clamped, direction, 0.0);
     let from_sun = distance(direction, frame.sun);
     let above = ease(-0.002, 0.012, direction.y);
-    let disc = ease(0.027, 0.024, from_sun) * 9.0 + 0.0016 / (0.0012 + from_sun * from_sun);
+    let disc = ease(0.023, 0.02, from_sun) * 9.0 + 0.0016 / (0.0012 + from_sun * from_sun);
     let sun = frame.glow * disc * above * ease(-0.1, 0.0, frame.sun.y);
     let clear = clear_sky(direction);
     let from_moon = distance(direction, frame.light);
@@ -26,12 +26,15 @@ fn sky_fragment(in: Screen) -> @location(0) vec4<f32> {
     let color = clear + sun + frame.night * vec3(0.8, 0.88, 1.0) * (stars(direction) + moon);
 
     let open = (texel.rgb - 128.0 / 255.0) * 2.0 / max(texel.a, 0.02);
-    let facing = dot(open, frame.sun) + 0.3 * open.y;
+    let behind = max(dot(direction, frame.sun), 0.0);
+    // Seen against the sun, a cloud still shows the side that is turned to it.
+    let across = frame.sun - direction * behind;
+    let facing = dot(open, normalize(across + vec3(0.0, 0.12, 0.0))) * (1.0 + 0.5 * behind) - 0.12 * behind;
     // Thin cloud is open on every side, and glows against the sun.
     let thin = 1.0 - texel.a * texel.a;
-    let lit = saturate(ease(-0.55, 0.6, facing) + 0.45 * thin);
-    let lining = frame.glow * (0.15 + thin + lit * 0.4) * 0.05 / (0.05 + from_sun * from_sun);
-    let cloud = mix(frame.cloud_shade * (1.0 + 0.25 * open.y), frame.cloud_lit, lit) + lining * (1.0 - frame.night);
+    let lit = saturate(ease(-0.5, 0.55, facing) + 0.3 * thin);
+    let lining = frame.glow * (0.1 + thin + lit * 0.6) * 0.04 / (0.04 + from_sun * from_sun);
+    let cloud = mix(frame.cloud_shade * (1.0 + 0.3 * open.y), frame.cloud_lit, lit) + lining * (1.0 - frame.night);
     let veiled = mix(clear, cloud, ease(-0.01, 0.13, direction.y) * 0.92);
     return vec4(develop(select(mix(color, veiled, texel.a), texel.rgb * frame.cloud_lit + sun, has(OWN_SKY))), 1.0);
 }

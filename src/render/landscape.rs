@@ -65,7 +65,7 @@ impl Landscape {
 
     fn add(&mut self, form: Form, seed: usize, center: Vec3, half: Vec3) {
         let turn = if matches!(form, Form::Block | Form::Teapot) { 0.0 } else { luck(seed, 0) * std::f32::consts::TAU };
-        let strata = (self.scale * 0.2).clamp(half.y * 1.2, half.y.max(half.x) * 9.0);
+        let strata = (self.scale * 0.16).max(half.y).min(half.y.max(half.x) * 9.0);
         self.stones.push((form as usize * VARIANTS + seed % VARIANTS, Stone { center, turn, half, strata }));
     }
 
@@ -95,13 +95,20 @@ impl Landscape {
             self.add(form, seed, center, half);
         }
         if grounded && self.sink > 0.0 {
-            let spread = half.xz() * 2.3 + self.sink * self.scale * 1.3;
-            self.raise(Form::Talus, seed, center.with_y((top.y * 0.12).min(half.x * 0.7)), spread);
+            let spread = half.xz() * 2.7 + self.sink * self.scale;
+            self.raise(Form::Talus, seed, center.with_y((top.y * 0.1).min(half.x * 0.55)), spread);
+            for i in 0..7 {
+                let at = center.xz()
+                    + Vec2::from_angle(luck(seed, 10 + i) * 6.3) * spread * (0.5 + 0.2 * luck(seed, 20 + i));
+                let size = half.x.min(0.04 * self.scale) * (0.1 + 0.2 * luck(seed, 30 + i).powi(2));
+                let center = Vec3::new(at.x, -0.42 * self.sink * self.scale, at.y);
+                self.add(Form::Boulder, seed + i, center, Vec3::new(1.3, 1.1, 1.0) * size);
+            }
         }
     }
 
     fn add_teapot(&mut self) {
-        let size = self.scale * 0.014;
+        let size = self.scale * 0.011;
         self.add(Form::Teapot, 0, Vec3::ZERO, Vec3::splat(size));
         if self.sink > 0.0 {
             self.raise(Form::Block, 1, Vec3::ZERO, Vec2::splat(size * 0.9));
@@ -115,10 +122,10 @@ impl Landscape {
             let way = Vec2::from_angle((i as f32 + aside) / MESAS as f32 * std::f32::consts::TAU);
             let distance = [2.3, 6.5, 3.8][i % 3] * (1.0 + 0.45 * away);
             let at = way * distance * self.scale;
-            let height = (0.07 + 0.09 * tall) * distance.sqrt() * self.scale * 0.85;
-            let half = Vec2::new(0.35 + 1.6 * wide * wide * (distance / 5.0), 0.35 + 0.5 * wide) * height;
+            let height = (0.075 + 0.1 * tall) * distance.sqrt() * self.scale;
+            let half = Vec2::new(0.3 + 2.4 * wide * wide * (distance / 5.0), 0.3 + 0.7 * wide) * height;
             self.raise(Form::Butte, i, Vec3::new(at.x, height, at.y), half);
-            self.raise(Form::Talus, i, Vec3::new(at.x, height * 0.42, at.y), half * 2.6 + height * 0.35);
+            self.raise(Form::Talus, i, Vec3::new(at.x, height * 0.4, at.y), half * 2.4 + height * 0.5);
             if wide < 0.55 {
                 let beside = at + way.perp() * (half.x + height * 0.35) * if aside < 0.5 { 1.0 } else { -1.0 };
                 self.raise(Form::Spire, i, Vec3::new(beside.x, height * 0.92, beside.y), Vec2::splat(height * 0.12));

@@ -75,7 +75,7 @@ fn usual_size(scenario: &Scenario) -> f32 {
 
 fn dress(look: &Look, model: Model, size: f32, alike: usize) -> Costume {
     let (colors, beat, glide, clearance, bank) = match model {
-        Model::Dragon => ([0x16505c, 0xe0452c], 1.25, 2.0, 0.45, 1.3),
+        Model::Dragon => ([0x143c50, 0xcc3226], 1.25, 2.0, 0.45, 1.3),
         Model::Bird => ([0x1b2f66, 0x3f9fd8], 2.6, 1.0, 0.45, 0.8),
         Model::Fly => ([0x123a3c, 0xd02818], 7.0, 0.0, 0.35, 0.25),
         Model::Wolf => ([0x5a6072, 0xe6e0d4], 2.2, 0.0, 0.0, 0.14),

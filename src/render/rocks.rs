@@ -69,20 +69,22 @@ impl Column<'_> {
             let [below, above] = [row.floor() as usize, (row.floor() as usize + 1).min(rows)].map(|row| {
                 let bed = (row / 2).min(beds - 1);
                 let up = level(bed) + (level(bed + 1) - level(bed)) * if row == 2 * bed { 0.14 } else { 1.0 };
-                let flutes = 0.13 * around(seed + 2, 7, turn + 0.08 * up)
-                    + 0.085 * around(seed + 3, sides / 2, turn)
-                    + 0.07 * around(seed + 9 + bed / 3, 9, turn)
-                    + 0.035 * around(seed + 40 + bed, 13, turn);
-                let ledge = 0.13 * (luck(seed + 4, bed) - 0.5);
+                let flutes = 0.2 * around(seed + 2, 6, turn + 0.05 * up)
+                    + 0.1 * around(seed + 3, sides / 2, turn)
+                    + 0.13 * around(seed + 9 + bed / 3, 7, turn)
+                    + 0.06 * around(seed + 40 + bed, 11, turn);
+                // Now and then a soft bed is worn back into a notch.
+                let ledge = 0.14 * (luck(seed + 4, bed) - 0.5) - if luck(seed + 8, bed) < 0.18 { 0.15 } else { 0.0 };
                 let way = Vec2::from_angle(turn * TAU);
                 let way = if self.square { way / way.abs().max_element() } else { way };
-                let (cap, lift) = [(1.0, 0.0), (0.78, 0.014), (0.0, 0.022)][row.saturating_sub(2 * beds - 1)];
+                let (cap, lift) = [(1.0, 0.0), (0.84, 0.006), (0.0, 0.01)][row.saturating_sub(2 * beds - 1)];
                 let lean = Vec2::new(around(seed + 5, 4, up * 0.7), around(seed + 6, 4, up * 0.7)) * 0.12 * up * rough;
                 let at = self.foot
                     + (way * along(self.profile, up) * (1.0 + (flutes + ledge) * rough) * cap + lean) * self.girth;
-                let y = (up.max(0.0) + lift + 0.012 * around(seed + 7, 5, turn) * cap * rough) * f32::from(row > 0);
+                let y = (up.max(0.0) + lift + 0.1 / beds as f32 * around(seed + 7 + bed, 5, turn) * cap * rough)
+                    * f32::from(row > 0);
                 Vec3::new(at.x, y * self.height * 1.96 - 1.0, at.y)
-                    .extend((0.12 - 2.2 * (flutes + ledge) * cap).clamp(0.0, 0.55))
+                    .extend((0.1 - (flutes + 2.4 * ledge) * cap).clamp(0.0, 0.5))
             });
             let point = below.lerp(above, row.fract());
             (point.truncate(), Joint(0), Paint::MATTE.dark(point.w))
@@ -95,8 +97,8 @@ pub(super) fn build(form: Form, variant: usize) -> Mesh {
     let seed = 100 * (form as usize * VARIANTS + variant + 1);
     let tower = Column {
         seed,
-        sides: 28,
-        beds: 17,
+        sides: 18,
+        beds: 19,
         profile: &[],
         rough: 1.0,
         square: false,
@@ -107,25 +109,30 @@ pub(super) fn build(form: Form, variant: usize) -> Mesh {
     let buttresses = |mesh: &mut Mesh, count: usize, out: f32, girth: f32| {
         for i in 0..count {
             let foot = Vec2::from_angle((i as f32 + 0.7 * luck(seed + 20, i)) / count as f32 * TAU) * out;
-            let (height, profile) = (0.22 + 0.55 * luck(seed + 21, i), &[1.15, 0.95, 0.85, 0.75, 0.5]);
-            Column { seed: seed + 7 * i + 50, sides: 10, beds: 6, profile, foot, girth, height, ..tower }.add_to(mesh);
+            let (height, profile) = (0.2 + 0.35 * luck(seed + 21, i).powi(2), &[1.3, 1.0, 0.9, 0.8, 0.6]);
+            Column { seed: seed + 7 * i + 50, sides: 8, beds: 5, profile, foot, girth, height, ..tower }.add_to(mesh);
         }
     };
     match form {
         Form::Spire => {
-            let profiles: [&[f32]; VARIANTS] = [
-                &[1.05, 0.95, 0.88, 0.84, 0.8, 0.74, 0.62, 0.5, 0.48, 0.72, 0.66],
-                &[1.05, 0.98, 0.9, 0.88, 0.84, 0.66, 0.63, 0.6, 0.44, 0.4, 0.3],
-                &[1.05, 0.92, 0.8, 0.7, 0.62, 0.66, 0.8, 0.78, 0.55, 0.6, 0.5],
-                &[1.05, 0.98, 0.92, 0.9, 0.86, 0.84, 0.8, 0.78, 0.62, 0.6, 0.56],
+            // Three towers that are fused at the foot and part on the way up.
+            let heights = [[1.0, 0.82, 0.55], [1.0, 0.68, 0.6], [1.0, 0.92, 0.5], [1.0, 0.74, 0.46]][variant];
+            let profiles: [&[f32]; 3] = [
+                &[1.25, 1.1, 1.05, 0.95, 0.9, 0.78, 0.74, 0.7],
+                &[1.2, 1.0, 0.92, 0.8, 0.6, 0.45],
+                &[1.2, 1.0, 0.95, 0.85],
             ];
-            Column { profile: profiles[variant], ..tower }.add_to(&mut mesh);
-            buttresses(&mut mesh, 4, 0.68, 0.36);
+            for (i, (height, profile)) in heights.into_iter().zip(profiles).enumerate() {
+                let (out, girth) = [(0.22, 0.72), (0.68, 0.5), (0.62, 0.55)][i];
+                let (foot, beds) = (Vec2::from_angle([0.0, 2.6, 4.4][i]) * out, (height * 19.0) as usize);
+                Column { seed: seed + 1000 * i, beds, profile, foot, girth, height, ..tower }.add_to(&mut mesh);
+            }
+            buttresses(&mut mesh, 5, 1.08, 0.34);
         }
         Form::Butte => {
             let profile = &[0.98, 0.92, 0.89, 0.87, 0.86, 0.84, 0.7];
-            Column { sides: 32, beds: 7, profile, ..tower }.add_to(&mut mesh);
-            buttresses(&mut mesh, 3, 0.85, 0.18);
+            Column { sides: 28, beds: 6, profile, rough: 0.7, ..tower }.add_to(&mut mesh);
+            buttresses(&mut mesh, 3, 0.85, 0.24);
         }
         Form::Block => {
             Column { sides: 32, beds: 6, profile: &[1.0, 0.96], rough: 0.35, square: true, ..tower }.add_to(&mut mesh)
@@ -140,13 +147,17 @@ pub(super) fn build(form: Form, variant: usize) -> Mesh {
             };
             (way * (0..22).map(slice).fold(1.04, f32::min), Joint(0), Paint::MATTE.dark(0.4 * (1.0 - v)))
         }),
-        Form::Talus => mesh.sheet([28, 7], |turn, v| {
-            let gullies = 0.12 * around(seed, 6, turn) + 0.1 * v * around(seed + 1, 14, turn);
-            let at = Vec2::from_angle(turn * TAU)
-                * along(&[1.0, 0.78, 0.62, 0.5, 0.41, 0.34, 0.28, 0.0], v)
-                * (1.0 + gullies);
-            let up = along(&[0.0, 0.12, 0.28, 0.46, 0.65, 0.83, 1.0, 1.0], v);
-            (Vec3::new(at.x, up * 2.0 - 1.0, at.y), Joint(0), Paint::MATTE.accent((1.45 - 1.5 * up).clamp(0.0, 1.0)))
+        Form::Talus => mesh.sheet([24, 10], |turn, v| {
+            // Sand at the foot, then terraces of bare rock.
+            let row = (v * 10.0).round() as usize;
+            let gullies = 0.2 * around(seed, 5, turn)
+                + 0.1 * around(seed + 1, 12, turn)
+                + 0.13 * v * around(seed + 2 + row / 2, 9, turn);
+            let out = along(&[1.0, 0.82, 0.68, 0.58, 0.52, 0.51, 0.43, 0.42, 0.34, 0.33, 0.0], v);
+            let up = along(&[0.0, 0.14, 0.3, 0.44, 0.53, 0.64, 0.73, 0.86, 0.93, 1.0, 1.0], v);
+            let sand = along(&[1.0, 1.0, 1.0, 0.9, 0.3, 0.0, 0.2, 0.0, 0.1, 0.0, 0.0], v);
+            let at = Vec2::from_angle(turn * TAU) * out * (1.0 + gullies);
+            (Vec3::new(at.x, up * 2.0 - 1.0, at.y), Joint(0), Paint::MATTE.accent(sand))
         }),
         Form::Teapot if variant == 0 => teapot(&mut mesh),
         Form::Teapot => {}

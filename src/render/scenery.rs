@@ -19,12 +19,12 @@ const RINGS: u32 = 137;
 pub(super) struct Shadows {
     /// The depth of the rocks along the light.
     pub rocks: wgpu::TextureView,
-    /// The share of the light that gets through the creatures.
+    /// The share of the light that gets through the creatures, and in alpha the depth of the first of them.
     pub flock: wgpu::TextureView,
 }
 
 impl Shadows {
-    pub const FLOCK_FORMAT: TextureFormat = TextureFormat::R8Unorm;
+    pub const FLOCK_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 }
 
 pub(super) struct Scenery {
@@ -60,7 +60,7 @@ impl Scenery {
         Self {
             shadows: Shadows {
                 rocks: kit::attachment(device, "rock shadows", [2048; 2], TextureFormat::Depth32Float, 1),
-                flock: kit::attachment(device, "flock shadows", [2048; 2], Shadows::FLOCK_FORMAT, 1),
+                flock: kit::attachment(device, "flock shadows", [1536; 2], Shadows::FLOCK_FORMAT, 1),
             },
             tiled: device.create_sampler(&wgpu::SamplerDescriptor {
                 label: Some("tiled"),

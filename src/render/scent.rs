@@ -16,6 +16,7 @@ const COLORS: [[u8; 3]; 5] = [[20, 215, 200], [235, 50, 150], [130, 100, 255], [
 const GLOW_FORMATS: [TextureFormat; 2] = [TextureFormat::Rgba16Float, TextureFormat::R16Float];
 /// The glow is smooth, and so is worked out for at most this many rows.
 const GLOW_ROWS: u32 = 200;
+const MOTES: u32 = 24_000;
 
 shared! {
     /// One scent, on its way into the volume of color.
@@ -36,6 +37,7 @@ pub(super) struct Scent {
     kernels: [wgpu::ComputePipeline; 2],
     march: wgpu::RenderPipeline,
     glow: wgpu::RenderPipeline,
+    motes: wgpu::RenderPipeline,
     stain: wgpu::RenderPipeline,
     extremes: wgpu::Buffer,
     volume: Option<Volume>,
@@ -62,7 +64,7 @@ impl Scent {
         let (flat, solid) = (Filtered(TextureViewDimension::D2), Filtered(TextureViewDimension::D3));
         let gather_layout = kit::layout(device, "scent", ShaderStages::COMPUTE, &[Uniform, Field, Write, Write, Write]);
         let march_layout = kit::layout(device, "scent", ShaderStages::FRAGMENT, &[Sampler, solid, Uniform]);
-        let draw_layout = kit::layout(device, "scent", ShaderStages::FRAGMENT, &[Sampler, solid, flat, flat]);
+        let draw_layout = kit::layout(device, "scent", ShaderStages::VERTEX_FRAGMENT, &[Sampler, solid, flat, flat]);
         let [gather, march, draw] =
             [Shader::ScentGather, Shader::ScentMarch, Shader::Scent].map(|it| kit::module(device, it));
         let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
@@ -75,6 +77,7 @@ impl Scent {
                 &GLOW_FORMATS,
             ),
             glow: over("glow"),
+            motes: over("mote"),
             stain: over("stain"),
             extremes: kit.buffer(
                 "scent extremes",
@@ -194,9 +197,11 @@ impl Scent {
 
     pub fn draw(&self, kit: &Kit, pass: &mut wgpu::RenderPass<'_>) {
         let Some(volume) = &self.volume else { return };
-        let (pipeline, vertices) = if volume.flat { (&self.stain, 6) } else { (&self.glow, 3) };
-        kit.begin(pass, pipeline, &volume.draw);
-        pass.draw(0..vertices, 0..1);
+        let layers: &[_] = if volume.flat { &[(&self.stain, 6)] } else { &[(&self.glow, 3), (&self.motes, 3 * MOTES)] };
+        for &(pipeline, vertices) in layers {
+            kit.begin(pass, pipeline, &volume.draw);
+            pass.draw(0..vertices, 0..1);
+        }
     }
 }
 

@@ -52,6 +52,7 @@ pub(super) struct Creatures {
     cull_layout: wgpu::BindGroupLayout,
     draw_layout: wgpu::BindGroupLayout,
     kernels: [wgpu::ComputePipeline; 4],
+    light: wgpu::ComputePipeline,
     near: wgpu::RenderPipeline,
     far: wgpu::RenderPipeline,
     shadow: wgpu::RenderPipeline,
@@ -113,9 +114,10 @@ fn batch(model: usize, detail: usize) -> Mesh {
 
 impl Creatures {
     pub fn new(kit: &Kit) -> Self {
-        use Slot::{Comparison, Depth, Read, Uniform, Write};
+        use Slot::{Comparison, Depth, Filtered, Read, Sampler, Uniform, Write};
         let device = &kit.device;
-        let slots = [Uniform, Uniform, Read, Read, Read, Write, Write, Write, Write, Comparison, Depth];
+        let flat = Filtered(wgpu::TextureViewDimension::D2);
+        let slots = [Uniform, Uniform, Read, Read, Read, Write, Write, Write, Write, Comparison, Depth, Sampler, flat];
         let cull_layout = kit::layout(device, "cull", ShaderStages::COMPUTE, &slots);
         let draw_layout = kit::layout(device, "creatures", ShaderStages::VERTEX, &[Uniform, Uniform, Read, Read]);
         let (cull, skin) = (kit::module(device, Shader::Cull), kit::module(device, Shader::Creature));
@@ -123,7 +125,12 @@ impl Creatures {
         let recipe = |name| Recipe { name, layout: Some(&draw_layout), buffers, blend: None };
         let (src_factor, dst_factor) = (wgpu::BlendFactor::Zero, wgpu::BlendFactor::OneMinusSrc);
         let darken = wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
-        let shadow = Recipe { blend: Some(wgpu::BlendState { color: darken, alpha: darken }), ..recipe("shadow") };
+        let least = wgpu::BlendComponent {
+            src_factor: wgpu::BlendFactor::One,
+            dst_factor: wgpu::BlendFactor::One,
+            operation: wgpu::BlendOperation::Min,
+        };
+        let shadow = Recipe { blend: Some(wgpu::BlendState { color: darken, alpha: least }), ..recipe("shadow") };
         let poser = Poser::new(kit, MODELS.map(|model| models::build(model, DETAILS - 1).rig.bones));
         let draw_usage = BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::INDIRECT;
         Self {
@@ -142,6 +149,7 @@ impl Creatures {
             draws: kit.buffer("draws", (BINS * size_of::<Draw>()) as u64, draw_usage),
             kernels: ["sort_into_bins", "sum_bins", "plan_draws", "write_instances"]
                 .map(|entry| kit.kernel(&cull, entry, &cull_layout)),
+            light: kit.kernel(&cull, "light_instances", &cull_layout),
             near: kit.pipeline(&skin, recipe("near")),
             far: kit.pipeline(&skin, recipe("far")),
             shadow: kit.offscreen(&skin, shadow, &[Shadows::FLOCK_FORMAT]),
@@ -179,8 +187,9 @@ impl Creatures {
         let (costumes, draws) = (&self.costumes, &self.draws);
         let cull =
             [costumes, view.actors, view.positions, view.velocities, view.marks, &tickets, &tallies, draws, &instances];
-        let light = [BindingResource::Sampler(&kit.compared), BindingResource::TextureView(&shadows.rocks)];
-        let cull = cull.map(wgpu::Buffer::as_entire_binding).into_iter().chain(light);
+        let light = [(&kit.compared, &shadows.rocks), (&kit.clamped, &shadows.flock)]
+            .map(|(sampler, map)| [BindingResource::Sampler(sampler), BindingResource::TextureView(map)]);
+        let cull = cull.map(wgpu::Buffer::as_entire_binding).into_iter().chain(light.into_iter().flatten());
         let draw = [costumes, draws, &instances, &self.poses].map(wgpu::Buffer::as_entire_binding);
         self.crowd = Some(Crowd {
             generation: view.generation,
@@ -214,6 +223,12 @@ impl Creatures {
         let mut pass =
             kit::pass(encoder, "flock shadows", &[Some(kit::cleared(&shadows.flock, wgpu::Color::WHITE))], None);
         self.draw_bins(kit, &mut pass, &self.shadow, &[DETAILS]);
+        drop(pass);
+
+        let mut pass = kit.compute(encoder, "light");
+        pass.set_bind_group(1, &crowd.cull, &[]);
+        pass.set_pipeline(&self.light);
+        pass.dispatch_workgroups(everyone[0], everyone[1], 1);
     }
 
     /// Uploads the looks, and the mesh that each draw uses.
