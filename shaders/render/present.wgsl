@@ -10,7 +10,7 @@ fn present_vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4<
 fn encoded(pixel: vec2<f32>) -> vec3<f32> {
     let off_center = pixel / vec2<f32>(textureDimensions(picture)) - 0.5;
     let corner = dot(off_center, off_center);
-    return textureLoad(picture, vec2<i32>(pixel), 0).rgb * (1.0 - corner * corner * vec3(0.62, 0.66, 0.5));
+    return textureLoad(picture, vec2<i32>(pixel), 0).rgb * (1.0 - corner * corner * vec3(0.42, 0.45, 0.32));
 }
 
 @fragment

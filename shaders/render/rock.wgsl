@@ -65,7 +65,7 @@ fn rock_fragment(in: Rock) -> @location(0) vec4<f32> {
     albedo = mix(albedo, SAND * vec3(0.92, 0.86, 0.86), max(sand, 0.6 * ease(0.6, 0.95, facet.y)));
     albedo = mix(albedo, mix(vec3(0.02, 0.33, 0.40), vec3(0.9, 0.8, 0.6), in.paint.y), glaze);
 
-    let at = shadow_coordinates(frame.eye + in.offset + (facet * 0.0016 + frame.light * 0.0012) * frame.scale);
+    let at = shadow_coordinates(frame.eye + in.offset + (facet * 0.002 + frame.light * 0.0012) * frame.scale);
     let open = past_rocks(at) * past_flock(at);
     let facing = max(dot(normal, frame.light), 0.0);
     let direct = mix(facing * 1.7 / (1.0 + 0.5 * facing), sunlit_sand(normal), sand);

@@ -20,9 +20,12 @@ fn shadow_coordinates(point: vec3<f32>) -> vec3<f32> {
 // The share of the light that gets past the rocks.
 fn past_rocks(at: vec3<f32>) -> f32 {
     let depth = min(at.z, 0.9999);
-    let spread = vec2(0.55, 0.3) / vec2<f32>(textureDimensions(rock_shadows));
-    return 0.5 * (textureSampleCompareLevel(rock_shadows, compared, at.xy + spread, depth)
-        + textureSampleCompareLevel(rock_shadows, compared, at.xy - spread, depth));
+    let spread = vec2(1.1, 0.45) / vec2<f32>(textureDimensions(rock_shadows));
+    let across = vec2(-spread.y, spread.x);
+    return 0.25 * (textureSampleCompareLevel(rock_shadows, compared, at.xy + spread, depth)
+        + textureSampleCompareLevel(rock_shadows, compared, at.xy - spread, depth)
+        + textureSampleCompareLevel(rock_shadows, compared, at.xy + across, depth)
+        + textureSampleCompareLevel(rock_shadows, compared, at.xy - across, depth));
 }
 
 fn past_flock(at: vec3<f32>) -> f32 {

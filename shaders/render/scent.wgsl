@@ -24,7 +24,7 @@ fn glow_fragment(in: Screen) -> Placed {
     }
     let along = textureSampleLevel(glow_distance, clamped, in.uv, 0.0).r / color.a * frame.scale;
     let clip = frame.clip_from_world * vec4(frame.eye + in.start + normalize(in.ray) * along, 1.0);
-    return Placed(vec4(develop(color.rgb / color.a), 0.9) * color.a, saturate(clip.z / clip.w));
+    return Placed(vec4(develop(color.rgb / color.a), 0.72) * color.a, saturate(clip.z / clip.w));
 }
 
 struct Mote {

@@ -30,6 +30,8 @@ fn march_fragment(in: Screen) -> Glow {
     let leave = min(min(far.x, far.y), far.z);
 
     let stride = max(0.7 / length(ray * cells), (leave - enter) / 80.0);
+    // A shallow world holds less scent along a ray, so there it counts for more.
+    let depth = stride * clamp(0.35 * frame.scale / size.y, 1.0, 6.0);
     let drift = frame.time * 0.35;
     let stretch = size.xzy / frame.scale * 70.0;
     var glow = Glow(vec4(0.0), 0.0);
@@ -40,7 +42,7 @@ fn march_fragment(in: Screen) -> Glow {
         let bent = at * stretch + 1.3 * sin(at.yzx * stretch.yzx * 0.61 + drift);
         let fold = dot(sin(bent), cos(bent.yzx));
         let strength = texel.a * texel.a * texel.a;
-        let weight = saturate(strength * stride * (1.5 + 24.0 / (1.0 + 24.0 * fold * fold))) * (1.0 - glow.color.a);
+        let weight = saturate(strength * depth * (1.5 + 24.0 / (1.0 + 24.0 * fold * fold))) * (1.0 - glow.color.a);
         let color = texel.rgb / max(texel.a, 0.01) * (1.0 + 1.2 * strength) + strength * strength * 0.35;
         glow.color += vec4(color, 1.0) * weight;
         glow.distance += along * weight;

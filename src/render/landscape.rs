@@ -55,6 +55,7 @@ impl Landscape {
         land.add_mesas();
         if sink == 0.0 {
             land.add_boulders(high.xz());
+            land.add_waymarks(scenario);
         }
         let (obstacles, rest) = land.stones.split_at_mut(land.obstacles);
         for stones in [obstacles, rest] {
@@ -116,13 +117,13 @@ impl Landscape {
     }
 
     fn add_mesas(&mut self) {
-        const MESAS: usize = 30;
+        const MESAS: usize = 21;
         for i in 0..MESAS {
             let [aside, away, wide, tall] = [1, 2, 3, 4].map(|stream| luck(stream, i));
-            let way = Vec2::from_angle((i as f32 + aside) / MESAS as f32 * std::f32::consts::TAU);
+            let way = Vec2::from_angle((i as f32 + 2.6 * aside) / MESAS as f32 * std::f32::consts::TAU);
             let distance = [2.3, 6.5, 3.8][i % 3] * (1.0 + 0.45 * away);
             let at = way * distance * self.scale;
-            let height = (0.075 + 0.1 * tall) * distance.sqrt() * self.scale;
+            let height = (0.05 + 0.15 * tall * tall) * distance.sqrt() * self.scale;
             let half = Vec2::new(0.3 + 2.4 * wide * wide * (distance / 5.0), 0.3 + 0.7 * wide) * height;
             self.raise(Form::Butte, i, Vec3::new(at.x, height, at.y), half);
             self.raise(Form::Talus, i, Vec3::new(at.x, height * 0.4, at.y), half * 2.4 + height * 0.5);
@@ -130,6 +131,32 @@ impl Landscape {
                 let beside = at + way.perp() * (half.x + height * 0.35) * if aside < 0.5 { 1.0 } else { -1.0 };
                 self.raise(Form::Spire, i, Vec3::new(beside.x, height * 0.92, beside.y), Vec2::splat(height * 0.12));
             }
+        }
+    }
+
+    /// Pebbles along both edges of each path that walkers follow.
+    fn add_waymarks(&mut self, scenario: &Scenario) {
+        const MOST: usize = 120;
+        let walkers = scenario.species.iter().filter(|species| species.ground || scenario.world.is_flat());
+        let roads =
+            walkers.flat_map(|species| &species.rules).filter(|rule| rule.kind == "follow_path").filter_map(|rule| {
+                let path = scenario.paths.iter().find(|path| rule.text("path") == Some(&path.name))?;
+                Some((path, rule.number("radius", &scenario.params)? as f32))
+            });
+        let spacing = 0.05 * self.scale;
+        let marks = roads.flat_map(|(path, radius)| {
+            let point = move |i: usize| scenario.world.to_world(&path.points[i % path.points.len()]).xz();
+            (0..path.points.len() - usize::from(!path.closed)).flat_map(move |i| {
+                let (from, to) = (point(i), point(i + 1));
+                let (count, aside) =
+                    ((from.distance(to) / spacing).round(), (to - from).normalize_or_zero().perp() * radius);
+                (0..count as usize)
+                    .flat_map(move |k| [aside, -aside].map(|edge| from.lerp(to, (k as f32 + 0.5) / count) + edge))
+            })
+        });
+        for (i, at) in marks.take(MOST).enumerate() {
+            let size = (0.0022 + 0.0014 * luck(9, i)) * self.scale;
+            self.add(Form::Boulder, i, Vec3::new(at.x, 0.0, at.y), Vec3::new(1.2, 0.8, 1.0) * size);
         }
     }
 

@@ -118,9 +118,9 @@ pub(super) fn build(form: Form, variant: usize) -> Mesh {
             // Three towers that are fused at the foot and part on the way up.
             let heights = [[1.0, 0.82, 0.55], [1.0, 0.68, 0.6], [1.0, 0.92, 0.5], [1.0, 0.74, 0.46]][variant];
             let profiles: [&[f32]; 3] = [
-                &[1.25, 1.1, 1.05, 0.95, 0.9, 0.78, 0.74, 0.7],
-                &[1.2, 1.0, 0.92, 0.8, 0.6, 0.45],
-                &[1.2, 1.0, 0.95, 0.85],
+                &[1.6, 1.35, 1.25, 1.05, 1.0, 0.78, 0.74, 0.56],
+                &[1.6, 1.3, 1.05, 0.85, 0.6, 0.36],
+                &[1.5, 1.2, 1.0, 0.7],
             ];
             for (i, (height, profile)) in heights.into_iter().zip(profiles).enumerate() {
                 let (out, girth) = [(0.22, 0.72), (0.68, 0.5), (0.62, 0.55)][i];

@@ -54,10 +54,16 @@ pub(super) fn wolf(mesh: &mut Mesh) {
     mesh.ball([6, 0, 0, 0], [0.0, 0.382, 0.484], [0.015, 0.012, 0.013], head, Paint::GLOSSY.dark(1.0));
     legs(mesh, body, 0.3, 0.026);
     mesh.both_sides(|mesh| {
-        ear(mesh, head, [0.04, 0.435, 0.32], [0.06, 0.53, 0.305], 0.03);
+        ear(mesh, head, [0.04, 0.435, 0.32], [0.062, 0.51, 0.305], 0.036);
         let ruff = [[0.04, 0.38, 0.34], [0.108, 0.355, 0.27]];
         mesh.spike([5, 3, 0, 0], &ruff, [0.035, 0.04], head, Paint::MATTE.accent(0.8));
-        mesh.ball([6, 0, 0, 0], [0.036, 0.418, 0.378], [0.008; 3], head, Paint::GLOSSY.ivory(1.0).glow(0.6));
+        mesh.ball(
+            [6, 0, 0, 0],
+            [0.036, 0.418, 0.378],
+            [0.006, 0.0045, 0.011],
+            head,
+            Paint::GLOSSY.ivory(1.0).glow(0.2),
+        );
     });
 }
 
