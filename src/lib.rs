@@ -1,4 +1,17 @@
 //! A GPU simulation engine for creatures that flock and follow scent.
+//!
+//! A [`Scenario`] describes a world. A [`Simulation`] runs it on your wgpu device, by encoding work that you
+//! submit. A program with no device or frame loop of its own uses a [`Gpu`] and a [`Runner`] instead.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | none | the simulation and its checkpoints |
+//! | `render` | the `render` module, and the image crate |
+//! | `app` (default) | the `driftwing` program |
+//! | `gamepad` | gamepads in the program's window on Linux, where they need libudev |
+//!
+//! The API uses types of [`wgpu`] and [`glam`], which are re-exported so that your versions match. Items that
+//! are hidden from this documentation serve the crate's own tests and may change.
 
 #[cfg(feature = "app")]
 mod bench;
@@ -30,3 +43,9 @@ pub use {glam, wgpu};
 #[cfg(all(doctest, feature = "render"))]
 #[doc = include_str!("../docs/embedding.md")]
 struct Embedding;
+
+// Hosts keep these in state that their threads share.
+const _: fn() = || {
+    fn is_shareable<T: Send + Sync>() {}
+    is_shareable::<(Gpu, Runner, Scenario, Simulation, Snapshot, Readback<Vec<Agent>>, Error)>();
+};

@@ -1,4 +1,4 @@
-// How to read the simulation's buffers.
+// How to read the simulation's buffers. Any name that a later release adds will start with `mark_` or `MARK_`.
 
 // An element of `positions` or `velocities`. An array of vec3f would be padded to 16 bytes.
 struct Triple { x: f32, y: f32, z: f32 }
@@ -16,7 +16,7 @@ struct ActorState {
 
 const MARK_ACTIVE = 0x100u;
 const MARK_JUMPED = 0x200u;
-const TOP_TURN_RATE = 8.0;
+const MARK_TOP_TURN_RATE = 8.0;
 
 fn from_triple(t: Triple) -> vec3f { return vec3f(t.x, t.y, t.z); }
 fn to_triple(v: vec3f) -> Triple { return Triple(v.x, v.y, v.z); }
@@ -36,20 +36,20 @@ fn mark_smells(mark: vec2u, receptor: u32) -> bool { return ((mark.x >> (16u + r
 // Its heading when the last step began, within half a degree.
 fn mark_last_heading(mark: vec2u) -> vec3f {
     let square = vec2f(vec2u(mark.y, mark.y >> 10u) & vec2u(1023u));
-    return unfold_direction((square - 511.0) / 511.0);
+    return mark_unfold((square - 511.0) / 511.0);
 }
 
 // Radians a second that it turns to its left, smoothed over a quarter of a second, for banking.
-fn mark_turn_rate(mark: vec2u) -> f32 { return f32(bitcast<i32>(mark.y) >> 20u) * (TOP_TURN_RATE / 2047.0); }
+fn mark_turn_rate(mark: vec2u) -> f32 { return f32(bitcast<i32>(mark.y) >> 20u) * (MARK_TOP_TURN_RATE / 2047.0); }
 
 // The octahedral map between unit vectors and the square from -1 to 1, with the level directions on its diamond.
-fn fold_direction(direction: vec3f) -> vec2f {
+fn mark_fold(direction: vec3f) -> vec2f {
     let upper = direction.xz / (abs(direction.x) + abs(direction.y) + abs(direction.z));
     let lower = (1.0 - abs(upper.yx)) * select(vec2f(-1.0), vec2f(1.0), upper >= vec2f(0.0));
     return select(upper, lower, direction.y < 0.0);
 }
 
-fn unfold_direction(square: vec2f) -> vec3f {
+fn mark_unfold(square: vec2f) -> vec3f {
     let y = 1.0 - abs(square.x) - abs(square.y);
     let below = vec2f(max(-y, 0.0));
     let level = square + select(below, -below, square >= vec2f(0.0));

@@ -9,8 +9,8 @@
 fn memory_index(id: u32) -> u32 { return (id - traits.first) * traits.memory_words; }
 
 fn pose_bits(last_heading: vec3f, turn_rate: f32) -> u32 {
-    let square = vec2u(round(fold_direction(last_heading) * 511.0 + 511.0));
-    let turn = i32(round(clamp(turn_rate / TOP_TURN_RATE, -1.0, 1.0) * 2047.0));
+    let square = vec2u(round(mark_fold(last_heading) * 511.0 + 511.0));
+    let turn = i32(round(clamp(turn_rate / MARK_TOP_TURN_RATE, -1.0, 1.0) * 2047.0));
     return square.x | (square.y << 10u) | (bitcast<u32>(turn) << 20u);
 }
 

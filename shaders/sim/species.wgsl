@@ -18,12 +18,12 @@ fn speed_of(velocity: vec3f) -> f32 {
 }
 
 fn pack_direction(direction: vec3f) -> u32 {
-    let square = select(fold_direction(direction), direction.xz, FLAT);
+    let square = select(mark_fold(direction), direction.xz, FLAT);
     return pack2x16snorm(square);
 }
 
 fn unpack_direction(bits: u32) -> vec3f {
     let square = vec2f(bitcast<vec2i>(vec2u(bits << 16u, bits)) >> vec2u(16u)) * (1.0 / 32767.0);
     if FLAT { return vec3f(square.x, 0.0, square.y); }
-    return unfold_direction(square);
+    return mark_unfold(square);
 }

@@ -1,11 +1,12 @@
 //! Copying results to the CPU without waiting for them.
 
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use crate::{Error, Result};
 
-type Decoder<T> = Box<dyn FnOnce(&[&[u8]]) -> T + Send>;
+type Decoder<T> = Box<dyn FnOnce(&[&[u8]]) -> T + Send + Sync>;
 
 /// Part of a buffer.
 pub(crate) struct Region<'a> {
@@ -31,7 +32,8 @@ impl<'a> Region<'a> {
 #[must_use = "a readback does nothing unless it is taken"]
 pub struct Readback<T> {
     copies: Vec<(wgpu::Buffer, usize)>,
-    deliveries: Receiver<bool>,
+    /// Never locked; it lets a host keep the readback in shared state.
+    deliveries: Mutex<Receiver<bool>>,
     delivered: Vec<bool>,
     decode: Option<Decoder<T>>,
 }
@@ -42,7 +44,7 @@ impl<T> Readback<T> {
         device: &wgpu::Device,
         encoder: &mut wgpu::CommandEncoder,
         regions: &[Region<'_>],
-        decode: impl FnOnce(&[&[u8]]) -> T + Send + 'static,
+        decode: impl FnOnce(&[&[u8]]) -> T + Send + Sync + 'static,
     ) -> Self {
         let (sender, deliveries) = channel();
         let copy = |region: &Region<'_>| {
@@ -59,13 +61,13 @@ impl<T> Readback<T> {
             (copy, region.bytes as usize)
         };
         let copies = regions.iter().map(copy).collect();
-        Self { copies, deliveries, delivered: Vec::new(), decode: Some(Box::new(decode)) }
+        Self { copies, deliveries: Mutex::new(deliveries), delivered: Vec::new(), decode: Some(Box::new(decode)) }
     }
 
     /// The result, once: `None` before it has arrived and after it has been taken. This never blocks.
     pub fn try_take(&mut self) -> Option<Result<T>> {
         while self.delivered.len() < self.copies.len() {
-            match self.deliveries.try_recv() {
+            match self.deliveries().try_recv() {
                 Ok(mapped) => self.delivered.push(mapped),
                 Err(TryRecvError::Empty) => return None,
                 Err(TryRecvError::Disconnected) => self.delivered.push(false),
@@ -82,9 +84,13 @@ impl<T> Readback<T> {
         Some(Ok(decode(&parts)))
     }
 
+    fn deliveries(&mut self) -> &Receiver<bool> {
+        self.deliveries.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Whether another part arrives soon.
     pub(super) fn await_delivery(&mut self) -> bool {
-        self.deliveries.recv_timeout(Duration::from_secs(5)).map(|mapped| self.delivered.push(mapped)).is_ok()
+        self.deliveries().recv_timeout(Duration::from_secs(5)).map(|mapped| self.delivered.push(mapped)).is_ok()
     }
 }
 

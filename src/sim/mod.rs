@@ -135,6 +135,15 @@ impl Simulation {
         self.run.state.roster.total
     }
 
+    /// The ids of the species of that name, in ascending order.
+    pub fn ids_of(&self, species: &str) -> Result<Vec<u32>> {
+        let index = edit::index_of("species", species, self.scenario().species.iter().map(|it| &it.name))?;
+        let roster = &self.run.state.roster;
+        Ok((roster.spans[index].first..roster.spans[index].end)
+            .filter(|&id| roster.species_of(id) == Some(index))
+            .collect())
+    }
+
     /// The bytes of GPU memory that it holds for agents and their search, and for scent.
     #[doc(hidden)]
     pub fn memory(&self) -> (u64, u64) {
