@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use super::measure::{Row, measure};
+use super::measure::{Row, measure, measure_drawing};
 use super::workloads::Workload;
 use crate::{Error, Gpu, Result, Runner};
 
@@ -31,10 +31,10 @@ pub(crate) fn climb(
 ) -> Result<Ladder> {
     let began = Instant::now();
     let mut ladder = Ladder::default();
-    let mut climbing: Vec<Option<Workload>> = Workload::ALL.map(Some).into();
+    let mut climbing = Workload::ALL.to_vec();
     'rungs: for agents in RUNGS {
         for workload in std::mem::take(&mut climbing) {
-            let name = workload.map_or("drawing", Workload::name);
+            let name = workload.name();
             let below = ladder.rows.iter().rfind(|row| row.name == name);
             let step = below.map_or(0.0, |row| row.ms_per_step / 1e3 * f64::from(agents) / f64::from(row.agents));
             if below.is_some()
@@ -44,8 +44,10 @@ pub(crate) fn climb(
                 ladder.stops.push(format!("{name}: {agents} agents would not fit in the time"));
                 continue;
             }
-            let row = Runner::new(gpu, &workload.unwrap_or(Workload::Box).scenario(agents)?)
-                .and_then(|mut runner| measure(&mut runner, name, steps));
+            let row = Runner::new(gpu, &workload.scenario(agents)?).and_then(|mut runner| match workload {
+                Workload::Drawing => measure_drawing(&runner, name, steps),
+                _ => measure(&mut runner, name, steps),
+            });
             match row {
                 Err(Error::TooLarge(why)) => ladder.stops.push(format!("{name}: {why}")),
                 row => {
@@ -58,11 +60,7 @@ pub(crate) fn climb(
             }
         }
     }
-    let mut names: Vec<String> = Vec::new();
-    for row in &ladder.rows {
-        names.extend((!names.contains(&row.name)).then(|| row.name.clone()));
-    }
-    ladder.rows.sort_by_key(|row| names.iter().position(|name| *name == row.name));
+    ladder.rows.sort_by_key(|row| Workload::ALL.iter().position(|workload| workload.name() == row.name));
     for rows in ladder.rows.chunk_by(|a, b| a.name == b.name) {
         let points: Vec<_> = rows.iter().map(|row| (f64::from(row.agents), row.ms_per_step)).collect();
         ladder.agents_at_60_steps_a_second.insert(rows[0].name.clone(), agents_within_a_frame(&points).into());

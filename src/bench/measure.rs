@@ -5,11 +5,13 @@ use std::time::Instant;
 use serde::Serialize;
 
 use super::baselines::Baseline;
-use crate::gpu::Timer;
+use crate::gpu::{Timer, allocate};
+use crate::render::{Canvas, Shot};
 use crate::{Gpu, Result, Runner, Scenario};
 
 /// A timed submission lasts about this long, so that its fixed cost does not count.
 const SAMPLE_MILLISECONDS: f64 = 20.0;
+const PICTURE: [u32; 2] = [1280, 720];
 const MOST_STEPS_IN_A_SAMPLE: f64 = 100.0;
 
 /// One measured job.
@@ -121,6 +123,25 @@ fn time_passes(runner: &mut Runner) -> Result<Vec<(&'static str, f64)>> {
     let times = timer.finish(&gpu, &mut encoder);
     gpu.submit(encoder)?;
     gpu.take(times)
+}
+
+/// Times whole frames of the scenario's own view.
+pub(super) fn measure_drawing(runner: &Runner, name: &str, frames: Option<u64>) -> Result<Row> {
+    let (gpu, simulation, format) = (runner.gpu(), runner.simulation(), wgpu::TextureFormat::Rgba8Unorm);
+    let picture = allocate(&gpu.device, |allocator| {
+        let size = [PICTURE[0], PICTURE[1], 1];
+        allocator.texture("picture", size, wgpu::TextureDimension::D2, format, wgpu::TextureUsages::RENDER_ATTACHMENT)
+    })?;
+    let (picture, shot) =
+        (picture.create_view(&wgpu::TextureViewDescriptor::default()), Shot::of(simulation.scenario()));
+    let mut canvas = Canvas::new(&gpu.device, &gpu.queue, format)?;
+    let paint = |frames| {
+        let mut encoder = gpu.encoder();
+        (0..frames)
+            .try_for_each(|_| canvas.paint(&gpu.queue, &mut encoder, simulation.view(), &shot, &picture, PICTURE))?;
+        gpu.submit(encoder)
+    };
+    Stopwatch::new(paint)?.row(name, simulation.agent_count(), frames)
 }
 
 /// Times the textbook step on the scenario, from the same start as the engine's.

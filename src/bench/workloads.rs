@@ -20,6 +20,8 @@ pub(super) enum Workload {
     Nearest,
     /// No neighbors: everyone emits a scent and follows it, in cells one radius wide.
     Scent,
+    /// The box, drawn instead of stepped.
+    Drawing,
 }
 
 fn boids(name: &str, count: u32) -> Species {
@@ -60,7 +62,7 @@ pub(super) fn bare_field(cells: u32) -> Scenario {
 }
 
 impl Workload {
-    pub const ALL: [Self; 5] = [Self::Box, Self::Flat, Self::Clumped, Self::Nearest, Self::Scent];
+    pub const ALL: [Self; 6] = [Self::Box, Self::Flat, Self::Clumped, Self::Nearest, Self::Scent, Self::Drawing];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -69,12 +71,13 @@ impl Workload {
             Self::Clumped => "clumped box",
             Self::Nearest => "nearest 7",
             Self::Scent => "scent",
+            Self::Drawing => "drawing 720p",
         }
     }
 
     pub fn scenario(self, agents: u32) -> Result<Scenario> {
         let scenario = match self {
-            Self::Box => box_for(agents, vec![boids("boids", agents)]),
+            Self::Box | Self::Drawing => box_for(agents, vec![boids("boids", agents)]),
             Self::Flat => wrapped(&[(f64::from(agents) / FLAT_DENSITY).sqrt(); 2], vec![boids("boids", agents)]),
             Self::Nearest => nearest_seven(agents, 100.0),
             Self::Clumped => {
