@@ -1,0 +1,20 @@
+//! What whole scenarios do. `driftwing validate` has the long versions.
+
+#[path = "../../src/cli/validate/measure.rs"]
+mod measure;
+
+mod flocks;
+mod models;
+mod tracking;
+
+use driftwing::{Agent, Gpu, Result, Runner, Scenario, glam, scenario};
+use measure::Lab;
+
+fn lab() -> Lab<'static> {
+    Lab::new(Gpu::new().unwrap(), &|_| ())
+}
+
+/// One of the scenarios in `tests/scenarios`.
+fn fixture(name: &str) -> Scenario {
+    Scenario::from_file(format!("{}/tests/scenarios/{name}.toml", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}

@@ -1,0 +1,62 @@
+//! Creatures find a scent's source, and do not without the scent.
+
+use driftwing::Scenario;
+
+use crate::measure::{mean, variant};
+use crate::{fixture, lab};
+
+fn flies_near_the_player(scenario: &Scenario) -> f64 {
+    mean(lab().share_near_actor(scenario, (600..=1800).step_by(20), 60.0).unwrap())
+}
+
+fn assert_tracks(name: &str, at_least: f64) {
+    let mut scenario = fixture(name);
+    let tracking = flies_near_the_player(&scenario);
+    scenario.set("species.flies.rule.follow_scent", "none").unwrap();
+    // With no rule to read it, the field would only cost time.
+    scenario.set("scent.trail.cell", "128").unwrap();
+    let blind = flies_near_the_player(&scenario);
+    println!("{name}: {tracking:.3} with the rule, {blind:.3} without");
+    assert!(tracking >= at_least && blind < 0.1);
+}
+
+#[test]
+fn flies_track_in_a_flat_world() {
+    assert_tracks("flies", 0.7);
+}
+
+#[test]
+fn flies_track_in_a_box() {
+    assert_tracks("flies-3d", 0.65);
+}
+
+#[test]
+fn the_built_in_flies_stay_with_the_player() {
+    let share = flies_near_the_player(&Scenario::built_in("flies").unwrap());
+    assert!(share >= 0.9, "{share}");
+}
+
+#[test]
+fn wolves_reach_a_player_by_scent_alone() {
+    let mut lab = lab();
+    let mut arrived = |sets: &[_]| {
+        let shares = lab.share_arrived(&variant("wolves", sets).unwrap(), (0..=3600).step_by(20), 15.0);
+        shares.unwrap().pop().unwrap()
+    };
+    let tracking = arrived(&[]);
+    let blind = arrived(&[("actor.player.emit", "none"), ("scent.musk.cell", "200")]);
+    assert!(tracking >= 0.8 && blind < 0.1, "{tracking} with the scent, {blind} without");
+}
+
+#[test]
+fn the_deserts_birds_gather_on_the_trail() {
+    let mut lab = lab();
+    let mut on_trail = |sets: &[_]| {
+        let mut scenario = variant("desert", sets).unwrap();
+        scenario.rescale(3000).unwrap();
+        lab.share_on_trail(&scenario, (450..=750).step_by(50), "nectar", 0.03).unwrap()
+    };
+    let (following, ignoring) = (on_trail(&[]), on_trail(&[("species.dragons.rule.nectar.weight", "0")]));
+    println!("{following:.3} on the trail with the rule, {ignoring:.3} without");
+    assert!(following > 0.1 && following > 2.0 * ignoring);
+}
