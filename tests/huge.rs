@@ -17,10 +17,10 @@ fn ten_million_agents_match_all_pairs_for_a_sample() {
     // Fifty times the agents, as densely.
     scenario.species[0].count = 10_000_000;
     scenario.world.size = vec![150.0 * 50f64.cbrt(); 3];
+    // So that a lost neighbor turns a heading by more than the tolerance.
+    scenario.species[0].inertia = 0.02;
     let mut sim = harness::start(&scenario);
-    let mut comparison = compare::Comparison::default();
-    comparison.step(&mut sim).assert_agrees("ten million agents");
-    assert_eq!(sim.counters().unwrap().over_budget, 0);
+    compare::check_step(&mut sim, "ten million agents");
     sim.assert_sound();
 
     let metrics = &sim.metrics().unwrap()[0];

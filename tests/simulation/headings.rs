@@ -51,9 +51,10 @@ fn a_flock_that_has_formed_still_matches() {
 fn the_stress_scenarios_match_for_a_sample() {
     for name in ["stress-2d", "stress-3d"] {
         let mut sim = start(&fixture(name));
-        let mut comparison = Comparison::default();
-        comparison.step(&mut sim).assert_agrees(name);
-        assert_eq!(sim.counters().unwrap().over_budget, 0);
+        Comparison::default().step(&mut sim).assert_agrees(name);
+        // As written they turn so little that a lost neighbor could hide within the tolerance.
+        sim.edit().set("species.boids.inertia", 0.02).unwrap();
+        check_step(&mut sim, &format!("{name} with little inertia"));
     }
 }
 
@@ -66,9 +67,10 @@ fn both_homes_of_the_neighbor_records_match() {
         let simulation = Simulation::with_records(&gpu.device, &gpu.queue, &nearest, records).unwrap();
         let mut sim = Sim::from(Runner::from_simulation(&gpu, simulation));
         check_step(&mut sim, &format!("a box, {records:?}"));
-        for scenario in [clumped(&[83.0, 61.0], "wrap"), fixture("stress-2d")] {
+        let many_rows = scene(&[250.0, 250.0], "wrap", &species("birds", 20_000, "speed = [1, 3]", CLASSIC));
+        for scenario in [clumped(&[83.0, 61.0], "wrap"), many_rows] {
             sim.edit().restart(&scenario).unwrap();
-            Comparison::default().step(&mut sim).assert_agrees(&format!("flat, {records:?}"));
+            check_step(&mut sim, &format!("flat, {records:?}"));
         }
     }
 }
