@@ -13,7 +13,7 @@ const DEGREES: f64 = 0.5;
 const SHARE: f64 = 0.99;
 
 /// The model looks at every pair for each agent that it checks, so large flocks are sampled.
-const PAIRS: usize = 20_000_000;
+const PAIRS: usize = 2_000_000;
 
 /// The tally of one or more steps.
 #[derive(Default)]
