@@ -47,7 +47,10 @@ fn the_format_1_checkpoint_opens_whole_and_goes_on() {
         folder.summary("run --resume step-120.ckpt --steps 0 --state s.csv --field musk=f.npy --metrics m.csv");
     assert_eq!(summary["step"], 120);
     assert!(folder.bytes("s.csv") == folder.bytes("step-120.csv"));
-    assert!(folder.array("f.npy") == folder.array("step-120.npy"));
+    // A field in a wind is interpolated as it is read, and adapters round that differently.
+    let ((shape, densities), (expected_shape, expected)) = (folder.array("f.npy"), folder.array("step-120.npy"));
+    assert_eq!(shape, expected_shape);
+    assert!(densities.iter().zip(expected).all(|(found, expected)| (found - expected).abs() <= 1e-5 * expected));
     let caught = |name| folder.rows(name).iter().map(|row| number(row, "caught")).collect::<Vec<_>>();
     assert_eq!(caught("m.csv"), caught("step-120-metrics.csv"));
 
