@@ -52,6 +52,9 @@ pub(super) fn known_key(mut tree: &Json, place: &[Step]) -> Checked {
         };
         forms = open.iter().map(inner).filter(|form| form.is_object()).collect();
         if let (Step::Key(key), []) = (step, forms.as_slice()) {
+            if open.iter().any(|form| form["type"] == "array") {
+                return fault(format!("there is no `{}`, because that list is empty", printable(key)));
+            }
             return fault(format!("unknown key; {}", suggest(key, open.into_iter().flat_map(keys))));
         }
         tree = step.down(tree);

@@ -15,7 +15,7 @@ use crate::{Diagnostic, Error, Result};
 impl Scenario {
     /// Changes one value, as `--set` does, and checks the result. On an error nothing changes.
     ///
-    /// Text needs no quotes, and `none` removes a key.
+    /// Text needs no quotes, and `none` removes a key. A newly named file is read from the current folder.
     ///
     /// ```
     /// let mut scenario = driftwing::Scenario::built_in("cat")?;
@@ -111,7 +111,11 @@ fn check_effect(tree: &Json, place: &[Step], value: Option<&Json>) -> Checked {
         {
             fault("cannot be set, because the spawn file gives it")
         }
-        [.., Step::Key(_)] if value.is_none() => known_key(tree, place),
+        [parents @ .., Step::Key(_)]
+            if value.is_none() || parents.iter().fold(tree, |node, step| step.down(node)).is_null() =>
+        {
+            known_key(tree, place)
+        }
         _ => Ok(()),
     }
 }

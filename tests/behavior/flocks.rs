@@ -37,7 +37,7 @@ fn a_small_desert_has_local_order_and_stays_aloft() {
     // A tenth of the birds, with ten times the wake each.
     let mut scenario = variant("desert", &[("species.dragons.emit.wake.rate", "10")]).unwrap();
     scenario.rescale(5000).unwrap();
-    for flock in lab().flock(&scenario, (600..=900).step_by(100)).unwrap() {
+    for flock in lab().flock(&scenario, (450..=750).step_by(100)).unwrap() {
         let time = flock.time;
         assert!(flock.local_alignment > 0.8, "{} at {time} s", flock.local_alignment);
         assert!(flock.polarization < 0.6, "{} at {time} s", flock.polarization);

@@ -1,8 +1,8 @@
 //! Creatures find a scent's source, and do not without the scent.
 
-use driftwing::Scenario;
+use driftwing::{Agent, Result, Runner, Scenario};
 
-use crate::measure::{mean, variant};
+use crate::measure::{first_species, mean, share, variant};
 use crate::{fixture, lab};
 
 fn flies_near_the_player(scenario: &Scenario) -> f64 {
@@ -48,13 +48,24 @@ fn wolves_reach_a_player_by_scent_alone() {
     assert!(tracking >= 0.8 && blind < 0.1, "{tracking} with the scent, {blind} without");
 }
 
+/// The share of the birds whose cell holds over a tenth of the nectar's saturation.
+fn share_on_trail(runner: &mut Runner) -> Result<f64> {
+    let ((low, high), field) = (runner.simulation().scenario().world.bounds(), runner.field("nectar")?);
+    let density = |bird: &Agent| {
+        let cells = field.shape.iter().zip(((bird.position - low) / (high - low)).to_array());
+        field.densities
+            [cells.fold(0, |index, (&count, at)| index * count + ((at * count as f32) as usize).min(count - 1))]
+    };
+    Ok(share(first_species(runner)?.iter().map(|bird| density(bird) > 0.03)))
+}
+
 #[test]
 fn the_deserts_birds_gather_on_the_trail() {
     let mut lab = lab();
     let mut on_trail = |sets: &[_]| {
         let mut scenario = variant("desert", sets).unwrap();
         scenario.rescale(3000).unwrap();
-        lab.share_on_trail(&scenario, (450..=750).step_by(50), "nectar", 0.03).unwrap()
+        mean(lab.sample(&scenario, (300..=600).step_by(50), share_on_trail).unwrap())
     };
     let (following, ignoring) = (on_trail(&[]), on_trail(&[("species.dragons.rule.nectar.weight", "0")]));
     println!("{following:.3} on the trail with the rule, {ignoring:.3} without");

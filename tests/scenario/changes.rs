@@ -60,6 +60,7 @@ fn a_bad_set_names_the_cause_and_changes_nothing() {
         ("species.birds.rule.cohesion.raduis", "1", "`radius`?"),
         ("species.birds.rule.cohesion.raduis", "none", "`radius`?"),
         ("speceis.birds.count", "1", "`species`?"),
+        ("species.birds.emit.trail.rate", "1", "list is empty"),
         ("params.sihgt", "1", "`sight`?"),
         ("species.birds.rule.cohesion.radius", "0", "greater than 0"),
         ("species.birds.rule.cohesion.radius", "nan", "finite"),

@@ -84,21 +84,6 @@ impl<'a> Lab<'a> {
         Ok(self.near_actor(scenario, samples, radius)?.into_iter().map(add).collect())
     }
 
-    /// The mean share of the first species that is in a cell of a box whose scent is above `level`.
-    pub fn share_on_trail(&mut self, scenario: &Scenario, samples: Samples, scent: &str, level: f32) -> Result<f64> {
-        let (low, high) = scenario.world.bounds();
-        let shares = self.sample(scenario, samples, |runner| {
-            let field = runner.field(scent)?;
-            let density = |agent: &Agent| {
-                let place = ((agent.position - low) / (high - low)).to_array();
-                let cells = field.shape.iter().zip(place);
-                field.densities[cells.fold(0, |index, (&n, at)| index * n + ((at * n as f32) as usize).min(n - 1))]
-            };
-            Ok(share(first_species(runner)?.iter().map(|agent| density(agent) > level)))
-        })?;
-        Ok(mean(shares))
-    }
-
     /// The first species of a box. Each look takes one more step.
     pub fn flock(&mut self, scenario: &Scenario, samples: Samples) -> Result<Vec<Flock>> {
         self.sample(scenario, samples, |runner| {
@@ -149,7 +134,7 @@ pub fn variant(name: &str, sets: &[(&str, &str)]) -> Result<Scenario> {
     Ok(scenario)
 }
 
-fn first_species(runner: &mut Runner) -> Result<Vec<Agent>> {
+pub fn first_species(runner: &mut Runner) -> Result<Vec<Agent>> {
     Ok(runner.agents()?.into_iter().filter(|agent| agent.species == 0).collect())
 }
 
@@ -186,6 +171,6 @@ pub fn least(values: impl IntoIterator<Item = f64>) -> f64 {
     values.into_iter().fold(f64::INFINITY, f64::min)
 }
 
-fn share(flags: impl IntoIterator<Item = bool>) -> f64 {
+pub fn share(flags: impl IntoIterator<Item = bool>) -> f64 {
     mean(flags.into_iter().map(f64::from))
 }

@@ -6,6 +6,7 @@ mod table;
 mod tests;
 
 use glam::Vec3;
+use unicode_normalization::UnicodeNormalization;
 
 use self::table::{Row, Table};
 use super::fault::{printable, suggest};
@@ -81,9 +82,10 @@ fn motion(scenario: &Scenario, row: &Row<'_>) -> Result<(Vec3, Vec3), Diagnostic
 fn species_of(scenario: &Scenario, cell: &str) -> Result<usize, String> {
     let bare = cell.strip_prefix('\'').unwrap_or(cell);
     let exact = |word: &str| scenario.species_names().position(|name| name == word);
+    // macOS writes an accent as a letter of its own.
+    let folded = |word: &str| word.to_lowercase().nfc().collect::<String>();
     let loose = || {
-        let mut alike =
-            scenario.species_names().enumerate().filter(|(_, name)| name.to_lowercase() == bare.to_lowercase());
+        let mut alike = scenario.species_names().enumerate().filter(|(_, name)| folded(name) == folded(bare));
         alike.next().filter(|_| alike.next().is_none()).map(|(index, _)| index)
     };
     exact(bare).or_else(|| exact(cell)).or_else(loose).ok_or_else(|| match cell {

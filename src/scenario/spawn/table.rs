@@ -9,9 +9,9 @@ use crate::scenario::limits::LARGEST;
 use crate::scenario::text::line_at;
 
 const DELIMITERS: [u8; 5] = *b",;\t| ";
-/// How many lines that are not blank may stand above the header, and how long the header may be.
-const TITLE_LINES: usize = 1000;
-const HEADER_BYTES: usize = 1 << 20;
+/// The header must end within this many bytes, and this many lines that are not blank.
+const HEADER_BYTES: usize = 1 << 18;
+const HEADER_LINES: usize = 1000;
 
 pub(super) struct Table<'a> {
     text: &'a str,
@@ -39,9 +39,10 @@ impl<'a> Table<'a> {
             end += line.len();
             (line, end)
         });
+        let lines = lines.take_while(|&(_, end)| end <= HEADER_BYTES);
         let mut closest: Option<(usize, Vec<&str>)> = None;
-        for (line, body) in lines.filter(|(line, _)| !line.trim().is_empty()).take(TITLE_LINES) {
-            for delimiter in DELIMITERS.into_iter().filter(|_| line.len() <= HEADER_BYTES) {
+        for (line, body) in lines.filter(|(line, _)| !line.trim().is_empty()).take(HEADER_LINES) {
+            for delimiter in DELIMITERS {
                 let names = header_names(line, delimiter);
                 let missing: Vec<&str> =
                     needed.iter().copied().filter(|name| !names.iter().any(|n| n == name)).collect();

@@ -42,6 +42,7 @@ fn tables_as_people_save_them() {
         CLEAN.replace("-7", "\u{2212}7").replace("1234.5", "\"1,234.50\"").replace("-2.25", "(2.25)"),
         CLEAN.replace("1234.5", "1.2345E+03").replace("\ngrèbes", "\nGrèbes "),
         CLEAN.replace("species,x,y,vx,vy", "Species,X,Y (m),V_X,VY [m/s]"),
+        CLEAN.replace('è', "e\u{300}"),
         CLEAN.trim_end().to_owned(),
         format!("\u{feff}{CLEAN}"),
         format!("# {CLEAN}# the end\n"),
