@@ -114,6 +114,6 @@ fn ground_fragment(in: Ground) -> @location(0) vec4<f32> {
     let open = past_crest(in.large, large.x) * past_rocks(in.shadow) * past_flock(in.shadow);
     let direct = sunlit_sand(normal);
     let sky = frame.ambient * SHADE * (1.0 - 0.5 * dot(tilt, frame.sun.xz));
-    let color = albedo * (frame.light_color * direct * open + sky * (1.0 - 0.55 * open * min(direct, 1.0)));
+    let color = albedo * (frame.light_color * direct * open + sky * left_of_shade(direct * open));
     return vec4(develop(mix(color, in.haze.rgb, in.haze.a)), 1.0);
 }

@@ -34,6 +34,11 @@ fn past_flock(at: vec3<f32>) -> f32 {
     return select(1.0, mix(0.15, 1.0, flock.r), inside && at.z > flock.a);
 }
 
+// What is left of the shade's color where direct light outshines it.
+fn left_of_shade(direct: f32) -> f32 {
+    return 1.0 - 0.7 * min(direct * frame.light_color.g, 1.0);
+}
+
 // Sand scatters light back, so that level ground stays bright under a low sun.
 fn sunlit_sand(normal: vec3<f32>) -> f32 {
     let facing = max(dot(normal, frame.light), 0.0) / (0.12 + 0.88 * frame.light.y);
