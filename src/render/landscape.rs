@@ -117,13 +117,13 @@ impl Landscape {
     }
 
     fn add_mesas(&mut self) {
-        const MESAS: usize = 21;
+        const MESAS: usize = 27;
         for i in 0..MESAS {
             let [aside, away, wide, tall] = [1, 2, 3, 4].map(|stream| luck(stream, i));
-            let way = Vec2::from_angle((i as f32 + 2.6 * aside) / MESAS as f32 * std::f32::consts::TAU);
+            let way = Vec2::from_angle((i as f32 + 1.7 * aside) / MESAS as f32 * std::f32::consts::TAU);
             let distance = [2.3, 6.5, 3.8][i % 3] * (1.0 + 0.45 * away);
             let at = way * distance * self.scale;
-            let height = (0.05 + 0.15 * tall * tall) * distance.sqrt() * self.scale;
+            let height = (0.085 + 0.12 * tall * tall) * distance.sqrt() * self.scale;
             let half = Vec2::new(0.3 + 2.4 * wide * wide * (distance / 5.0), 0.3 + 0.7 * wide) * height;
             self.raise(Form::Butte, i, Vec3::new(at.x, height, at.y), half);
             self.raise(Form::Talus, i, Vec3::new(at.x, height * 0.4, at.y), half * 2.4 + height * 0.5);

@@ -59,8 +59,12 @@ pub(super) fn build(mesh: &mut Mesh) {
     let belly = |normal: Vec3| ((-normal.y - 0.45) * 2.2).clamp(0.0, 0.5);
     mesh.tube([12, 5, 3, 0], &spine, |_, normal| Paint::HIDE.ivory(belly(normal)).dark(normal.y.max(0.0) * 0.3));
     if mesh.detail == 3 {
-        let corners = [[0.0, 0.08, 0.44], [0.035, -0.05, 0.05], [0.0, 0.0, -0.6], [-0.035, 0.05, 0.05]];
-        mesh.fan(&corners.map(|corner| (corner, body, Paint::MATTE.ivory(0.08))));
+        // Two crossed kites, with the area that the body has from the side and from above.
+        for [first, second] in [[[0.0, 0.07, 0.12], [0.0, -0.09, 0.0]], [[0.06, 0.0, 0.04], [-0.06, 0.0, 0.04]]] {
+            let corners = [[0.0, 0.08, 0.45], first, [0.0, 0.0, -0.62], second];
+            let paint = |[_, y, z]: [f32; 3]| Paint::MATTE.ivory((-y * 2.5).max(0.03)).accent((-z).max(0.0));
+            mesh.fan(&corners.map(|corner| (corner, body, paint(corner))));
+        }
     }
     if mesh.detail == 0 {
         crest(mesh, &spine);
@@ -136,12 +140,13 @@ fn wing(mesh: &mut Mesh, [body, arm, hand]: [Joint; 3]) {
         Paint::MEMBRANE.dark(0.5 * (1.0 - along) * (1.0 - 0.5 * between)).ivory(0.2 * along.powi(3) * between)
     };
     if mesh.detail >= 2 {
-        let (front, back) = (Paint::MEMBRANE.accent(0.6).dark(0.3), Paint::MEMBRANE.dark(0.08).ivory(0.05));
-        let (wrist, tip) = (([0.29, 0.04, 0.18], arm, front), (FINGERTIPS[0], hand, back));
-        let (notch, hip) = (([0.40, 0.02, -0.125], hand, back), ([0.0, 0.01, -0.10], body, back));
+        // Their leading edge has the color of the bones that they lack.
+        let (front, back) = (Paint::MEMBRANE.accent(0.35).dark(0.4), Paint::MEMBRANE.dark(0.1).ivory(0.04));
+        let (wrist, tip) = (([0.29, 0.05, 0.2], arm, front), ([0.75, 0.02, 0.05], hand, back.accent(0.7)));
+        let (notch, hip) = (([0.42, 0.02, -0.14], hand, back), ([0.0, 0.01, -0.09], body, back));
         match mesh.detail {
-            2 => mesh.fan(&[wrist, tip, notch, hip, ([0.0, 0.03, 0.08], body, front)]),
-            _ => mesh.fan(&[wrist, tip, notch, ([0.0, 0.02, -0.04], body, back)]),
+            2 => mesh.fan(&[wrist, tip, notch, hip, ([0.0, 0.03, 0.06], body, front)]),
+            _ => mesh.fan(&[wrist, tip, notch, ([-0.04, 0.02, -0.03], body, back)]),
         }
         return;
     }
