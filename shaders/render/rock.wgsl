@@ -69,7 +69,7 @@ fn rock_fragment(in: Rock) -> @location(0) vec4<f32> {
     let open = past_rocks(at) * past_flock(at);
     let facing = max(dot(normal, frame.light), 0.0);
     let direct = mix(facing * 1.7 / (1.0 + 0.5 * facing), sunlit_sand(normal), sand);
-    let shade = mix(ambient(normal) * vec3(1.25, 1.3, 2.4), frame.ambient * SHADE, sand);
+    let shade = mix(ambient(normal) * vec3(1.15, 1.2, 2.1), frame.ambient * SHADE, sand);
     let sky = shade * left_of_shade(direct * open)
         * (1.0 + 0.3 * dot(normal.xz, frame.sun.xz + frame.sun.zx * vec2(1.0, -1.0))) * (1.0 - in.paint.z);
     let shine = pow(max(dot(normal, normalize(frame.light + to_eye)), 0.0), 70.0) * glaze;

@@ -5,7 +5,7 @@ use driftwing::render::{Camera, Photographer};
 use driftwing::{Error, Gpu, Runner, Scenario, wgpu};
 
 use crate::{
-    GPU, GREEN, color_at, green_pixels, perceptual, pixel_of, place, shoot, shot, shot_from, start, try_shoot, within,
+    GREEN, color_at, green_pixels, perceptual, pixel_of, place, shoot, shot, shot_from, start, try_shoot, within,
 };
 
 fn crowd(width: f64, count: u32) -> String {
@@ -93,8 +93,10 @@ fn a_ray_passes_through_its_pixel() {
 fn more_agents_than_a_binding_holds_are_refused() {
     // WebGPU's default limits, but for bindings that hold the simulation's arrays and not the renderer's.
     let required_limits = wgpu::Limits { max_storage_buffer_binding_size: 1 << 20, ..Default::default() };
-    let asked = GPU.adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() });
-    let mut gpu: Gpu = GPU.clone();
+    // On GL, two devices of one adapter share a context, and so would disturb the other tests.
+    let own = Gpu::new().unwrap();
+    let asked = own.adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() });
+    let mut gpu = own.clone();
     (gpu.device, gpu.queue) = pollster::block_on(asked).unwrap();
     let mut photographer = Photographer::new(&gpu).unwrap();
     let mut try_count = |count| {
