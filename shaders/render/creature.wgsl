@@ -91,7 +91,7 @@ fn shade(in: Skin) -> vec3<f32> {
 
     // Light that crosses a membrane comes out deeper in color, and brightest straight toward the sun.
     let behind = 0.5 - 0.5 * dot(to_eye, frame.light);
-    let through = in.finish.y * ease(0.25, -0.45, facing) * (0.45 + 1.9 * behind * behind * behind);
+    let through = in.finish.y * ease(0.25, -0.45, facing) * (0.55 + 1.05 * behind * behind * behind);
     let grazing = 1.0 - abs(dot(normal, to_eye));
     let rim = grazing * grazing * grazing;
     let halfway = max(dot(normal, normalize(frame.light + to_eye * 0.999)), 0.0);

@@ -205,6 +205,6 @@ fn light_instances(
         hidden += (1.0 - flock.r) * saturate((at.z + own - flock.a - 0.008) * 45.0) / 6.0;
     }
     let open = textureSampleCompareLevel(rock_shadows, compared, at.xy, min(at.z, 0.9999));
-    let sunlight = mix(0.12, 1.0, open * saturate(1.0 - 1.25 * hidden));
+    let sunlight = mix(0.2, 1.0, open * saturate(1.0 - 1.25 * hidden));
     instances[slot].rest = it.rest | pack4x8unorm(vec4(0.0, 0.0, sunlight, 0.0));
 }

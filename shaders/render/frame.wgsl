@@ -47,7 +47,7 @@ fn clear_sky(direction: vec3<f32>) -> vec3<f32> {
     let up = max(direction.y, 0.0);
     let toward = 0.5 + 0.5 * dot(direction, frame.sun);
     let near = toward * toward * toward * toward;
-    let low = 1.0 / (1.0 + up * (6.0 + 45.0 * up) * (1.0 - 0.7 * near));
+    let low = 1.0 / (1.0 + up * (6.0 + 45.0 * up) * (1.0 - 0.5 * near));
     let above = mix(frame.sky, frame.zenith, ease(0.05, 0.7, up));
     // The horizon's own color lies between the blue and the glow, which would mix to gray.
     let band = mix(above, frame.horizon, low);

@@ -102,7 +102,8 @@ fn ground_fragment(in: Ground) -> @location(0) vec4<f32> {
     let arena = select(0.0, ease(0.003, 0.0, outside), has(FLAT));
     let rough = select(saturate(1.0 + large.y * in.large.w * 14.0) * (1.0 - 0.62 * arena), 0.0, own);
     let tilt = slope + vec2(ripple.x * 0.95 - ripple.y * 0.3, ripple.x * 0.3 + ripple.y * 0.95) * rough * 0.42;
-    let normal = normalize(vec3(-tilt.x, 1.0, -tilt.y));
+    // Under a high sun true slopes would hardly differ in shade, so they are lit as if steeper.
+    let normal = normalize(vec3(-tilt.x, 1.0 - 0.62 * frame.light.y * frame.light.y, -tilt.y));
 
     // Pale grains gather on the crests and red ones in the troughs.
     let sorted = saturate(0.3 + large.x * in.large.w * 26.0 + 0.14 * in.slow.z + 0.05 * large.y * in.large.w * 30.0);

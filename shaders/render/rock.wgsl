@@ -56,7 +56,7 @@ fn rock_fragment(in: Rock) -> @location(0) vec4<f32> {
     let glaze = in.paint.w;
     let texel = (textureSample(rock_tile, tiled, in.uv).rgb - 0.5) * (1.0 - sand) * (1.0 - glaze);
     let rounded = normalize(in.normal) * select(-1.0, 1.0, dot(in.normal, facet) > 0.0);
-    let bump = vec3(texel.x * facet.z, -texel.y, -texel.x * facet.x) * 0.8 * (1.0 - facet.y * facet.y);
+    let bump = vec3(texel.x * facet.z, -texel.y, -texel.x * facet.x) * 1.1 * (1.0 - facet.y * facet.y);
     let normal = normalize(mix(facet, rounded, max(glaze, sand)) + bump);
 
     let tone = texel.z * 2.0;
@@ -68,10 +68,12 @@ fn rock_fragment(in: Rock) -> @location(0) vec4<f32> {
     let at = shadow_coordinates(frame.eye + in.offset + (facet * 0.002 + frame.light * 0.0012) * frame.scale);
     let open = past_rocks(at) * past_flock(at);
     let facing = max(dot(normal, frame.light), 0.0);
-    let direct = mix(facing * 1.7 / (1.0 + 0.5 * facing), sunlit_sand(normal), sand);
-    let shade = mix(ambient(normal) * vec3(1.15, 1.2, 2.1), frame.ambient * SHADE, sand);
-    let sky = shade * left_of_shade(direct * open)
-        * (1.0 + 0.3 * dot(normal.xz, frame.sun.xz + frame.sun.zx * vec2(1.0, -1.0))) * (1.0 - in.paint.z);
+    let direct = mix(facing * 1.3 / (1.0 + 0.4 * facing) * (1.0 - 0.7 * in.paint.z), sunlit_sand(normal), sand);
+    // In the shade one side takes the sand's warmth and the other the sky's blue, so that facets still differ.
+    let aside = dot(normal.xz, frame.light.zx * vec2(1.0, -1.0));
+    let tint = mix(vec3(0.55, 0.75, 1.9), vec3(1.75, 1.6, 2.0), saturate(0.5 + 0.6 * aside + 0.45 * normal.y));
+    let shade = mix(ambient(normal) * tint, frame.ambient * SHADE, sand);
+    let sky = shade * left_of_shade(direct * open) * (1.0 - in.paint.z);
     let shine = pow(max(dot(normal, normalize(frame.light + to_eye)), 0.0), 70.0) * glaze;
     let color = albedo * sky + frame.light_color * open * (albedo * direct + shine);
     return vec4(develop(mix(color, in.haze.rgb, in.haze.a)), 1.0);
