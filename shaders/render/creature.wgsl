@@ -64,7 +64,7 @@ fn skin(corner: Corner) -> Skin {
     let body = posed(corner, corner.place.z);
     let look = body.rest & 511u;
     let away = (frame.clip_from_world * vec4(body.center, 1.0)).w;
-    let point = body.center + body.offset * max(looks[look].size, SMALLEST * away / frame.focal);
+    let point = body.center + body.offset * drawn_size(looks[look].size, away);
     let own = unpack4x8unorm(body.rest).zw;
     let accent = looks[look].accent * (1.0 + (own.y - 0.5) * vec3(0.3, 1.0, 0.2));
     var albedo = mix(looks[look].color * (0.8 + 0.4 * own.y), accent, corner.tint.x);

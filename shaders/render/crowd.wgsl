@@ -11,8 +11,7 @@ const BINS_EACH = DETAILS + 1u;
 const BINS = 6u * BINS_EACH;
 const FIRST_ACTOR = 64u;
 const COSTUMES = 320u;
-// Nothing is drawn shorter than this many pixels.
-const SMALLEST = 2.5;
+
 
 // Takes a point of the model at rest to where a joint carries it.
 struct Pose {
@@ -29,6 +28,12 @@ struct Instance {
     turn_zw: u32,
     // From the lowest bit: its look (9), its pose (7), its sunlight (8) and its own shade (8).
     rest: u32,
+}
+
+// Nothing is drawn shorter than a few pixels, unless there are so many that they would then fill the picture.
+fn drawn_size(size: f32, away: f32) -> f32 {
+    let room = 0.4 * sqrt(frame.pixels.x * frame.pixels.y / f32(frame.agents + 1u));
+    return max(size, min(2.5, room) * away / frame.focal);
 }
 
 fn pose_index(model: u32, pose: u32, joint: u32) -> u32 {

@@ -52,7 +52,7 @@ fn creature(index: u32) -> Creature {
 fn bin_of(it: Creature) -> u32 {
     let center = vec4(it.center, 1.0);
     let away = (frame.clip_from_world * center).w;
-    let size = max(looks[it.look].size, SMALLEST * away / frame.focal);
+    let size = drawn_size(looks[it.look].size, away);
     var detail = DETAILS;
     if all(center * frame.sides > vec4(-size)) {
         let pixels = size * frame.focal / max(away, 1e-9);

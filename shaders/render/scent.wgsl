@@ -72,5 +72,7 @@ fn stain_fragment(in: Stain) -> @location(0) vec4<f32> {
     // Deep at its edges, and luminous where it is fresh.
     let fresh = texel.a * texel.a * texel.a;
     let color = texel.rgb / max(texel.a, 0.004) * (0.55 + 0.8 * fresh) + 0.3 * fresh * fresh;
-    return vec4(develop(color), 1.0) * ease(0.0, 0.8, texel.a) * 0.88;
+    // Against dark sand the faint fringe would drown the trail.
+    let fringe = 0.25 - 0.18 * frame.night;
+    return vec4(develop(color), 1.0) * (fringe * ease(0.0, 0.3, texel.a) + (0.9 - fringe) * ease(0.25, 0.9, texel.a));
 }

@@ -51,9 +51,12 @@ pub(super) fn fly(mesh: &mut Mesh) {
     let body = mesh.rig.root([0.0; 3], [STILL; 3]);
     let buzz = [20.0, -6.0, 34.0, 4.0, 26.0, -10.0, 38.0, 8.0];
     let wing = mesh.rig.pair(body, [0.08, 0.14, 0.14], [STILL, buzz.map(|angle| 6.0 - angle), buzz], 0);
+    let glass = Paint::MEMBRANE.accent(0.0).ivory(0.85);
     if mesh.detail == 3 {
         let corners = [[0.0, 0.0, 0.55], [0.27, -0.1, -0.05], [0.0, 0.0, -0.55], [-0.27, 0.1, -0.05]];
         mesh.fan(&corners.map(|corner| (corner, body, Paint::MATTE)));
+        let blade = [[0.08, 0.16, 0.14], [0.6, 0.16, -0.26], [0.3, 0.16, -0.4]];
+        mesh.both_sides(|mesh| mesh.fan(&blade.map(|corner| (corner, wing, glass))));
         return;
     }
     mesh.ball([12, 7, 4, 0], [0.0, -0.02, -0.21], [0.19, 0.16, 0.29], body, Paint::GLOSSY);
@@ -65,7 +68,6 @@ pub(super) fn fly(mesh: &mut Mesh) {
             let leg = [[0.1, -0.06, z], [0.27, -0.04, z + reach * 0.5], [0.36, -0.24, z + reach]];
             mesh.spike([4, 2, 0, 0], &leg, [0.022; 2], body, Paint::MATTE.dark(0.85));
         }
-        let glass = Paint::MEMBRANE.accent(0.0).ivory(0.85);
         let outline =
             [[0.08, 0.14], [0.34, 0.04], [0.53, -0.2], [0.54, -0.36], [0.42, -0.41], [0.25, -0.29], [0.13, -0.1]];
         let corners = outline.into_iter().step_by(mesh.detail.max(1));
