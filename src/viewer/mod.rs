@@ -39,7 +39,7 @@ pub(crate) struct Launch {
 
 /// Shows the window until the user closes it.
 pub(crate) fn run(launch: Launch) -> Result<()> {
-    let event_loop = EventLoop::new().map_err(no_window)?;
+    let event_loop = connect()?;
     let mut app = app::App::Waiting(Box::new(launch));
     event_loop.run_app(&mut app).map_err(no_window)?;
     match app {
@@ -52,6 +52,16 @@ pub(crate) fn run(launch: Launch) -> Result<()> {
 pub(crate) fn has_display() -> bool {
     let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     cfg!(any(windows, target_os = "macos")) || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
+}
+
+/// winit panics when it cannot load the keyboard library, which a server with forwarded X11 often lacks.
+fn connect() -> Result<EventLoop<()>> {
+    let hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(|_| {}));
+    let connected = std::panic::catch_unwind(EventLoop::new);
+    std::panic::set_hook(hook);
+    let advice = "the keyboard library did not load; install libxkbcommon-x11 (Debian, Ubuntu: libxkbcommon-x11-0)";
+    connected.map_err(|_| no_window(advice))?.map_err(no_window)
 }
 
 fn no_window(cause: impl std::fmt::Display) -> Error {

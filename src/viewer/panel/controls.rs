@@ -134,7 +134,7 @@ impl Panel {
             self.actions.extend(row.inner.map(|value| Action::Set(index, value)));
         }
 
-        heading(ui, "view");
+        heading(ui, "scene");
         let (min, max) = (f64::from(*SUN_RANGE.start()), f64::from(*SUN_RANGE.end()));
         let (key, label) = ("+ and -".into(), "sun".into());
         let sun =
