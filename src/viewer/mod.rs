@@ -69,6 +69,7 @@ fn no_window(cause: impl std::fmt::Display) -> Error {
     // winit starts its messages with a place in its own source.
     let cause =
         cause.strip_prefix("os error at ").and_then(|rest| rest.split_once(": ")).map_or(&*cause, |(_, rest)| rest);
+    let cause = cause.trim_end_matches('.');
     Error::Unsupported(format!("cannot open a window: {cause}. `driftwing screenshot` needs none"))
 }
 

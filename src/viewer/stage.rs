@@ -69,7 +69,10 @@ impl Stage {
 
         if playback.warming_up().is_some() {
             playback.warm_up(&screen.gpu, simulation)?;
-            self.painted = None;
+            // Slow pictures would stretch the warm-up many times over, so only its end gets one.
+            if playback.costs.picture < SLUGGISH || playback.warming_up().is_none() {
+                self.painted = None;
+            }
         } else if !self.paused {
             playback.advance(&screen.gpu, simulation, f64::from(seconds))?;
             self.painted = None;
