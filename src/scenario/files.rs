@@ -1,5 +1,6 @@
 //! The files that a scenario names.
 
+use std::collections::btree_map::Entry;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -32,9 +33,8 @@ impl Scenario {
 
     pub(super) fn fetch_files(&mut self, folder: &Path) -> Checked {
         for named in self.named_files() {
-            if !self.files.contains_key(&named.name) {
-                let bytes = named.blame(read_named(folder, &named))?;
-                self.files.insert(named.name, bytes);
+            if let Entry::Vacant(entry) = self.files.entry(named.name.clone()) {
+                entry.insert(named.blame(read_named(folder, &named))?);
             }
         }
         Ok(())

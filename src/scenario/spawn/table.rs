@@ -42,7 +42,7 @@ impl<'a> Table<'a> {
         let lines = lines.take_while(|&(_, end)| end <= HEADER_BYTES);
         let mut closest: Option<(usize, Vec<&str>)> = None;
         for (line, body) in lines.filter(|(line, _)| !line.trim().is_empty()).take(HEADER_LINES) {
-            for delimiter in DELIMITERS {
+            for delimiter in DELIMITERS.into_iter().filter(|&delimiter| line.contains(char::from(delimiter))) {
                 let names = header_names(line, delimiter);
                 let missing: Vec<&str> =
                     needed.iter().copied().filter(|name| !names.iter().any(|n| n == name)).collect();
