@@ -2,7 +2,7 @@
 
 use driftwing::glam::Vec3;
 use driftwing::scenario::{Boundary, Rule, Species, Speed, World};
-use driftwing::{Gpu, Records, Runner, Scenario, Simulation, wgpu};
+use driftwing::{Error, Gpu, Records, Runner, Scenario, Simulation, wgpu};
 
 use crate::compare::check_step;
 use crate::harness::*;
@@ -83,6 +83,22 @@ fn a_readback_outlives_its_simulation() {
     sim.edit().restart(&fixture("vicsek")).unwrap();
     gpu.submit(encoder).unwrap();
     assert_eq!(gpu.take(agents).unwrap(), expected);
+}
+
+#[test]
+fn a_readback_whose_encoder_was_dropped_is_an_error() {
+    let mut sim = start(&everything());
+    let mut encoder = sim.gpu().encoder();
+    let mut agents = sim.edit().read_agents(&mut encoder);
+    drop(encoder);
+    assert!(matches!(agents.try_take(), Some(Err(Error::Device(_)))));
+}
+
+#[test]
+fn a_device_below_the_default_limits_is_refused_up_front() {
+    let gpu = gpu_with(wgpu::Limits::downlevel_defaults());
+    let result = Simulation::new(&gpu.device, &gpu.queue, &everything());
+    assert!(matches!(&result, Err(Error::Unsupported(why)) if why.contains("storage buffers")), "{result:?}");
 }
 
 /// Runs a host's shader over the view, and returns what it wrote for each agent.
