@@ -9,6 +9,7 @@ mod shared {
     pub mod reference;
 }
 
+use driftwing::{Gpu, Runner};
 use shared::{compare, harness, reference};
 
 #[test]
@@ -19,7 +20,7 @@ fn ten_million_agents_match_all_pairs_for_a_sample() {
     scenario.world.size = vec![150.0 * 50f64.cbrt(); 3];
     // So that a lost neighbor turns a heading by more than the tolerance.
     scenario.species[0].inertia = 0.02;
-    let mut sim = harness::start(&scenario);
+    let mut sim = harness::Sim::from(Runner::new(&Gpu::new().unwrap(), &scenario).unwrap());
     compare::check_step(&mut sim, "ten million agents");
     sim.assert_sound();
 

@@ -1,7 +1,7 @@
 //! Inputs of the kinds that break flocking engines. Those about crowds, obstacles and scent stand with their topics.
 
 use driftwing::glam::DVec3;
-use driftwing::{Error, Runner, Simulation, wgpu};
+use driftwing::{Error, Records, Runner, Simulation, wgpu};
 
 use crate::compare::{Comparison, check, check_step};
 use crate::embedding::gpu_with;
@@ -237,22 +237,20 @@ fn more_agents_than_one_row_of_workgroups_all_move() {
 
 #[test]
 fn too_many_agents_are_refused_with_a_count_that_fits() {
-    let limits =
-        wgpu::Limits { max_buffer_size: 2 << 20, max_storage_buffer_binding_size: 1 << 20, ..Default::default() };
-    let gpu = gpu_with(limits);
-    let mut scenario = scene(&[900.0, 900.0], "wrap", &species("birds", 500_000_000, "speed = 1", CLASSIC));
-    let Err(Error::TooLarge(message)) = Simulation::new(&gpu.device, &gpu.queue, &scenario) else {
-        panic!("not refused")
-    };
-    let numbers = message.replace(',', "");
-    let numbers = numbers.split(|c: char| !c.is_ascii_digit()).filter_map(|word| word.parse::<u32>().ok());
-    let fits = numbers.filter(|&number| number < 1 << 20).max().unwrap();
-    assert!(fits > 20_000, "{message}");
+    let binding = (1 << 20) + 32;
+    let gpu = gpu_with(wgpu::Limits { max_storage_buffer_binding_size: binding, ..Default::default() });
+    for records in [Records::Buffer, Records::Texture] {
+        let mut scenario = scene(&[900.0, 900.0], "wrap", &species("birds", 500_000_000, "speed = 1", CLASSIC));
+        let begin = |scenario: &_| Simulation::with_records(&gpu.device, &gpu.queue, scenario, records);
+        let Err(Error::TooLarge(message)) = begin(&scenario) else { panic!("not refused") };
+        let fits = message.strip_suffix(" would fit").and_then(|start| start.rsplit(' ').next()).unwrap();
+        scenario.species[0].count = fits.replace(',', "").parse().unwrap();
+        assert!(scenario.species[0].count > 20_000, "{message}");
 
-    scenario.species[0].count = fits;
-    let mut sim = Sim::from(Runner::new(&gpu, &scenario).unwrap());
-    sim.run(1).unwrap();
-    sim.assert_sound();
-    scenario.species[0].count += 1;
-    assert!(matches!(sim.edit().restart(&scenario), Err(Error::TooLarge(_))), "{message}");
+        let mut sim = Sim::from(Runner::from_simulation(&gpu, begin(&scenario).unwrap()));
+        sim.run(1).unwrap();
+        sim.assert_sound();
+        scenario.species[0].count += 1;
+        assert!(matches!(sim.edit().restart(&scenario), Err(Error::TooLarge(_))), "{message}");
+    }
 }

@@ -6,41 +6,47 @@ use std::sync::Mutex;
 
 use driftwing::glam::DVec3;
 use driftwing::scenario::{Boundary, Spawn};
-use driftwing::{Gpu, Runner, Scenario};
+use driftwing::{Gpu, Records, Runner, Scenario, Simulation};
 
 use crate::reference::{Body, Densities, Model, Space};
 
 /// Runners that no test is using. Compiling shaders is most of the suite's time, and `restart` keeps them.
-static IDLE: Mutex<Vec<Runner>> = Mutex::new(Vec::new());
+static IDLE: Mutex<Vec<(Records, Runner)>> = Mutex::new(Vec::new());
 
 /// A running scenario, on a device that no other test uses meanwhile.
 pub struct Sim {
     runner: Option<Runner>,
-    shared: bool,
+    /// Set for one that joins the idle ones afterward.
+    records: Option<Records>,
 }
 
+/// Starts it with the kernels that real GPUs get, which no other suite runs on a software adapter.
 pub fn start(scenario: &Scenario) -> Sim {
-    let idle = IDLE.lock().unwrap().pop();
-    let runner = match idle {
-        Some(mut runner) => {
-            runner.simulation_mut().restart(scenario).unwrap();
-            runner
-        }
-        None => Runner::new(&Gpu::new().unwrap(), scenario).unwrap(),
+    start_with(scenario, Records::Buffer)
+}
+
+pub fn start_with(scenario: &Scenario, records: Records) -> Sim {
+    let idle = IDLE.lock().unwrap().extract_if(.., |(kind, _)| *kind == records).next();
+    let runner = if let Some((_, mut runner)) = idle {
+        runner.simulation_mut().restart(scenario).unwrap();
+        runner
+    } else {
+        let gpu = Gpu::new().unwrap();
+        Runner::from_simulation(&gpu, Simulation::with_records(&gpu.device, &gpu.queue, scenario, records).unwrap())
     };
-    Sim { runner: Some(runner), shared: true }
+    Sim { runner: Some(runner), records: Some(records) }
 }
 
 impl From<Runner> for Sim {
     fn from(runner: Runner) -> Self {
-        Self { runner: Some(runner), shared: false }
+        Self { runner: Some(runner), records: None }
     }
 }
 
 impl Drop for Sim {
     fn drop(&mut self) {
-        if self.shared && !std::thread::panicking() {
-            IDLE.lock().unwrap().extend(self.runner.take());
+        if !std::thread::panicking() {
+            IDLE.lock().unwrap().extend(self.records.zip(self.runner.take()));
         }
     }
 }
@@ -68,7 +74,7 @@ impl Sim {
         Space::of(&self.simulation().scenario().world)
     }
 
-    pub fn edit(&mut self) -> &mut driftwing::Simulation {
+    pub fn edit(&mut self) -> &mut Simulation {
         self.simulation_mut()
     }
 

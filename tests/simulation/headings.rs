@@ -1,10 +1,10 @@
 //! The grid search against all pairs, with the three classic rules.
 
 use driftwing::scenario::Spawn;
-use driftwing::{Gpu, Records, Runner, Scenario, Simulation};
+use driftwing::{Records, Scenario};
 
 use crate::compare::{Comparison, check, check_step};
-use crate::harness::{Dice, Sim, fixture, place, scene, species, start};
+use crate::harness::{Dice, fixture, place, scene, species, start, start_with};
 use crate::reference::Space;
 
 pub const CLASSIC: &str = "
@@ -50,7 +50,7 @@ fn a_flock_that_has_formed_still_matches() {
 #[test]
 fn the_stress_scenarios_match_for_a_sample() {
     for name in ["stress-2d", "stress-3d"] {
-        let mut sim = start(&fixture(name));
+        let mut sim = start_with(&fixture(name), Records::Texture);
         Comparison::default().step(&mut sim).assert_agrees(name);
         // As written they turn so little that a lost neighbor could hide within the tolerance.
         sim.edit().set("species.boids.inertia", 0.02).unwrap();
@@ -60,12 +60,10 @@ fn the_stress_scenarios_match_for_a_sample() {
 
 #[test]
 fn both_homes_of_the_neighbor_records_match() {
-    let gpu = Gpu::new().unwrap();
     let rules = format!("{CLASSIC} {{ kind = 'centering', radius = 9, nearest = 5, view = 250 }}");
     let nearest = scene(&[41.0, 27.0, 33.0], "wrap bounce wrap", &species("birds", 700, "speed = [1, 3]", &rules));
     for records in [Records::Buffer, Records::Texture] {
-        let simulation = Simulation::with_records(&gpu.device, &gpu.queue, &nearest, records).unwrap();
-        let mut sim = Sim::from(Runner::from_simulation(&gpu, simulation));
+        let mut sim = start_with(&nearest, records);
         check_step(&mut sim, &format!("a box, {records:?}"));
         let many_rows = scene(&[250.0, 250.0], "wrap", &species("birds", 20_000, "speed = [1, 3]", CLASSIC));
         for scenario in [clumped(&[83.0, 61.0], "wrap"), many_rows] {

@@ -1,6 +1,6 @@
 //! One seed gives the same bits, however the run is cut up or watched.
 
-use driftwing::{Gpu, Runner, Scenario};
+use driftwing::{Gpu, Records, Runner, Scenario};
 
 use crate::harness::*;
 
@@ -36,6 +36,13 @@ fn batching_changes_no_bit() {
     sim.run(24).unwrap();
     assert!(sim.bits() == whole, "as the runner batches it");
     assert!(sim.counters().unwrap().over_budget > 0 && sim.metrics().unwrap()[0].caught > 0);
+}
+
+#[test]
+fn where_the_records_live_changes_no_bit() {
+    let [in_buffer, in_texture] =
+        [Records::Buffer, Records::Texture].map(|records| bits_after(&mut start_with(&crowded(), records), &[12]));
+    assert!(in_buffer == in_texture);
 }
 
 #[test]
