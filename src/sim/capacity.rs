@@ -14,11 +14,16 @@ pub(super) fn largest_binding(limits: &wgpu::Limits) -> u64 {
     limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(i32::MAX as u64)
 }
 
+/// The most records that one binding holds. Their sketches come in fours.
+pub(super) fn most_in_buffer(limits: &wgpu::Limits) -> u64 {
+    largest_binding(limits) / RECORD_BYTES / 4 * 4
+}
+
 /// The most agents that the device holds, rule memory aside.
 fn most_agents(limits: &wgpu::Limits) -> u64 {
     let binding = largest_binding(limits);
     let in_texture = u64::from(RECORDS_IN_A_ROW) * u64::from(limits.max_texture_dimension_2d);
-    (binding / TRIPLE_BYTES).min(in_texture.max(binding / RECORD_BYTES))
+    (binding / TRIPLE_BYTES).min(in_texture.max(most_in_buffer(limits)))
 }
 
 pub(super) fn check(device: &wgpu::Device, scenario: &Scenario, roster: &Roster, records: Records) -> Result<()> {
@@ -39,7 +44,7 @@ pub(super) fn check(device: &wgpu::Device, scenario: &Scenario, roster: &Roster,
             binding >> 20
         )))
     };
-    let most = if records == Records::Buffer { binding / RECORD_BYTES } else { most_agents(&limits) };
+    let most = if records == Records::Buffer { most_in_buffer(&limits) } else { most_agents(&limits) };
     if u64::from(roster.total) > most {
         return too_large(format!("{} agents are too many", roster.total), most.to_string());
     }

@@ -38,7 +38,7 @@ pub enum Records {
 
 impl Records {
     pub(super) fn suiting(device: &wgpu::Device, agents: u32) -> Self {
-        let fits = u64::from(agents) * RECORD_BYTES <= super::capacity::largest_binding(&device.limits());
+        let fits = u64::from(agents) <= super::capacity::most_in_buffer(&device.limits());
         if fits && device.adapter_info().device_type != wgpu::DeviceType::Cpu { Self::Buffer } else { Self::Texture }
     }
 
