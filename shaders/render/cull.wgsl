@@ -36,7 +36,8 @@ fn creature(index: u32) -> Creature {
     var it: Creature;
     if index < frame.agents {
         let mark = marks[index];
-        it = Creature(from_triple(positions[index]), from_triple(velocities[index]), mark_species(mark), mark_active(mark));
+        let velocity = from_triple(velocities[index]);
+        it = Creature(from_triple(positions[index]), velocity, mark_species(mark), mark_active(mark));
     } else if index - frame.agents < frame.actors {
         let actor = actors[index - frame.agents];
         it = Creature(actor.position, actor.velocity, FIRST_ACTOR + index - frame.agents, actor.is_active != 0u);
@@ -180,7 +181,8 @@ fn write_instances(
 
     let bin = tickets[index] & 0xffu;
     let slot = draws[bin].start + tallies[group * BINS + bin] + (tickets[index] >> 8u);
-    instances[slot] = Instance(it.center.x, it.center.y, it.center.z, pack2x16snorm(turn.xy), pack2x16snorm(turn.zw), rest);
+    let at = it.center;
+    instances[slot] = Instance(at.x, at.y, at.z, pack2x16snorm(turn.xy), pack2x16snorm(turn.zw), rest);
 }
 
 // Runs once the flock's shadows are drawn. A dense flock shades its own far side, which gives it form.

@@ -72,8 +72,9 @@ fn ground_vertex(@builtin(vertex_index) index: u32) -> Ground {
 // A dune's height and its slope by the phase, with the crest blurred over one pixel.
 fn smooth_profile(phase: f32) -> vec2<f32> {
     let here = profile(phase);
-    let past_crest = (fract(phase) - CREST) / (fwidth(phase) + 0.002);
-    return vec2(here.x, select(here.y, mix(1.3 / CREST, -1.3 / (1.0 - CREST), 0.5 + 0.5 * past_crest), abs(past_crest) < 1.0));
+    let beyond = (fract(phase) - CREST) / (fwidth(phase) + 0.002);
+    let blurred = mix(1.3 / CREST, -1.3 / (1.0 - CREST), 0.5 + 0.5 * beyond);
+    return vec2(here.x, select(here.y, blurred, abs(beyond) < 1.0));
 }
 
 // The share of the light that clears the next crest toward it.

@@ -122,7 +122,8 @@ fn a_wing_glows_with_the_sun_behind_it() {
 #[test]
 fn levels_of_detail_look_like_full_detail() {
     let runner = start(
-        "[world]\nsize = [300, 120, 300]\nboundary = \"wrap\"\n[[species]]\nname = \"it\"\ncount = 500\nspeed = 9\nsize = 7",
+        "world = { size = [300, 120, 300], boundary = \"wrap\" }\n\
+         species = [{ name = \"it\", count = 500, speed = 9, size = 7 }]",
     );
     let mut shot = shot_from(&runner, [0.0, 50.0, 150.0], [0.0, 60.0, 0.0]);
     let usual = shoot(&runner, &shot, [480, 270]);
@@ -135,8 +136,8 @@ fn levels_of_detail_look_like_full_detail() {
 #[test]
 fn the_overlay_shows_which_receptor_smells() {
     let mut runner = start(
-        "[world]\nsize = [100, 100]\nboundary = \"wrap\"\n[[scent]]\nname = \"s\"\ncell = 1\n[[species]]\nname = \"it\"\n\
-         count = 1\nspeed = 0\nturn_rate = 0\n\
+        "[world]\nsize = [100, 100]\nboundary = \"wrap\"\n[[scent]]\nname = \"s\"\ncell = 1\n\
+         [[species]]\nname = \"it\"\ncount = 1\nspeed = 0\nturn_rate = 0\n\
          rule = [{ kind = \"follow_scent\", scent = \"s\", distance = 30, angle = 90, threshold = 0.01 }]",
     );
     let (left, right) = (Vec3::new(10.0, 0.0, -30.0), Vec3::new(10.0, 0.0, 30.0));

@@ -70,7 +70,8 @@ fn the_shadow_of_a_creature_follows_the_sun() {
 #[test]
 fn scent_shows_where_it_lies_in_its_own_color() {
     for (world, y) in [(FLAT, 0.0), (BOX, 25.0)] {
-        let scents = "[[scent]]\nname = \"a\"\ncell = 2\ncolor = \"#00ff00\"\n[[scent]]\nname = \"b\"\ncell = 3\ncolor = \"#0000ff\"";
+        let scents = "[[scent]]\nname = \"a\"\ncell = 2\ncolor = \"#00ff00\"\n\
+             [[scent]]\nname = \"b\"\ncell = 3\ncolor = \"#0000ff\"";
         let mut runner = start(&format!("{world}{scents}"));
         let spots = [Vec3::new(-25.0, y, 20.0), Vec3::new(30.0, y, -10.0), Vec3::new(-25.0, y, -30.0)];
         let (shot, size) = (shot_from(&runner, [0.0, 130.0, 50.0], [0.0; 3]), [200, 200]);
