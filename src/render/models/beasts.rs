@@ -99,7 +99,7 @@ pub(super) fn cat(mesh: &mut Mesh) {
     mesh.tube([7, 5, 3, 3], &curl, |at, normal| if at.y > 0.43 { Paint::MATTE.accent(1.0) } else { tabby(at, normal) });
     mesh.ball([14, 8, 5, 4], [0.0, 0.33, 0.32], [0.105, 0.088, 0.092], head, Paint::MATTE);
     mesh.ball([8, 5, 0, 0], [0.0, 0.302, 0.395], [0.046, 0.032, 0.034], head, Paint::MATTE.accent(1.0));
-    mesh.ball([5, 0, 0, 0], [0.0, 0.318, 0.427], [0.012, 0.008, 0.007], head, Paint::GLOSSY.dark(0.8));
+    mesh.ball([5, 0, 0, 0], [0.0, 0.317, 0.427], [0.012, 0.008, 0.007], head, Paint::GLOSSY.dark(0.8));
     legs(mesh, body, 0.22, 0.028);
     mesh.both_sides(|mesh| {
         ear(mesh, head, [0.058, 0.38, 0.315], [0.112, 0.475, 0.33], 0.042);
