@@ -40,3 +40,28 @@ fn neighbor_at(species: u32, slot: u32, record: vec4u, offset: vec3f, direction:
     let distance = length(offset);
     return Neighbor(tags[slot].x, species, offset, distance, direction, heading * speed, heading, speed, weight);
 }
+
+struct Three {
+    first: Neighbor,
+    second: Neighbor,
+    third: Neighbor,
+    // Their squared distances; FAR for a slot that is NOBODY.
+    squared: vec3f,
+}
+
+fn sight_three(me: Agent, grid: Grid, species: u32, slots: vec3u, weight: f32) -> Three {
+    let a = load_record(grid, slots.x);
+    let b = load_record(grid, slots.y);
+    let c = load_record(grid, slots.z);
+    let to_a = offset_to(me.position, record_position(a));
+    let to_b = offset_to(me.position, record_position(b));
+    let to_c = offset_to(me.position, record_position(c));
+    let squared = vec3f(dot(to_a, to_a), dot(to_b, to_b), dot(to_c, to_c));
+    let per_distance = inverseSqrt(squared);
+    return Three(
+        neighbor_at(species, slots.x, a, to_a, to_a * per_distance.x, weight),
+        neighbor_at(species, slots.y, b, to_b, to_b * per_distance.y, weight),
+        neighbor_at(species, slots.z, c, to_c, to_c * per_distance.z, weight),
+        select(squared, vec3f(FAR), slots == vec3u(NOBODY)),
+    );
+}

@@ -11,17 +11,17 @@ fn $search(me: Agent, species: u32, radius: f32) {
         let weight = f32(sampling.stride);
         loop {
             var hits = sift(grid, &walk);
-            if has_hits(hits) {
-                loop {
-                    let slot = take_hit(&hits);
-                    let record = load_record(grid, slot);
-                    let offset = offset_to(me.position, record_position(record));
-                    let squared = dot(offset, offset);
-                    shares_its_spot |= squared <= TINY;
-                    let counts = squared > TINY;
-                    if counts { $visit(me, neighbor_at(species, slot, record, offset, offset * inverseSqrt(squared), weight), 0u); }
-                    if !has_hits(hits) { break; }
-                }
+            // Three at a time, so that their loads and roots overlap.
+            loop {
+                let first = take_hit(&hits);
+                let second = take_hit(&hits);
+                let third = take_hit(&hits);
+                let found = sight_three(me, grid, species, vec3u(first, second, third), weight);
+                shares_its_spot |= any(found.squared <= vec3f(TINY));
+                if found.squared.x > TINY && first != NOBODY { $visit(me, found.first, 0u); }
+                if found.squared.y > TINY && second != NOBODY { $visit(me, found.second, 0u); }
+                if found.squared.z > TINY && third != NOBODY { $visit(me, found.third, 0u); }
+                if !has_hits(hits) { break; }
             }
             if is_finished(walk) { break; }
         }

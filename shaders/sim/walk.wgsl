@@ -72,12 +72,16 @@ fn sift_stretch(grid: Grid, walk: ptr<function, Walk>) -> vec2u {
     let stop = select(start + 1u, min((*walk).end, first + 32u), is_exact);
     (*walk).at = select(start + (*walk).stride, stop, is_exact);
 
+    // Two loads a round, so that they overlap. What they read past the stretch is masked off below.
     var bits = 0u;
-    var quad = (stop - 1u) / 4u;
+    var done = 0u;
     loop {
-        bits = (bits << 4u) | sift_four(*walk, load_sketches(quad));
-        if quad <= first / 4u { break; }
-        quad--;
+        let quad = (first + done) / 4u;
+        let low = load_sketches(quad);
+        let high = load_sketches(quad + 1u);
+        bits |= (sift_four(*walk, low) | (sift_four(*walk, high) << 4u)) << done;
+        done += 8u;
+        if first + done >= stop { break; }
     }
     let own = select(0u, 1u << ((own_slot - first) & 31u), own_slot - first < 32u);
     return vec2u(first, bits & (NOBODY << (start - first)) & (NOBODY >> (32u - (stop - first))) & ~own);
@@ -122,10 +126,11 @@ fn sift(grid: Grid, walk: ptr<function, Walk>) -> Hits {
 
 fn has_hits(hits: Hits) -> bool { return (hits.waiting | hits.unread) != 0u; }
 
+// The next hit's slot, or NOBODY.
 fn take_hit(hits: ptr<function, Hits>) -> u32 {
-    let is_spent = (*hits).unread == 0u;
+    let is_spent = ((*hits).unread == 0u) & ((*hits).waiting != 0u);
     (*hits).waiting -= u32(is_spent);
     let unread = select((*hits).unread, word_of((*hits).bits, (*hits).waiting), is_spent);
     (*hits).unread = unread & (unread - 1u);
-    return word_of((*hits).firsts, (*hits).waiting) + firstTrailingBit(unread);
+    return select(word_of((*hits).firsts, (*hits).waiting) + firstTrailingBit(unread), NOBODY, unread == 0u);
 }
