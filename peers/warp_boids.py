@@ -77,7 +77,6 @@ def main() -> None:
     low = [-size / 2, 0, -size / 2] if axes == 3 else [-size / 2, -size / 2]
     start = [np.pad(part, ((0, 0), (0, 3 - axes))) for part in (table[:, :axes] - low, table[:, axes:])]
 
-    wp.config.quiet = True
     wp.init()
     state = [wp.array(part, dtype=wp.vec3) for part in start]
     spare = [wp.empty_like(part) for part in state]

@@ -115,7 +115,12 @@ impl Simulation {
                     Some(offset).filter(|it| it.abs().cmplt(DVec3::ONE).all()).ok_or_else(|| misfit("drift"))?;
             }
             for (name, region) in regions(scenario, state) {
-                queue.write_buffer(region.buffer, 0, snapshot.section(&name, region.bytes)?);
+                let section = snapshot.section(&name, region.bytes)?;
+                let holds_floats = !(name == "marks" || name == "counters" || name.starts_with("memory"));
+                if holds_floats && section.as_chunks().0.iter().any(|&word| !f32::from_le_bytes(word).is_finite()) {
+                    return Err(Error::input(format!("the checkpoint's `{name}` hold a number that is not finite")));
+                }
+                queue.write_buffer(region.buffer, 0, section);
             }
             Ok(())
         };
