@@ -11,7 +11,7 @@ pub(super) struct Constants {
     pub obstacles: wgpu::Buffer,
     waypoints: wgpu::Buffer,
     traits: Vec<wgpu::Buffer>,
-    pub grids: Vec<Grid>,
+    pub grids: Vec<Vec<Grid>>,
     all_grids: wgpu::Buffer,
 }
 
@@ -22,13 +22,13 @@ impl Constants {
         let points = scenario.paths.iter().flat_map(|path| &path.points);
         let waypoints: Vec<_> = points.map(|point| world.to_world(point).extend(0.0)).collect();
         let traits = state.roster.spans.iter().enumerate().map(|(index, &span)| Traits::of(scenario, index, span));
-        let grids = super::grid::grids(scenario, &state.roster, &state.sorted, &state.sort);
+        let grids = super::grid::grids(scenario, state);
         Self {
             world: kernels.constants("world", &World::of(scenario).bytes()),
             obstacles: kernels.constants("obstacles", &array_bytes(obstacles)),
             waypoints: kernels.constants("waypoints", bytemuck::cast_slice(&waypoints)),
             traits: traits.map(|traits| kernels.constants("traits", &traits.bytes())).collect(),
-            all_grids: kernels.constants("grids", &array_bytes(grids.iter().copied())),
+            all_grids: kernels.constants("grids", &array_bytes(grids.iter().map(|zooms| zooms[0]))),
             grids,
         }
     }

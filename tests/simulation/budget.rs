@@ -109,3 +109,17 @@ fn nearest_costs_what_its_neighbors_cost_whatever_the_radius() {
         crate::compare::check_step(&mut sim, "the nearest seven of 20,000");
     }
 }
+
+#[test]
+fn nearest_stays_exact_and_cheap_for_a_compact_flock_in_a_wide_world() {
+    for (size, center) in [(&[3000.0, 3000.0][..], "[1490, 0]"), (&[1000.0, 1000.0, 1000.0], "[490, 500, 0]")] {
+        let keys = format!("speed = 1;spawn = {{ center = {center}, radius = 30 }}");
+        let birds = species("birds", 20_000, &keys, "{ kind = 'alignment', radius = 100, nearest = 7 }");
+        let mut sim = start(&scene(size, "wrap", &birds));
+        let metrics = &sim.metrics().unwrap()[0];
+        assert_eq!(metrics.mean_neighbors, 7.0);
+        assert!(metrics.mean_candidates < 30.0 * 7.0, "{} candidates each", metrics.mean_candidates);
+        crate::compare::check_step(&mut sim, "the nearest seven in a ball across the seam");
+        assert_eq!(sim.counters().unwrap().over_budget, 0);
+    }
+}

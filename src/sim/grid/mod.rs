@@ -1,24 +1,20 @@
 //! Sorting the searched species into cells: count, scan, scatter, order.
 
+mod layout;
 mod plan;
+mod zoom;
 
-use glam::{DVec3, Vec3};
+pub(super) use layout::grids;
 
 use super::roster::Roster;
 use super::sight::Sight;
-use super::uniforms::{Grid, extent, shader, wgsl, wrapped_axes};
+use super::uniforms::{shader, wgsl};
 use super::wiring::Wiring;
 use crate::gpu::{Allocator, Dispatch, Groups, Resource, Scan, Script, Shader, Shared};
 use crate::{Result, Scenario};
 
-/// A cell with more agents than this is split before they are ranked.
-const CROWD: u32 = 64;
 /// Up to this many agents in all, ranking a whole crowd costs less than the passes that would split it.
 const SMALL_POPULATION: u32 = 512;
-/// The period of a sketch. Past half of it a sketch rules nobody out; a longer one is blurrier.
-const ROWS_IN_A_PERIOD: f64 = 8.0;
-/// A sketch is right to one part in 2,048 of its period. This allows for rounding too.
-const SKETCH_STEPS: f64 = 1900.0;
 const TEXEL_BYTES: u64 = 16;
 /// A record with its sketch.
 pub(super) const RECORD_BYTES: u64 = 20;
@@ -129,47 +125,9 @@ impl SortBuffers {
     }
 }
 
-/// Each species' grid. One that is not sorted has no cells.
-pub(super) fn grids(scenario: &Scenario, roster: &Roster, sorted: &[bool], buffers: &SortBuffers) -> Vec<Grid> {
-    let sights = Sight::all(scenario);
-    let size = extent(&scenario.world);
-    let mut next_cell = 0;
-    let grid = |species: usize| {
-        if !sorted[species] {
-            return Grid::default();
-        }
-        let habitat = plan::Habitat {
-            size: if scenario.species[species].ground { size.with_y(0.0) } else { size },
-            wraps: wrapped_axes(&scenario.world),
-            agents: roster.counts[species],
-        };
-        let searches = sights.iter().filter(|(_, sight)| sight.searches(species));
-        let plan = habitat.plan(&searches.map(|(by, sight)| (roster.counts[*by], sight)).collect::<Vec<_>>());
-        let (first_cell, cells) = (next_cell, plan.cells.as_dvec3());
-        next_cell += plan.tile.element_product();
-        // A whole number of periods spans the world, so that phases agree across a seam.
-        let wanted = ROWS_IN_A_PERIOD * size.z / cells.z;
-        let periods = (size / wanted).floor().max(DVec3::ONE);
-        let period = DVec3::select(habitat.wraps.into(), size / periods, DVec3::splat(wanted).min(2.0 * size));
-        Grid {
-            per_unit: DVec3::select(size.cmpgt(DVec3::ZERO), cells / size, DVec3::ZERO).as_vec3(),
-            width: (size / cells).as_vec3(),
-            cells: cells.as_vec3(),
-            tile: plan.tile.as_vec3(),
-            slack: cells.as_vec3() * 5e-7 + Vec3::splat(1e-5),
-            first_record: buffers.agents.div_ceil(4),
-            sketch_frequency: DVec3::select(size.cmpgt(DVec3::ZERO), period.recip(), DVec3::ONE).as_vec3(),
-            sketch_blur: (period / SKETCH_STEPS + size * 5e-7).length() as f32,
-            first_cell,
-            end_cell: next_cell,
-            crowd: if buffers.agents > SMALL_POPULATION { CROWD } else { SMALL_POPULATION },
-        }
-    };
-    (0..sorted.len()).map(grid).collect()
-}
-
-pub(super) fn shaders(scenario: &Scenario, records: Records) -> [Shader; 2] {
+pub(super) fn shaders(scenario: &Scenario, records: Records) -> [Shader; 3] {
     [
+        zoom::zoom_shader(scenario),
         shader("grid", scenario, &[wgsl!("grid"), wgsl!("grid_count")]),
         shader("grid", scenario, &[wgsl!("grid"), records.wgsl(), wgsl!("grid_order")]),
     ]
@@ -177,23 +135,27 @@ pub(super) fn shaders(scenario: &Scenario, records: Records) -> [Shader; 2] {
 
 /// The passes of the sort.
 pub(super) struct Sort {
+    zooming: Vec<Dispatch>,
     stages: Vec<(&'static str, Vec<Dispatch>)>,
 }
 
 impl Sort {
     pub fn new(wiring: &mut Wiring<'_>) -> Result<Self> {
         let (state, scenario) = (wiring.state, wiring.scenario);
-        let buffers = &state.sort;
-        let mut sort = Self { stages: Vec::new() };
-        let Some(cells) = wiring.constants.grids.iter().map(|grid| grid.end_cell).max().filter(|&end| end > 0) else {
+        let (buffers, zooms) = (&state.sort, &wiring.constants.grids);
+        let mut sort = Self { zooming: Vec::new(), stages: Vec::new() };
+        let Some(cells) = zooms.iter().map(|grids| grids[0].end_cell).max().filter(|&end| end > 0) else {
             return Ok(sort);
         };
-        let [counting, ordering] = shaders(scenario, state.records);
+        let [_, counting, ordering] = shaders(scenario, state.records);
+        let grids: Vec<_> = zooms.iter().map(|grids| wiring.kernels.constants("grid", &grids[0].bytes())).collect();
+        for species in (0..zooms.len()).filter(|&species| zooms[species].len() > 1) {
+            sort.zooming.extend(zoom::passes(wiring, species, &grids[species])?);
+        }
         let each_species = |wiring: &mut Wiring<'_>, shader: &Shader, entry, extra: &[(&str, Resource<'_>)]| {
             let members = (0..scenario.species.len()).filter(|&species| state.sorted[species]);
             let dispatch = |species: usize| {
-                let grid = wiring.kernels.constants("grid", &wiring.constants.grids[species].bytes());
-                wiring.over_species(species, shader, entry, &[extra, &[("grid", (&grid).into())]].concat())
+                wiring.over_species(species, shader, entry, &[extra, &[("grid", (&grids[species]).into())]].concat())
             };
             members.map(dispatch).collect::<Result<Vec<_>>>()
         };
@@ -221,6 +183,10 @@ impl Sort {
     pub fn write(&self, buffers: &SortBuffers, script: &mut Script) {
         if self.stages.is_empty() {
             return;
+        }
+        if !self.zooming.is_empty() {
+            script.clear(buffers.starts.values());
+            script.run_all(&self.zooming);
         }
         script.clear(buffers.starts.values());
         for (name, dispatches) in &self.stages {

@@ -32,10 +32,12 @@ pub(super) struct Habitat {
     pub agents: u32,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) struct Plan {
     pub cells: UVec3,
     pub tile: UVec3,
+    /// How many times narrower its cells may become for a compact flock.
+    pub most_zoom: u32,
 }
 
 impl Habitat {
@@ -91,7 +93,7 @@ impl Habitat {
 
     pub fn plan(&self, searches: &[(u32, &Sight)]) -> Plan {
         if self.agents <= FEW {
-            return Plan { cells: UVec3::ONE, tile: UVec3::ONE };
+            return Plan { cells: UVec3::ONE, tile: UVec3::ONE, most_zoom: 1 };
         }
         let width = self.row_width(searches);
         let fine = self.cells(width, CELLS_PER_WIDTH);
@@ -107,6 +109,14 @@ impl Habitat {
             tile[axis] = (cells[axis] / tiles).floor();
             cells[axis] = tile[axis] * tiles;
         }
-        Plan { cells: cells.as_uvec3(), tile: tile.as_uvec3() }
+        let within = searches.iter().filter(|(_, sight)| sight.keep.count().is_none());
+        let narrowest = within.map(|(_, sight)| sight.radius / 2.0).fold(0.0, f64::max);
+        let seeks_nearest = searches.iter().any(|(_, sight)| sight.keep.count().is_some());
+        let most_zoom = (width / narrowest).min(MOST_CELLS_ALONG_AN_AXIS / cells.max_element());
+        Plan {
+            cells: cells.as_uvec3(),
+            tile: tile.as_uvec3(),
+            most_zoom: if seeks_nearest { most_zoom as u32 } else { 1 },
+        }
     }
 }
