@@ -55,3 +55,20 @@ pub(crate) fn all() -> Vec<(String, String)> {
     let all = [Sky, Ground, Rock, Pose, Cull, Creature, Receptors, ScentGather, ScentMarch, Scent, Present];
     all.map(|shader| (format!("{shader:?}"), shader.source())).into()
 }
+
+#[test]
+fn every_shader_translates_for_vulkan_metal_and_direct3d() {
+    use naga::back::{hlsl, msl, spv};
+    use naga::valid::{Capabilities, ValidationFlags, Validator};
+    for (name, source) in all() {
+        let module = naga::front::wgsl::parse_str(&source).expect(&name);
+        let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).expect(&name);
+        spv::write_vec(&module, &info, &Default::default(), None).expect(&name);
+        let options = msl::Options { lang_version: (2, 1), ..Default::default() };
+        let (_, metal) = msl::write_string(&module, &info, &options, &Default::default()).expect(&name);
+        let (mut text, options, pipeline) = (String::new(), hlsl::Options::default(), Default::default());
+        let direct3d = hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, None).expect(&name);
+        assert!(metal.entry_point_names.iter().all(Result::is_ok), "{name}");
+        assert!(direct3d.entry_point_names.iter().all(Result::is_ok), "{name}");
+    }
+}
