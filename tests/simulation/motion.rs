@@ -166,8 +166,8 @@ fn wander_holds_a_random_direction_for_its_interval_each_on_its_own_phase() {
         let states: Vec<Vec<Body>> = (0..25).map(|_| sim.after(1)).collect();
         assert_isotropic(&Vec::from_iter(states[24].iter().map(Body::heading)), size == FLAT, "held directions");
         let mut phases = [0.0; 8];
-        for id in 0..2000 {
-            let changed = |&step: &usize| states[step - 1][id].velocity.distance(states[step][id].velocity) > 5e-7;
+        for track in (0..2000).map(|id| Vec::from_iter(states.iter().map(|state| state[id].velocity))) {
+            let changed = |&step: &usize| track[step - 1].distance(track[step]) > 5e-7;
             let changes: Vec<usize> = (1..25).filter(changed).collect();
             assert!(changes.len() == 3 && changes.windows(2).all(|pair| pair[1] - pair[0] == 8), "{changes:?}");
             phases[changes[0] % 8] += 1.0;
