@@ -21,11 +21,12 @@ fn ten_million_agents_match_all_pairs_for_a_sample() {
     // So that a lost neighbor turns a heading by more than the tolerance.
     scenario.species[0].inertia = 0.02;
     let mut sim = harness::Sim::from(Runner::new(&Gpu::new().unwrap(), &scenario).unwrap());
-    compare::check_step(&mut sim, "ten million agents");
-    sim.assert_sound();
 
     let metrics = &sim.metrics().unwrap()[0];
     let in_one_ball = 200_000.0 / 150f64.powi(3) * 4.0 / 3.0 * std::f64::consts::PI * 5f64.powi(3);
     assert_eq!(metrics.count, 10_000_000);
-    harness::assert_near(metrics.mean_neighbors, in_one_ball, 0.3, "mean neighbors");
+    harness::assert_near(metrics.mean_neighbors, in_one_ball, 0.02, "mean neighbors, while they are evenly spread");
+
+    compare::check_step(&mut sim, "ten million agents");
+    sim.assert_sound();
 }
