@@ -57,7 +57,7 @@ fn bin_of(it: Creature) -> u32 {
     var detail = DETAILS;
     if all(center * frame.sides > vec4(-size)) {
         let pixels = size * frame.focal / max(away, 1e-9);
-        detail = u32(pixels < 56.0) + u32(pixels < 20.0) + u32(pixels < 10.0);
+        detail = u32(pixels < 44.0) + u32(pixels < 13.0) + u32(pixels < 6.0);
     }
     return select(NOT_DRAWN, looks[it.look].model * BINS_EACH + select(detail, 0u, has(FULL_DETAIL)), it.present);
 }

@@ -130,7 +130,7 @@ fn levels_of_detail_look_like_full_detail() {
     shot.full_detail = true;
     let full = shoot(&runner, &shot, [480, 270]);
     let difference = perceptual::difference(&usual, &full);
-    assert!(usual != full && difference.mean < 1.0, "{difference:?}");
+    assert!(usual != full && difference.mean < 0.6, "{difference:?}");
 }
 
 #[test]
