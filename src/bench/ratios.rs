@@ -30,6 +30,9 @@ enum Side {
     Baseline(Baseline),
 }
 
+/// Makes the two sides of a race.
+type Sides<'a> = dyn Fn() -> Result<[Side; 2]> + 'a;
+
 impl Side {
     fn stopwatch(&mut self) -> Result<Stopwatch<'_>> {
         match self {
@@ -82,7 +85,7 @@ pub(crate) fn ratios(gpu: &Gpu, wanted: &str, mut report: impl FnMut(&Ratio)) ->
         || workloads::box_with(BOX_AGENTS, vec![Rule::new("alignment").with("radius", RADIUS).weight(0.05)]);
     let copy = || Baseline::copy(gpu, FIELD_CELLS.pow(3)).map(Side::Baseline);
     let (buffer, texture) = (Some(Records::Buffer), Some(Records::Texture));
-    let races: [(&str, &dyn Fn() -> Result<[Side; 2]>); 11] = [
+    let races: [(&str, &Sides<'_>); 11] = [
         ("textbook / engine, box, records in a texture", &|| against_textbook(Workload::Box, BOX_AGENTS, texture)),
         ("textbook / engine, box, records in a buffer", &|| against_textbook(Workload::Box, BOX_AGENTS, buffer)),
         ("textbook / engine, flat, records in a texture", &|| against_textbook(Workload::Flat, FLAT_AGENTS, texture)),

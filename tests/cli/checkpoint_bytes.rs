@@ -27,7 +27,7 @@ fn resealed(body: &[u8]) -> Vec<u8> {
 }
 
 fn refusal(bytes: &[u8]) -> String {
-    let error = Snapshot::from_bytes(bytes).err().expect("a refusal");
+    let error = Snapshot::from_bytes(bytes).expect_err("a refusal");
     assert!(error.is_bad_input());
     error.to_string()
 }
