@@ -32,9 +32,6 @@ pub fn start_with(scenario: &Scenario, records: Records) -> Sim {
         runner
     } else {
         let gpu = Gpu::new().unwrap();
-        // The engine never chooses the buffer on GL.
-        let records =
-            if gpu.adapter.get_info().backend == driftwing::wgpu::Backend::Gl { Records::Texture } else { records };
         Runner::from_simulation(&gpu, Simulation::with_records(&gpu.device, &gpu.queue, scenario, records).unwrap())
     };
     Sim { runner: Some(runner), records: Some(records) }

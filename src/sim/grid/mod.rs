@@ -35,10 +35,7 @@ pub enum Records {
 impl Records {
     pub(super) fn suiting(device: &wgpu::Device, agents: u32) -> Self {
         let fits = u64::from(agents) <= super::capacity::most_in_buffer(&device.limits());
-        let info = device.adapter_info();
-        // From a buffer, Mesa 22's GL finds the wrong neighbors, and no other GL driver has been tried.
-        let suits = info.device_type != wgpu::DeviceType::Cpu && info.backend != wgpu::Backend::Gl;
-        if fits && suits { Self::Buffer } else { Self::Texture }
+        if fits && device.adapter_info().device_type != wgpu::DeviceType::Cpu { Self::Buffer } else { Self::Texture }
     }
 
     pub(super) fn wgsl(self) -> &'static str {
