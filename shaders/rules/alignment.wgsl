@@ -9,5 +9,5 @@ fn neighbor(me: Agent, other: Neighbor) {
 }
 
 fn steer(me: Agent) -> Steering {
-    return toward_at(headings / max(count, 1.0), select(0.0, speeds / max(count, 1.0), SPEED_VARIES));
+    return toward_at(headings / max(count, 1.0), speeds / max(count, 1.0));
 }

@@ -12,9 +12,11 @@ fn is_finite(v: vec4f) -> bool { return all((bitcast<vec4u>(v) & vec4u(0x7ffffff
 // Adds a rule's answer to the wish, and says whether the rule spoke.
 fn heed(wish: ptr<function, Wish>, steering: Steering, weight: f32, gates: u32) -> bool {
     let vector = level(steering.vector);
-    if all(vector == vec3f(0.0)) || !is_finite(vec4f(vector * weight, steering.speed)) { return false; }
+    // At a constant speed nothing then reads the answer, so the neighbors' speeds are never loaded.
+    let speed = select(-1.0, steering.speed, SPEED_VARIES);
+    if all(vector == vec3f(0.0)) || !is_finite(vec4f(vector * weight, speed)) { return false; }
     (*wish).vector += clamp(vector * weight, vec3f(-1e17), vec3f(1e17));
     (*wish).gates |= gates;
-    if (*wish).speed < 0.0 { (*wish).speed = steering.speed; }
+    if (*wish).speed < 0.0 { (*wish).speed = speed; }
     return true;
 }

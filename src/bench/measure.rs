@@ -73,7 +73,7 @@ impl<'a> Stopwatch<'a> {
     /// Times that many steps in all or, without a count, as many as suit the speed.
     pub fn row(mut self, name: &str, agents: u32, steps: Option<u64>) -> Result<Row> {
         let mut left =
-            steps.map_or(u64::from(self.batch) * (600.0 / self.best()).clamp(1.0, 8.0) as u64, |steps| steps - 1);
+            steps.map_or(u64::from(self.batch) * (600.0 / self.best()).clamp(1.0, 24.0) as u64, |steps| steps - 1);
         while left > 0 {
             self.batch = left.min(self.batch.into()) as u32;
             self.sample()?;

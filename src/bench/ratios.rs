@@ -10,7 +10,7 @@ use crate::{Gpu, Records, Result, Runner, Scenario, Simulation};
 
 /// How many there are.
 pub(crate) const RATIOS: u64 = 13;
-const ROUNDS: u32 = 8;
+const ROUNDS: u32 = 16;
 const BOX_AGENTS: u32 = 200_000;
 const FLAT_AGENTS: u32 = 80_000;
 const FIELD_CELLS: u32 = 128;

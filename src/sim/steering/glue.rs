@@ -49,14 +49,15 @@ pub(super) fn glue(parts: &[Part], numbers: &mut Numbers) -> String {
         if part.hooks.declares("bounced") {
             finish += &format!("    if has_bounced {{ {prefix}bounced(me); }}\n");
         }
-        if part.state_words > 0 {
+        let first_word = next_word;
+        next_word += part.state_words;
+        if part.uses_state() {
             let scalar = if part.file.is_some() { "f32" } else { "u32" };
             functions += &format!("var<private> {prefix}state: vec4<{scalar}>;\n");
             for word in 0..part.state_words {
-                let kept = format!("memory[memory_index(me.id) + {next_word}u]");
+                let kept = format!("memory[memory_index(me.id) + {}u]", first_word + word);
                 load += &format!("    {prefix}state[{word}] = bitcast<{scalar}>({kept});\n");
                 finish += &format!("    {kept} = bitcast<u32>({prefix}state[{word}]);\n");
-                next_word += 1;
             }
         }
     }
@@ -98,7 +99,7 @@ impl Search<'_> {
         let name = &self.name;
         let (mut save, mut restore) = (String::new(), String::new());
         for (part, _) in &self.members {
-            let state = (part.state_words > 0).then_some("state");
+            let state = part.uses_state().then_some("state");
             for variable in part.hooks.variables.iter().map(String::as_str).chain(state) {
                 let variable = format!("{}{variable}", part.prefix);
                 save += &format!("let saved_{variable} = {variable}; ");

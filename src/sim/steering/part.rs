@@ -57,6 +57,11 @@ pub(super) struct Vote {
 }
 
 impl Part {
+    /// A custom rule always has room for its state, but need not pay for loading it.
+    pub fn uses_state(&self) -> bool {
+        self.state_words > 0 && self.hooks.wgsl.contains(&format!("{}state", self.prefix))
+    }
+
     /// A part of the engine that uses a rule's hooks.
     pub fn watcher(prefix: String, wgsl: &str, sight: Sight) -> Result<Self> {
         let hooks = Hooks::new(wgsl, &prefix, &BTreeMap::new()).map_err(|mistake| Error::Device(mistake.message))?;
