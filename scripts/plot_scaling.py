@@ -1,4 +1,4 @@
-"""Draws the scaling plot: `driftwing bench --json | plot_scaling.py docs/images/scaling.svg`. It needs matplotlib."""
+"""Draws the scaling plot: `driftwing bench --json | plot_scaling.py docs/plots/scaling.svg`. It needs matplotlib."""
 
 import json
 import sys
