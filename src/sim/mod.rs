@@ -99,7 +99,7 @@ impl Simulation {
 
     /// Encodes the changes made since the last call, and then that many steps.
     ///
-    /// A step takes up to two compute passes and three more for each scent. Metal loses the device when about
+    /// A step takes two or three compute passes, and three more for each scent. Metal loses the device when about
     /// 1,300 passes wait unsubmitted, so submit a long run in parts, as [`Runner`](crate::Runner) does.
     pub fn encode_steps(&mut self, encoder: &mut wgpu::CommandEncoder, steps: u32) {
         self.encode_timed(encoder, steps, None);

@@ -15,7 +15,7 @@ pub(super) fn populate_shader(scenario: &Scenario) -> Shader {
     shader("populate", scenario, &[&obstacles_wgsl(scenario), wgsl!("birth"), wgsl!("populate")])
 }
 
-/// Every shader that the scenario can need, validated. This takes no adapter.
+/// Every shader that the scenario can need; those with custom rules are validated. This takes no adapter.
 #[doc(hidden)]
 pub fn shader_sources(scenario: &Scenario, records: Records) -> Result<Vec<String>> {
     let mut shaders =

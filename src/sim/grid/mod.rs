@@ -18,7 +18,7 @@ const SMALL_POPULATION: u32 = 512;
 const TEXEL_BYTES: u64 = 16;
 /// A record with its sketch.
 pub(super) const RECORD_BYTES: u64 = 20;
-/// `grid.wgsl` has the same number.
+/// `records_texture.wgsl` has the same number.
 pub(super) const RECORDS_IN_A_ROW: u32 = 1 << 12;
 
 /// Where neighbor records are kept. The choice changes speed only.
