@@ -36,29 +36,28 @@ impl Scenario {
     }
 
     /// A built-in scenario's file, with its comments.
-    pub(crate) fn built_in_text(name: &str) -> Result<&'static str> {
+    pub fn built_in_text(name: &str) -> Result<&'static str> {
         let found = BUILT_INS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
         found.map(|(_, text)| *text).ok_or_else(|| {
             Error::input(format!("no built-in scenario is named `{name}`; {}", suggest(name, Self::built_in_names())))
         })
     }
 
-    /// The first line of a built-in scenario's opening comment.
-    #[cfg(feature = "app")]
-    pub(crate) fn built_in_summary(name: &str) -> Result<&'static str> {
+    /// One line that says what a built-in scenario shows.
+    pub fn built_in_summary(name: &str) -> Result<&'static str> {
         Ok(Self::built_in_text(name)?.lines().next().unwrap_or_default().trim_start_matches(['#', ' ']))
     }
 
     /// Whether the argument means a built-in scenario. A file of the same name comes first; a folder does not.
-    #[cfg(feature = "app")]
     pub(crate) fn means_built_in(name_or_path: impl AsRef<std::path::Path>) -> bool {
         let path = name_or_path.as_ref();
         !path.is_file() && Self::built_in_text(&path.to_string_lossy()).is_ok()
     }
 
-    /// A file or a built-in scenario, with the overrides applied before it is checked.
-    #[cfg(feature = "app")]
-    pub(crate) fn load(name_or_path: impl AsRef<std::path::Path>, overrides: &Overrides) -> Result<Self> {
+    /// Reads a file or a built-in scenario as the program does, and applies the overrides before checking it.
+    ///
+    /// If a file and a built-in scenario have the same name, the file is read.
+    pub fn load(name_or_path: impl AsRef<std::path::Path>, overrides: &Overrides) -> Result<Self> {
         let path = name_or_path.as_ref();
         let name = path.to_string_lossy();
         if Self::means_built_in(path) {

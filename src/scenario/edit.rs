@@ -31,9 +31,10 @@ impl Scenario {
         Ok(())
     }
 
-    /// A copy with all the overrides, checked once they are all in.
-    #[cfg(feature = "app")]
-    pub(crate) fn overridden(&self, overrides: &super::Overrides) -> Result<Self> {
+    /// A copy with the overrides applied, which is checked only after the last of them.
+    ///
+    /// A newly named file is read from the current folder.
+    pub fn overridden(&self, overrides: &super::Overrides) -> Result<Self> {
         let mut tree = self.tree();
         apply(&mut tree, &overrides.sets)?;
         let mut scenario = self.rebuilt(tree)?;

@@ -86,7 +86,7 @@ fn read_named(folder: &Path, named: &Named) -> Checked<Arc<[u8]>> {
     let bytes =
         read.or_else(|cause| fault(format!("{} {cause}", path.to_string_lossy().replace(char::is_control, "?"))))?;
     let is_shader = named.place.contains(&"rule".into());
-    Ok(if is_shader { text::decode(&bytes).as_bytes().into() } else { bytes.into() })
+    Ok(if is_shader { text::decode_text(&bytes).as_bytes().into() } else { bytes.into() })
 }
 
 /// A whole file, or the end of a sentence that says why not.

@@ -17,6 +17,7 @@ mod edit;
 mod fault;
 mod files;
 mod model;
+mod overrides;
 mod population;
 mod read;
 mod schema;
@@ -24,18 +25,19 @@ mod spawn;
 mod spelled;
 mod staging;
 mod text;
-#[cfg(feature = "app")]
 mod tunables;
 mod world;
 mod write;
 
 pub use crate::rules::{Number, Receptor, Rule, Value};
 pub use model::{Actor, Emit, NoiseShape, Obstacle, Path, Scenario, Scent, Shape, Spawn, Species, Speed};
+pub use overrides::Overrides;
 pub(crate) use population::{Cohort, Placed};
+pub use schema::json_schema;
 pub use staging::{CameraSetup, Keyframe, Look, Model, Scenery, SunSetup};
+pub use tunables::Tunable;
 pub use world::{Boundary, World};
 
+pub(crate) use edit::split_outside_brackets;
 pub(crate) use fault::suggest;
-pub(crate) use read::Overrides;
-#[cfg(feature = "app")]
-pub(crate) use {edit::split_outside_brackets, schema::json_schema, text::unquote, tunables::Tunable};
+pub(crate) use text::{decode_text, unquote};

@@ -11,17 +11,8 @@ use toml_edit::{Document, Item, TableLike, TomlError, Value};
 use super::conform::conform;
 use super::fault::{Checked, Fault, Step, Within, fault};
 use super::schema::SCHEMA;
-use super::{Scenario, edit, files, limits, text};
+use super::{Overrides, Scenario, edit, files, limits, text};
 use crate::{Diagnostic, Error, Result};
-
-/// Changes from the command line.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Overrides {
-    pub seed: Option<u64>,
-    pub agents: Option<u64>,
-    /// Each is `KEY=VALUE`.
-    pub sets: Vec<String>,
-}
 
 /// Where a scenario's text and the files that it names come from.
 #[derive(Default)]
@@ -53,7 +44,7 @@ impl Scenario {
         let label = Some(path.display().to_string());
         let bytes = files::read(path, limits::SCENARIO_BYTES)
             .map_err(|cause| Diagnostic { file: label.clone(), ..Diagnostic::new(cause) })?;
-        Self::read(&text::decode(&bytes), Origin { label, folder: path.parent(), ..Origin::default() }, overrides)
+        Self::read(&text::decode_text(&bytes), Origin { label, folder: path.parent(), ..Origin::default() }, overrides)
     }
 
     pub(super) fn read(toml: &str, origin: Origin<'_>, overrides: &Overrides) -> Result<Self> {
@@ -61,7 +52,7 @@ impl Scenario {
         let place = |line, diagnostic| Error::from(Diagnostic { file: label.clone(), line, ..diagnostic });
         files::within_limit(toml.len() as u64, limits::SCENARIO_BYTES)
             .map_err(|cause| place(None, Diagnostic::new(format!("the scenario {cause}"))))?;
-        let toml = &*text::decode(toml.as_bytes());
+        let toml = &*text::decode_text(toml.as_bytes());
         let document = Document::parse(toml).map_err(|error| {
             let line = error.span().map(|span| text::line_at(toml, span.start));
             place(line, Diagnostic::new(syntax_message(&error, line.and_then(|line| toml.lines().nth(line - 1)))))

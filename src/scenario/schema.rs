@@ -18,8 +18,13 @@ pub(super) const ONE_OR_LIST: &str = "x-one-or-list";
 
 pub(super) static SCHEMA: LazyLock<Json> = LazyLock::new(json_schema);
 
-/// The schema, generated from the scenario's types and the table of rules.
-pub(crate) fn json_schema() -> Json {
+/// The JSON Schema (draft 7) of a scenario file, as `driftwing schema` prints it.
+///
+/// ```
+/// let schema = driftwing::scenario::json_schema();
+/// assert_eq!(schema["properties"]["seed"]["type"], "integer");
+/// ```
+pub fn json_schema() -> Json {
     let close_tables = RecursiveTransform(|schema: &mut Schema| {
         if schema.get("properties").is_some() {
             schema.insert("additionalProperties".into(), false.into());

@@ -6,18 +6,23 @@ use super::schema::{REAL, RECEPTOR_KEYS};
 use super::{Number, Rule, Scenario, Value, limits};
 use crate::rules::{self, KeyType, Range};
 
-/// One slider.
+/// A number that can change while a simulation runs, with what a slider for it needs.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Tunable {
-    /// What [`Scenario::set`] takes.
+#[non_exhaustive]
+pub struct Tunable {
+    /// The key that [`Scenario::set`] takes, such as `species.birds.rule.flee.weight`.
     pub key: String,
+    /// A short name for it within its group, such as `weight`.
     pub label: String,
-    /// `params`, or the species and its rule.
+    /// `params`, or the species and its rule, such as `birds: flee`.
     pub group: String,
+    /// Its current value.
     pub value: f64,
-    /// A handy range around the value, inside what the key allows.
+    /// The low end of a useful range around the value. The key may allow less.
     pub min: f64,
+    /// The high end of that range. The key may allow more.
     pub max: f64,
+    /// Whether it takes only whole numbers.
     pub whole: bool,
 }
 
@@ -25,8 +30,16 @@ pub(crate) struct Tunable {
 type Slot = (Vec<Step>, String, Number, Range);
 
 impl Scenario {
-    /// `[params]`, then every number of every rule that is not the name of one of them.
-    pub(crate) fn tunables(&self) -> Vec<Tunable> {
+    /// The numbers in `[params]`, then every number that a rule gives directly instead of naming a param.
+    ///
+    /// ```
+    /// let mut scenario = driftwing::Scenario::built_in("cat")?;
+    /// let first = scenario.tunables().remove(0);
+    /// scenario.set(&first.key, &first.max.to_string())?;
+    /// assert_eq!(scenario.params[&first.label], first.max);
+    /// # Ok::<(), driftwing::Error>(())
+    /// ```
+    pub fn tunables(&self) -> Vec<Tunable> {
         let tree = self.tree();
         let mut of_rules = Vec::new();
         let mut uses = Vec::new();

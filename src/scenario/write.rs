@@ -12,8 +12,9 @@ impl Scenario {
     }
 
     /// The scenario as TOML that keeps the comments and layout of `original`, the text that it was read from.
-    #[cfg(feature = "app")]
-    pub(crate) fn to_toml_like(&self, original: &[u8]) -> String {
+    ///
+    /// If `original` cannot be edited into this scenario, the result is that of [`to_toml`](Self::to_toml).
+    pub fn to_toml_like(&self, original: &[u8]) -> String {
         let read = |text: &str| {
             let document: DocumentMut = text.parse().ok()?;
             let scenario = Self::shaped(&mut super::read::tree_of(document.as_item(), 0).ok()?).ok()?;
@@ -26,7 +27,7 @@ impl Scenario {
             scenario.tree()
         };
         let wanted = tree(self.clone());
-        let patched = read(&super::text::decode(original)).map(|(mut document, old)| {
+        let patched = read(&super::text::decode_text(original)).map(|(mut document, old)| {
             patch(document.as_item_mut(), &tree(old), &wanted);
             document.to_string()
         });
@@ -41,7 +42,6 @@ impl Scenario {
 }
 
 /// Changes `item`, which reads as `old`, so that it reads as `new`.
-#[cfg(feature = "app")]
 fn patch(item: &mut Item, old: &Json, new: &Json) {
     if old == new {
         return;
@@ -124,7 +124,7 @@ pub(super) fn number(number: &serde_json::Number) -> Value {
     }
 }
 
-#[cfg(all(test, feature = "app"))]
+#[cfg(test)]
 mod tests {
     use super::Scenario;
 

@@ -18,7 +18,7 @@ const ROUNDING: f64 = 1e-5;
 
 /// The agents that the file gives to the species that name it.
 pub(super) fn read(scenario: &Scenario, name: &str) -> Result<Vec<Placed>> {
-    let text = text::decode(scenario.files.get(name).map_or(&[], |bytes| bytes));
+    let text = text::decode_text(scenario.files.get(name).map_or(&[], |bytes| bytes));
     let spawn = Spawn::File(name.to_owned());
     let takers: Vec<usize> = (0..scenario.species.len()).filter(|&at| scenario.species[at].spawn == spawn).collect();
     place(scenario, &text, &takers)
