@@ -19,14 +19,18 @@ has_vulkan_driver() {
 need() {
     packages=$1
     shift
+    case "$missing " in *" $packages "*) return 0 ;; esac
     "$@" >/dev/null 2>&1 || missing="$missing $packages"
 }
 
-need_to_build_and_run() {
+need_to_build() {
     need "gcc libc6-dev" has_command cc
+    has_command cargo || need "curl ca-certificates" has_command curl
+}
+
+need_to_run() {
     need libvulkan1 has_library libvulkan.so.1
     need mesa-vulkan-drivers has_vulkan_driver
-    has_command cargo || need "curl ca-certificates" has_command curl
 }
 
 need_x11_window() {
