@@ -7,7 +7,8 @@
 //! |---|---|
 //! | none | the simulation and its checkpoints |
 //! | `render` | the `render` module, and the image crate |
-//! | `app` (default) | the `driftwing` program |
+//! | `viewer` | `render`, and the `viewer` module, which opens a window on a scenario |
+//! | `app` (default) | `viewer`, and the `driftwing` program |
 //! | `gamepad` | gamepads in the program's window on Linux, where they need libudev |
 //!
 //! The API uses types of [`wgpu`] and [`glam`], which are re-exported so that your versions match. Items that
@@ -27,8 +28,8 @@ mod rules;
 mod runner;
 pub mod scenario;
 mod sim;
-#[cfg(feature = "app")]
-mod viewer;
+#[cfg(feature = "viewer")]
+pub mod viewer;
 
 pub use error::{Diagnostic, Error, Result};
 pub use gpu::{Gpu, Readback};
@@ -43,6 +44,10 @@ pub use {glam, wgpu};
 #[cfg(all(doctest, feature = "render"))]
 #[doc = include_str!("../docs/embedding.md")]
 struct Embedding;
+
+#[cfg(all(doctest, feature = "viewer"))]
+#[doc = include_str!("../docs/viewer.md")]
+struct ViewerPage;
 
 // Hosts keep these in state that their threads share.
 const _: fn() = || {

@@ -32,7 +32,7 @@ impl Args {
             (None, Some(checkpoint)) => checkpoint.display().to_string(),
             _ => self.start.name().to_owned(),
         };
-        viewer::run(viewer::Launch {
+        viewer::run(viewer::Options {
             scenario,
             source: self.start.scenario.as_ref().map(PathBuf::from).filter(|path| path.is_file()),
             name,

@@ -1,55 +1,60 @@
 //! Turns wall time into whole steps, so that the frame rate never changes the simulation.
 
-/// Seconds of stepping that a frame may always spend, and the most that it may.
-const BUDGET: (f64, f64) = (0.04, 0.25);
-/// In one frame, which bounds the size of a submission.
-const MOST_STEPS: u32 = 1024;
-/// Wall seconds over which the pace is averaged.
-const PACE_WINDOW: f64 = 1.0;
-/// A pace above this is a hiccup, not worth a word.
-const NOTICEABLE: f64 = 0.9;
+/// A frame may always spend this many seconds on steps.
+const MIN_STEP_BUDGET: f64 = 0.04;
+/// A frame never spends more seconds than this on steps, unless one step takes longer.
+const MAX_STEP_BUDGET: f64 = 0.25;
+/// This bounds the size of a submission.
+const MAX_STEPS_PER_FRAME: u32 = 1024;
+/// The wall seconds over which the simulation's speed is averaged.
+const SPEED_WINDOW: f64 = 1.0;
+/// The user is told that time has slowed only below this speed.
+const SLOWED_BELOW: f64 = 0.9;
 
-/// Where the picture stands between two steps, and whether the adapter keeps up.
+/// Tracks where the picture lies between two steps, and whether the adapter keeps up.
 pub(super) struct Clock {
     /// How far the picture is through the last step, in (0, 1].
     blend: f64,
-    wanted: f64,
-    granted: f64,
-    pace: f64,
+    /// The wall time so far in the current averaging window.
+    wall_seconds: f64,
+    /// The simulated time so far in the current averaging window.
+    simulated_seconds: f64,
+    /// Simulated seconds for each wall second, in the last whole window.
+    speed: f64,
 }
 
-/// What the adapter takes, in seconds.
+/// The seconds that the adapter takes to run one step and to draw one picture.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Costs {
+pub(super) struct GpuTimes {
     pub step: f64,
-    pub picture: f64,
+    pub draw: f64,
 }
 
-impl Costs {
-    /// The steps that fit in one frame. They may take as long as its picture does: where drawing is slow,
-    /// holding the steps back would slow time and gain few frames.
-    pub fn affordable_steps(self) -> u32 {
+impl GpuTimes {
+    /// The steps that fit in one frame. They may take as long as drawing does, because where drawing is slow,
+    /// fewer steps would slow time and barely raise the frame rate.
+    pub fn steps_per_frame(self) -> u32 {
         if self.step <= 0.0 {
             return 1;
         }
-        ((self.picture.clamp(BUDGET.0, BUDGET.1) / self.step) as u32).clamp(1, MOST_STEPS)
+        ((self.draw.clamp(MIN_STEP_BUDGET, MAX_STEP_BUDGET) / self.step) as u32).clamp(1, MAX_STEPS_PER_FRAME)
     }
 }
 
 impl Clock {
     pub fn new() -> Self {
-        Self { blend: 1.0, wanted: 0.0, granted: 0.0, pace: 1.0 }
+        Self { blend: 1.0, wall_seconds: 0.0, simulated_seconds: 0.0, speed: 1.0 }
     }
 
-    /// The steps that `seconds` of wall time bring. Time past `at_most` steps is dropped, never owed.
+    /// The steps to run for `seconds` of wall time. Time beyond `at_most` steps is dropped and not caught up later.
     pub fn advance(&mut self, seconds: f64, steps_per_second: f64, at_most: u32) -> u32 {
         let wanted = self.blend + seconds * steps_per_second;
         let reached = wanted.min(f64::from(at_most) + 1.0);
-        self.wanted += seconds;
-        self.granted += (reached - self.blend) / steps_per_second;
-        if self.wanted >= PACE_WINDOW {
-            self.pace = self.granted / self.wanted;
-            (self.wanted, self.granted) = (0.0, 0.0);
+        self.wall_seconds += seconds;
+        self.simulated_seconds += (reached - self.blend) / steps_per_second;
+        if self.wall_seconds >= SPEED_WINDOW {
+            self.speed = self.simulated_seconds / self.wall_seconds;
+            (self.wall_seconds, self.simulated_seconds) = (0.0, 0.0);
         }
         let steps = reached.ceil() - 1.0;
         self.blend = reached - steps;
@@ -62,7 +67,7 @@ impl Clock {
 
     /// Simulated seconds for each wall second, when that is well under 1.
     pub fn slowed(&self) -> Option<f64> {
-        (self.pace < NOTICEABLE).then_some(self.pace)
+        (self.speed < SLOWED_BELOW).then_some(self.speed)
     }
 }
 
@@ -85,7 +90,7 @@ mod tests {
     }
 
     #[test]
-    fn a_slow_adapter_slows_time_and_owes_nothing_afterwards() {
+    fn a_slow_adapter_slows_time_and_does_not_catch_up_afterwards() {
         let mut clock = Clock::new();
         for _ in 0..30 {
             assert_eq!(clock.advance(0.1, 60.0, 2), 2);
@@ -98,9 +103,9 @@ mod tests {
     }
 
     #[test]
-    fn a_frame_affords_at_least_one_step_and_stays_short() {
-        assert_eq!(Costs { step: 3.0, picture: 0.01 }.affordable_steps(), 1);
-        assert_eq!(Costs { step: 0.009, picture: 0.001 }.affordable_steps(), 4);
-        assert_eq!(Costs { step: 0.06, picture: 5.0 }.affordable_steps(), 4);
+    fn a_frame_runs_at_least_one_step_and_stays_short() {
+        assert_eq!(GpuTimes { step: 3.0, draw: 0.01 }.steps_per_frame(), 1);
+        assert_eq!(GpuTimes { step: 0.009, draw: 0.001 }.steps_per_frame(), 4);
+        assert_eq!(GpuTimes { step: 0.06, draw: 5.0 }.steps_per_frame(), 4);
     }
 }

@@ -1,73 +1,66 @@
-//! Runs the steps that the clock asks for, and measures them.
+//! Runs the steps that the clock asks for, and times them.
 
-use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use web_time::Instant;
 
-use super::clock::{Clock, Costs};
+use super::clock::{Clock, GpuTimes};
 use crate::{Gpu, Result, Simulation};
 
-/// Seconds of stepping after which a warm-up is cut short.
+/// A warm-up is cut short after this many seconds of stepping.
 const WARM_UP_LIMIT: f64 = 3.0;
-/// The least time between two samples of the metrics.
-const SAMPLE_INTERVAL: Duration = Duration::from_millis(100);
-/// Simulated seconds that the plot shows.
-pub(super) const PLOT_SECONDS: f64 = 20.0;
 
-/// Every species' polarization at one simulated time.
-pub(super) struct Sample {
-    pub time: f64,
-    pub polarization: Vec<f32>,
+/// The steps that a scenario runs at full speed when it opens.
+struct WarmUp {
+    steps: u32,
+    done: u32,
+    seconds: f64,
 }
 
-/// The passing of time in one run of a scenario.
+/// Keeps one run of a scenario in step with the wall clock.
 pub(super) struct Playback {
     pub clock: Clock,
-    pub costs: Costs,
-    pub samples: VecDeque<Sample>,
-    /// Some agent had more candidates than the neighbor budget.
-    pub crowded: bool,
-    /// Steps of warm-up in all, those done, and the seconds that they took.
-    warm_up: (u32, u32, f64),
-    next_sample: Instant,
+    pub gpu_times: GpuTimes,
+    warm_up: WarmUp,
 }
 
 impl Playback {
-    pub fn new(warm_up: u32) -> Self {
-        Self {
-            clock: Clock::new(),
-            costs: Costs::default(),
-            samples: VecDeque::new(),
-            crowded: false,
-            warm_up: (warm_up, 0, 0.0),
-            next_sample: Instant::now(),
-        }
+    pub fn new(warm_up_steps: u32) -> Self {
+        let warm_up = WarmUp { steps: warm_up_steps, done: 0, seconds: 0.0 };
+        Self { clock: Clock::new(), gpu_times: GpuTimes::default(), warm_up }
     }
 
-    /// How far the warm-up is, from 0 to 1, while it lasts.
-    pub fn warming_up(&self) -> Option<f32> {
-        let (steps, done, seconds) = self.warm_up;
+    /// Starts the clock again with no warm-up. The measured times still hold.
+    pub fn restart(&mut self) {
+        *self = Self { gpu_times: self.gpu_times, ..Self::new(0) };
+    }
+
+    /// How far the warm-up is, from 0 to 1, or `None` once it is over.
+    pub fn warm_up_progress(&self) -> Option<f32> {
+        let WarmUp { steps, done, seconds } = self.warm_up;
         let progress = (f64::from(done) / f64::from(steps)).max(seconds / WARM_UP_LIMIT);
         (done < steps && progress < 1.0).then_some(progress as f32)
     }
 
     /// Runs one frame's share of the warm-up.
     pub fn warm_up(&mut self, gpu: &Gpu, simulation: &mut Simulation) -> Result<()> {
-        let (steps, done, seconds) = self.warm_up;
-        let share = self.costs.affordable_steps().min(steps - done);
+        let share = self.gpu_times.steps_per_frame().min(self.warm_up.steps - self.warm_up.done);
         let took = self.step(gpu, simulation, share)?;
-        // The first step pays for the driver's compiling, which says nothing of its speed.
-        self.warm_up = (steps, done + share, if done == 0 { 0.0 } else { seconds + took });
+        // The first step includes the driver's shader compilation, so it does not count toward the limit.
+        if self.warm_up.done > 0 {
+            self.warm_up.seconds += took;
+        }
+        self.warm_up.done += share;
         Ok(())
     }
 
-    /// Lets `seconds` of wall time pass.
+    /// Runs the steps for `seconds` of wall time.
     pub fn advance(&mut self, gpu: &Gpu, simulation: &mut Simulation, seconds: f64) -> Result<()> {
-        let steps = self.clock.advance(seconds, simulation.scenario().steps_per_second, self.costs.affordable_steps());
+        let at_most = self.gpu_times.steps_per_frame();
+        let steps = self.clock.advance(seconds, simulation.scenario().steps_per_second, at_most);
         self.step(gpu, simulation, steps).map(drop)
     }
 
-    /// Runs steps and gives the seconds that they took. Waiting for them keeps the queue short, so that
-    /// the window answers within a frame however slow the adapter is.
+    /// Runs steps and returns the seconds that they took. Waiting for them keeps the queue short, so that the
+    /// window responds within a frame however slow the adapter is.
     pub fn step(&mut self, gpu: &Gpu, simulation: &mut Simulation, steps: u32) -> Result<f64> {
         if steps == 0 {
             return Ok(0.0);
@@ -77,35 +70,16 @@ impl Playback {
         simulation.encode_steps(&mut encoder, steps);
         gpu.submit(encoder)?;
         let seconds = start.elapsed().as_secs_f64();
-        smooth(&mut self.costs.step, seconds / f64::from(steps));
+        update_mean(&mut self.gpu_times.step, seconds / f64::from(steps));
         Ok(seconds)
     }
 
-    pub fn painted(&mut self, seconds: f64) {
-        smooth(&mut self.costs.picture, seconds);
-    }
-
-    /// Samples the metrics if it is time to. They never take more than a tenth of the wall time.
-    pub fn sample(&mut self, gpu: &Gpu, simulation: &mut Simulation) -> Result<()> {
-        let (start, time) = (Instant::now(), simulation.time());
-        if start < self.next_sample || self.samples.back().is_some_and(|last| last.time == time) {
-            return Ok(());
-        }
-        let mut encoder = gpu.encoder();
-        let metrics = simulation.read_metrics(&mut encoder)?;
-        let counters = simulation.read_counters(&mut encoder);
-        gpu.submit(encoder)?;
-        self.crowded = gpu.take(counters)?.over_budget > 0;
-        let polarization = gpu.take(metrics)?.iter().map(|species| species.polarization as f32).collect();
-        let wait = if self.samples.is_empty() { Duration::ZERO } else { start.elapsed() * 10 };
-        self.next_sample = start + wait.max(SAMPLE_INTERVAL);
-        self.samples.retain(|sample| sample.time >= time - PLOT_SECONDS);
-        self.samples.push_back(Sample { time, polarization });
-        Ok(())
+    pub fn record_draw_time(&mut self, seconds: f64) {
+        update_mean(&mut self.gpu_times.draw, seconds);
     }
 }
 
-/// A running mean that forgets a one-off stall, such as a shader being compiled, at once.
-fn smooth(mean: &mut f64, new: f64) {
+/// Updates a running mean. A far smaller value replaces it, so that a stall such as a shader compilation is forgotten.
+fn update_mean(mean: &mut f64, new: f64) {
     *mean = if *mean == 0.0 || new < *mean / 3.0 { new } else { *mean + (new - *mean) * 0.2 };
 }

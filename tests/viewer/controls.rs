@@ -1,4 +1,4 @@
-//! The input table.
+//! The keyboard and the mouse.
 
 use crate::desktop::Desktop;
 use crate::picture::{center, changed, creatures, mean, part, share_near};

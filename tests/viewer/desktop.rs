@@ -14,11 +14,11 @@ use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
 
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(180);
+const TIMEOUT: Duration = Duration::from_secs(180);
 const POLL: Duration = Duration::from_millis(100);
 const SCREEN: &str = "2400x900x24";
 
-/// A process that ends with its owner.
+/// A process that is ended when it is dropped.
 struct Process(Child);
 
 impl Drop for Process {
@@ -131,10 +131,10 @@ impl Desktop {
             if let Some(found) = found(self) {
                 return found;
             }
-            if start.elapsed() > PATIENCE {
+            if start.elapsed() > TIMEOUT {
                 let kept = format!("{}/{}.png", env!("CARGO_TARGET_TMPDIR"), what.replace(' ', "-"));
                 self.picture().save(&kept).ok();
-                panic!("waited in vain for {what}; see {kept}\n{}", self.log());
+                panic!("timed out waiting for {what}; see {kept}\n{}", self.log());
             }
             sleep(POLL);
         }
@@ -169,7 +169,7 @@ impl Desktop {
     pub fn exit(mut self) {
         self.xdo("key Escape");
         let start = Instant::now();
-        while start.elapsed() < PATIENCE {
+        while start.elapsed() < TIMEOUT {
             if let Some(status) = self.program.as_mut().unwrap().0.try_wait().unwrap() {
                 return assert_eq!(status.code(), Some(0), "{}", self.log());
             }
@@ -178,7 +178,7 @@ impl Desktop {
         panic!("Esc did not end the program\n{}", self.log());
     }
 
-    /// Whether no thread of the program wants a processor, which tells rest from a slow frame on a busy machine.
+    /// Whether all of the program's threads are sleeping. On a busy machine, this tells an idle window from a slow frame.
     fn is_asleep(&self) -> bool {
         let threads = fs::read_dir(format!("/proc/{}/task", self.program.as_ref().unwrap().0.id())).unwrap();
         let mut states = threads.filter_map(|thread| fs::read_to_string(thread.ok()?.path().join("status")).ok());

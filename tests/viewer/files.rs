@@ -9,7 +9,7 @@ use crate::picture::{center, changed, creatures, part};
 use crate::scenes::FLOCK;
 
 #[test]
-fn a_saved_file_is_reloaded_and_a_mistake_leaves_the_old_scenario_flying() {
+fn a_saved_file_is_reloaded_and_a_mistake_leaves_the_old_scenario_running() {
     let mut desktop = Desktop::showing(FLOCK, "--size 400x240");
     desktop.xdo("key h");
     for (mistake, message) in [

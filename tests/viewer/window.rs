@@ -1,4 +1,4 @@
-//! What desktops do to a window, and what the window must look like.
+//! The window's colors, and how it copes with resizing, slow adapters and a missing display.
 
 use image::RgbImage;
 
@@ -62,8 +62,8 @@ fn it_carries_on_when_minimized_squashed_stretched_and_rescaled() {
 
 #[test]
 fn time_slows_and_says_so_and_a_warm_up_is_cut_short() {
-    let hopeless = format!("steps_per_second = 1000000\n{FLOCK}\n[scenery]\nwarm_up = 100000");
-    let mut desktop = Desktop::showing(&hopeless, "--size 160x100");
+    let too_fast = format!("steps_per_second = 1000000\n{FLOCK}\n[scenery]\nwarm_up = 100000");
+    let mut desktop = Desktop::showing(&too_fast, "--size 160x100");
     desktop.wait_for_title("slowed time", |title| title.contains("slowed"));
     desktop.exit();
 }

@@ -1,60 +1,61 @@
-//! What a user can ask for, whatever they ask with.
+//! What the user can ask for, on any input device or in the panel.
 
 use std::path::PathBuf;
 
 use glam::{Vec2, Vec3};
 
-/// Something that happens once.
+/// A command that is carried out once.
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::viewer) enum Action {
-    /// Changes the flying speed by notches of the wheel.
-    Throttle(f32),
-    /// Stops the camera at once.
-    Halt,
+    /// Changes the flying speed by this many notches of the wheel.
+    ChangeFlySpeed(f32),
+    /// Stops the camera without letting it glide.
+    StopCamera,
     ResetView,
-    Ride,
-    /// Hands the movement keys to the controlled actor, or takes them back.
-    HandOver,
-    /// Sends the controlled actor to what lies under this pixel.
-    Lead(Vec2),
-    /// Lets the controlled actor go its own way again.
-    Release,
+    /// Rides behind the creature in the middle of the view, or goes back to the free camera.
+    ToggleChaseCamera,
+    /// Switches the movement keys between the camera and the controlled actor.
+    ToggleSteering,
+    /// Sends the controlled actor to the point under this pixel.
+    GuideActor(Vec2),
+    /// Lets the controlled actor go back to its path or its chase.
+    ReleaseActor,
+    /// Adds or removes the controlled actors.
     ToggleActor,
-    /// Moves the choice of parameter down the list.
-    Choose(i32),
-    /// Changes the chosen parameter by notches.
-    Nudge(i32),
-    /// Chooses a parameter and gives it a value.
-    Set(usize, f64),
-    /// Puts the sun at this elevation.
-    Sun(f32),
+    /// Moves the selection down the list of sliders by this many rows.
+    SelectSlider(i32),
+    /// Changes the selected slider by this many increments.
+    StepSlider(i32),
+    /// Selects the slider at this index and sets its value.
+    SetSlider(usize, f64),
+    SetSunElevation(f32),
     ResetFlock,
     ResetParameters,
-    Pause,
+    TogglePause,
     Step,
-    Receptors,
-    Help,
-    HidePanel,
-    FullScreen,
+    ToggleReceptors,
+    ToggleHelp,
+    TogglePanel,
+    ToggleFullScreen,
     Screenshot,
     /// Opens a built-in scenario or a file.
     Open(PathBuf),
-    /// Writes the tuned scenario, with the present camera and sun if `view` is set.
+    /// Writes the tuned scenario, with the current camera and sun if `with_view` is set.
     Save {
         path: PathBuf,
-        view: bool,
+        with_view: bool,
     },
     Exit,
 }
 
-/// All that was asked for since the last frame.
+/// Everything that the user asked for since the last frame.
 #[derive(Debug, Default, PartialEq)]
-pub(in crate::viewer) struct Intent {
+pub(in crate::viewer) struct FrameInput {
     pub actions: Vec<Action>,
-    /// +x right, +y up, +z ahead; at most 1 long.
+    /// +x is right, +y up and +z ahead. The length is at most 1.
     pub movement: Vec3,
     pub boost: bool,
-    /// Radians to the right and up.
+    /// Radians to turn to the right and up.
     pub look: Vec2,
     /// Degrees to raise the sun by.
     pub sun: f32,

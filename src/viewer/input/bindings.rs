@@ -3,7 +3,8 @@
 use glam::Vec3;
 use winit::keyboard::KeyCode;
 
-use super::{Action, Pad};
+use super::action::Action;
+use super::event::GamepadButton;
 
 /// What a key or a button stands for.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,11 +12,11 @@ pub(super) enum Binding {
     /// Moves while held: +x right, +y up, +z ahead.
     Move(Vec3),
     Boost,
-    /// Raises or sinks the sun while held.
+    /// Raises or lowers the sun while held.
     Sun(f32),
     /// Acts when pressed.
     Once(Action),
-    /// Acts when pressed, and again and again while held.
+    /// Acts when pressed, and repeats while held.
     Repeat(Action),
 }
 
@@ -42,8 +43,8 @@ pub(in crate::viewer) const HELP: [(&str, &str); 19] = [
     ("Touch", "One finger leads the actor, a second looks"),
 ];
 
-/// Movement goes by a key's position, so that it keeps its shape on any layout. The rest goes by what the
-/// key types, and by position where that means nothing here, as on a Cyrillic layout.
+/// Movement keys are bound by position, so that they form the same cluster on any layout. Other keys are bound by
+/// the character that they type. If that character has no binding, as on a Cyrillic layout, the position decides.
 pub(super) fn key(code: KeyCode, typed: Option<char>) -> Option<Binding> {
     by_position(code).or_else(|| by_character(typed?)).or_else(|| by_character(on_qwerty(code)?))
 }
@@ -57,15 +58,15 @@ fn by_position(code: KeyCode) -> Option<Binding> {
         KeyCode::KeyE => Binding::Move(Vec3::Y),
         KeyCode::KeyQ => Binding::Move(Vec3::NEG_Y),
         KeyCode::ShiftLeft | KeyCode::ShiftRight => Binding::Boost,
-        KeyCode::ArrowUp => Binding::Repeat(Action::Choose(-1)),
-        KeyCode::ArrowDown => Binding::Repeat(Action::Choose(1)),
-        KeyCode::ArrowLeft => Binding::Repeat(Action::Nudge(-1)),
-        KeyCode::ArrowRight => Binding::Repeat(Action::Nudge(1)),
-        KeyCode::Tab => Binding::Once(Action::HandOver),
-        KeyCode::Space => Binding::Once(Action::Pause),
+        KeyCode::ArrowUp => Binding::Repeat(Action::SelectSlider(-1)),
+        KeyCode::ArrowDown => Binding::Repeat(Action::SelectSlider(1)),
+        KeyCode::ArrowLeft => Binding::Repeat(Action::StepSlider(-1)),
+        KeyCode::ArrowRight => Binding::Repeat(Action::StepSlider(1)),
+        KeyCode::Tab => Binding::Once(Action::ToggleSteering),
+        KeyCode::Space => Binding::Once(Action::TogglePause),
         KeyCode::Home => Binding::Once(Action::ResetView),
-        KeyCode::F1 => Binding::Once(Action::Help),
-        KeyCode::F11 => Binding::Once(Action::FullScreen),
+        KeyCode::F1 => Binding::Once(Action::ToggleHelp),
+        KeyCode::F11 => Binding::Once(Action::ToggleFullScreen),
         KeyCode::F12 => Binding::Once(Action::Screenshot),
         KeyCode::Escape => Binding::Once(Action::Exit),
         _ => return None,
@@ -80,9 +81,9 @@ fn by_character(typed: char) -> Option<Binding> {
         'x' => Binding::Once(Action::ResetFlock),
         'b' => Binding::Once(Action::ResetParameters),
         'y' => Binding::Once(Action::ToggleActor),
-        'f' => Binding::Once(Action::Ride),
-        'r' => Binding::Once(Action::Receptors),
-        'h' => Binding::Once(Action::HidePanel),
+        'f' => Binding::Once(Action::ToggleChaseCamera),
+        'r' => Binding::Once(Action::ToggleReceptors),
+        'h' => Binding::Once(Action::TogglePanel),
         _ => return None,
     })
 }
@@ -102,19 +103,19 @@ fn on_qwerty(code: KeyCode) -> Option<char> {
     })
 }
 
-pub(super) fn pad(button: Pad) -> Binding {
+pub(super) fn gamepad(button: GamepadButton) -> Binding {
     match button {
-        Pad::Up => Binding::Repeat(Action::Choose(-1)),
-        Pad::Down => Binding::Repeat(Action::Choose(1)),
-        Pad::Left | Pad::LeftTrigger => Binding::Repeat(Action::Nudge(-1)),
-        Pad::Right | Pad::RightTrigger => Binding::Repeat(Action::Nudge(1)),
-        Pad::LeftBumper => Binding::Move(Vec3::NEG_Y),
-        Pad::RightBumper => Binding::Move(Vec3::Y),
-        Pad::A => Binding::Once(Action::HandOver),
-        Pad::B => Binding::Once(Action::ResetParameters),
-        Pad::X => Binding::Once(Action::ResetFlock),
-        Pad::Y => Binding::Once(Action::ToggleActor),
-        Pad::Start => Binding::Once(Action::Pause),
-        Pad::Back => Binding::Once(Action::Exit),
+        GamepadButton::Up => Binding::Repeat(Action::SelectSlider(-1)),
+        GamepadButton::Down => Binding::Repeat(Action::SelectSlider(1)),
+        GamepadButton::Left | GamepadButton::LeftTrigger => Binding::Repeat(Action::StepSlider(-1)),
+        GamepadButton::Right | GamepadButton::RightTrigger => Binding::Repeat(Action::StepSlider(1)),
+        GamepadButton::LeftBumper => Binding::Move(Vec3::NEG_Y),
+        GamepadButton::RightBumper => Binding::Move(Vec3::Y),
+        GamepadButton::A => Binding::Once(Action::ToggleSteering),
+        GamepadButton::B => Binding::Once(Action::ResetParameters),
+        GamepadButton::X => Binding::Once(Action::ResetFlock),
+        GamepadButton::Y => Binding::Once(Action::ToggleActor),
+        GamepadButton::Start => Binding::Once(Action::TogglePause),
+        GamepadButton::Back => Binding::Once(Action::Exit),
     }
 }

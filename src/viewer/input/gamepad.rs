@@ -1,20 +1,20 @@
-//! Gamepads' events as the mapping takes them.
+//! Translates gamepad events into the viewer's input events.
 
 use gilrs::{Axis, Button, EventType, Gilrs};
 use glam::Vec2;
 
-use super::{Event, Pad};
+use super::event::{Event, GamepadButton};
 
 /// Every gamepad that is plugged in, now or later.
 pub(in crate::viewer) struct Gamepads(Option<Gilrs>);
 
 impl Gamepads {
-    /// The window works without gamepads where the system offers none.
+    /// If the system has no gamepad support, the window works without it.
     pub fn new() -> Self {
         Self(Gilrs::new().ok())
     }
 
-    pub fn any(&self) -> bool {
+    pub fn any_connected(&self) -> bool {
         self.0.as_ref().is_some_and(|gilrs| gilrs.gamepads().next().is_some())
     }
 
@@ -24,13 +24,17 @@ impl Gamepads {
             let gilrs::Event { id, event, .. } = gilrs.next_event()?;
             let stick = |x, y| Vec2::new(gilrs.gamepad(id).value(x), gilrs.gamepad(id).value(y));
             let translated = match event {
-                EventType::ButtonPressed(button, _) => pad(button).map(|button| Event::Pad { button, down: true }),
-                EventType::ButtonReleased(button, _) => pad(button).map(|button| Event::Pad { button, down: false }),
+                EventType::ButtonPressed(button, _) => {
+                    translate(button).map(|button| Event::Gamepad { button, down: true })
+                }
+                EventType::ButtonReleased(button, _) => {
+                    translate(button).map(|button| Event::Gamepad { button, down: false })
+                }
                 EventType::AxisChanged(..) => Some(Event::Sticks {
                     left: stick(Axis::LeftStickX, Axis::LeftStickY),
                     right: stick(Axis::RightStickX, Axis::RightStickY),
                 }),
-                EventType::Disconnected => Some(Event::LetGo),
+                EventType::Disconnected => Some(Event::ReleaseAll),
                 _ => None,
             };
             if translated.is_some() {
@@ -40,22 +44,22 @@ impl Gamepads {
     }
 }
 
-fn pad(button: Button) -> Option<Pad> {
+fn translate(button: Button) -> Option<GamepadButton> {
     Some(match button {
-        Button::DPadUp => Pad::Up,
-        Button::DPadDown => Pad::Down,
-        Button::DPadLeft => Pad::Left,
-        Button::DPadRight => Pad::Right,
-        Button::LeftTrigger2 => Pad::LeftTrigger,
-        Button::RightTrigger2 => Pad::RightTrigger,
-        Button::LeftTrigger => Pad::LeftBumper,
-        Button::RightTrigger => Pad::RightBumper,
-        Button::South => Pad::A,
-        Button::East => Pad::B,
-        Button::West => Pad::X,
-        Button::North => Pad::Y,
-        Button::Start => Pad::Start,
-        Button::Select => Pad::Back,
+        Button::DPadUp => GamepadButton::Up,
+        Button::DPadDown => GamepadButton::Down,
+        Button::DPadLeft => GamepadButton::Left,
+        Button::DPadRight => GamepadButton::Right,
+        Button::LeftTrigger2 => GamepadButton::LeftTrigger,
+        Button::RightTrigger2 => GamepadButton::RightTrigger,
+        Button::LeftTrigger => GamepadButton::LeftBumper,
+        Button::RightTrigger => GamepadButton::RightBumper,
+        Button::South => GamepadButton::A,
+        Button::East => GamepadButton::B,
+        Button::West => GamepadButton::X,
+        Button::North => GamepadButton::Y,
+        Button::Start => GamepadButton::Start,
+        Button::Select => GamepadButton::Back,
         _ => return None,
     })
 }

@@ -1,14 +1,14 @@
-//! The window's events as the mapping takes them.
+//! Translates window events into the viewer's input events.
 
 use glam::Vec2;
 use winit::dpi::PhysicalPosition;
 use winit::event::{MouseScrollDelta, WindowEvent};
 use winit::keyboard::{Key, KeyCode, ModifiersState, NamedKey, PhysicalKey};
 
-use super::Event;
+use super::event::Event;
 
 /// Pixels of a touchpad's scrolling that count as one notch of a wheel.
-const NOTCH: f32 = 50.0;
+const PIXELS_PER_NOTCH: f32 = 50.0;
 
 pub(in crate::viewer) fn translate(event: &WindowEvent, modifiers: ModifiersState) -> Option<Event> {
     Some(match event {
@@ -32,9 +32,11 @@ pub(in crate::viewer) fn translate(event: &WindowEvent, modifiers: ModifiersStat
         WindowEvent::CursorMoved { position, .. } => Event::Pointer(pixel(*position)),
         WindowEvent::CursorLeft { .. } => Event::PointerLeft,
         WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(_, lines), .. } => Event::Wheel(*lines),
-        WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(by), .. } => Event::Wheel(by.y as f32 / NOTCH),
+        WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(by), .. } => {
+            Event::Wheel(by.y as f32 / PIXELS_PER_NOTCH)
+        }
         WindowEvent::Touch(touch) => Event::Touch { finger: touch.id, phase: touch.phase, at: pixel(touch.location) },
-        WindowEvent::Focused(false) => Event::LetGo,
+        WindowEvent::Focused(false) => Event::ReleaseAll,
         _ => return None,
     })
 }

@@ -2,15 +2,15 @@
 
 use std::path::{Component, Path};
 
-use super::watch::beside;
+use super::paths::named_file;
 use crate::export::write_whole;
 use crate::{Error, Result, Scenario};
 
-/// Writes `scenario` to `path`, and next to it those of its files that are not there yet.
+/// Writes `scenario` to `path`, and copies the files that it names to that folder if they are missing.
 pub(super) fn save(scenario: &Scenario, original: &[u8], path: &Path) -> Result<()> {
     let mut missing = Vec::new();
     for (name, contents) in &scenario.files {
-        let target = beside(path, name);
+        let target = named_file(path, name);
         let within_folder =
             Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
         match std::fs::read(&target) {

@@ -1,32 +1,32 @@
-//! The window's surface, and what is put on it: the picture, and the panel over it.
+//! Draws the picture and the user interface, and presents them in the window.
 
 use std::sync::Arc;
-use std::time::Instant;
 
+use web_time::Instant;
 use wgpu::CurrentSurfaceTexture;
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
-use super::no_window;
+use super::display::window_error;
 use crate::render::{Canvas, Shot};
 use crate::{Gpu, Result, Simulation};
 
-/// Keeps the picture in a texture of its own. A still picture then costs nothing while the panel is in
-/// use, and the time that drawing takes can be told from the wait for the display.
-pub(super) struct Screen {
+/// The picture is kept in a texture of its own. A still picture is then not redrawn while the panel is in use,
+/// and the time to draw it can be measured apart from the wait for the display.
+pub(super) struct WindowSurface {
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     configured: bool,
     canvas: Canvas,
     picture: wgpu::TextureView,
     blitter: wgpu::util::TextureBlitter,
-    panel: egui_wgpu::Renderer,
+    ui_renderer: egui_wgpu::Renderer,
     instance: wgpu::Instance,
     pub gpu: Gpu,
     pub window: Arc<Window>,
 }
 
-impl Screen {
+impl WindowSurface {
     pub fn new(window: Arc<Window>, display: OwnedDisplayHandle, adapter: Option<&str>) -> Result<Self> {
         // GL can only present if its instance knows the display.
         let mut descriptor = wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display));
@@ -34,11 +34,12 @@ impl Screen {
         let instance = wgpu::Instance::new(descriptor.with_env());
         let surface = instance.create_surface(window.clone()).map_err(|cause| {
             // With no driver at all, the advice on what to install is the better message.
-            Gpu::open(&instance, adapter, None).err().unwrap_or_else(|| no_window(cause))
+            Gpu::open(&instance, adapter, None).err().unwrap_or_else(|| window_error(cause))
         })?;
         let gpu = Gpu::open(&instance, adapter, Some(&surface))?;
-        let mut config =
-            surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(|| no_window("the adapter cannot draw to it"))?;
+        let mut config = surface
+            .get_default_config(&gpu.adapter, 1, 1)
+            .ok_or_else(|| window_error("the adapter cannot draw to it"))?;
         config.present_mode = wgpu::PresentMode::AutoVsync;
         // egui blends in gamma space, and the canvas gives the same colors in either kind of format.
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
@@ -46,11 +47,11 @@ impl Screen {
         config.format = offered.into_iter().find(|format| plain.contains(format)).unwrap_or(config.format);
         Ok(Self {
             canvas: Canvas::new(&gpu.device, &gpu.queue, config.format)?,
-            picture: picture(&gpu.device, config.format, [1, 1]),
+            picture: picture_texture(&gpu.device, config.format, [1, 1]),
             blitter: wgpu::util::TextureBlitterBuilder::new(&gpu.device, config.format)
                 .sample_type(wgpu::FilterMode::Linear)
                 .build(),
-            panel: egui_wgpu::Renderer::new(&gpu.device, config.format, egui_wgpu::RendererOptions::default()),
+            ui_renderer: egui_wgpu::Renderer::new(&gpu.device, config.format, egui_wgpu::RendererOptions::default()),
             configured: false,
             surface,
             config,
@@ -60,13 +61,13 @@ impl Screen {
         })
     }
 
-    /// In pixels.
+    /// The size in pixels.
     pub fn size(&self) -> [u32; 2] {
         [self.config.width, self.config.height]
     }
 
-    /// Follows the window's size. False while there is nothing to draw on.
-    pub fn fit(&mut self) -> bool {
+    /// Takes the window's size. Returns false while the window is minimized or empty.
+    pub fn fit_window(&mut self) -> bool {
         let largest = self.gpu.device.limits().max_texture_dimension_2d;
         let size = <[u32; 2]>::from(self.window.inner_size()).map(|side| side.min(largest));
         if size.contains(&0) || self.window.is_minimized() == Some(true) {
@@ -79,11 +80,11 @@ impl Screen {
         true
     }
 
-    /// Draws the picture and gives the seconds that it took. A draft has half the width and height.
-    pub fn paint(&mut self, simulation: &mut Simulation, shot: &Shot, draft: bool) -> Result<f64> {
-        let (start, size) = (Instant::now(), self.size().map(|side| if draft { side.div_ceil(2) } else { side }));
+    /// Draws the picture and returns the seconds that it took. A preview has half the width and height.
+    pub fn draw(&mut self, simulation: &mut Simulation, shot: &Shot, preview: bool) -> Result<f64> {
+        let (start, size) = (Instant::now(), self.size().map(|side| if preview { side.div_ceil(2) } else { side }));
         if size != [self.picture.texture().width(), self.picture.texture().height()] {
-            self.picture = picture(&self.gpu.device, self.config.format, size);
+            self.picture = picture_texture(&self.gpu.device, self.config.format, size);
         }
         let mut encoder = self.gpu.encoder();
         simulation.encode_steps(&mut encoder, 0);
@@ -92,11 +93,11 @@ impl Screen {
         painted.map(|()| start.elapsed().as_secs_f64())
     }
 
-    /// Shows the last picture under the panel. False if the surface would not take a frame just now.
+    /// Shows the last picture under the panel. Returns false if the surface had no texture to draw to.
     pub fn present(&mut self, context: &egui::Context, mut output: egui::FullOutput) -> Result<bool> {
         for (id, deltas) in output.textures_delta.set.drain() {
             for delta in deltas {
-                self.panel.update_texture(&self.gpu.device, &self.gpu.queue, id, &delta);
+                self.ui_renderer.update_texture(&self.gpu.device, &self.gpu.queue, id, &delta);
             }
         }
         let unused = std::mem::take(&mut output.textures_delta.free);
@@ -108,7 +109,7 @@ impl Screen {
             self.window.pre_present_notify();
             self.gpu.queue.present(frame);
         }
-        unused.iter().for_each(|id| self.panel.free_texture(id));
+        unused.iter().for_each(|id| self.ui_renderer.free_texture(id));
         self.gpu.check().map(|()| shown)
     }
 
@@ -126,7 +127,7 @@ impl Screen {
             CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => {}
             CurrentSurfaceTexture::Outdated | CurrentSurfaceTexture::Validation => self.configured = false,
             CurrentSurfaceTexture::Lost => {
-                self.surface = self.instance.create_surface(self.window.clone()).map_err(no_window)?;
+                self.surface = self.instance.create_surface(self.window.clone()).map_err(window_error)?;
                 self.configured = false;
             }
         }
@@ -139,7 +140,7 @@ impl Screen {
         let screen = egui_wgpu::ScreenDescriptor { size_in_pixels: self.size(), pixels_per_point };
         let mut encoder = self.gpu.encoder();
         self.blitter.copy(device, &mut encoder, &self.picture, &target);
-        let uploads = self.panel.update_buffers(device, queue, &mut encoder, shapes, &screen);
+        let uploads = self.ui_renderer.update_buffers(device, queue, &mut encoder, shapes, &screen);
         let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("panel"),
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
@@ -150,12 +151,12 @@ impl Screen {
             })],
             ..Default::default()
         });
-        self.panel.render(&mut pass.forget_lifetime(), shapes, &screen);
+        self.ui_renderer.render(&mut pass.forget_lifetime(), shapes, &screen);
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
     }
 }
 
-fn picture(device: &wgpu::Device, format: wgpu::TextureFormat, [width, height]: [u32; 2]) -> wgpu::TextureView {
+fn picture_texture(device: &wgpu::Device, format: wgpu::TextureFormat, [width, height]: [u32; 2]) -> wgpu::TextureView {
     let texture = device.create_texture(&wgpu::TextureDescriptor {
         label: Some("window picture"),
         size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },

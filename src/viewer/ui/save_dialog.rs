@@ -4,15 +4,17 @@ use std::path::PathBuf;
 
 use egui::{Id, Key, Modal, RichText, TextEdit, Ui};
 
-use super::{Status, theme};
-use crate::viewer::input::Action;
+use super::status::Status;
+use super::theme;
+use crate::viewer::files::paths;
+use crate::viewer::input::action::Action;
 
 pub struct SaveDialog {
     path: String,
-    view: bool,
+    with_view: bool,
     /// The file exists, and the user has been told.
     replacing: bool,
-    opening: bool,
+    needs_focus: bool,
 }
 
 /// How a frame of the dialog ended.
@@ -25,11 +27,11 @@ pub enum Answer {
 impl SaveDialog {
     pub fn new(status: &Status) -> Self {
         let path = status.source.map_or_else(|| format!("{}.toml", status.name), |path| path.display().to_string());
-        Self { path, view: true, replacing: false, opening: true }
+        Self { path, with_view: true, replacing: false, needs_focus: true }
     }
 
     pub fn show(&mut self, context: &egui::Context) -> Answer {
-        let modal = Modal::new(Id::unique("save")).frame(theme::sheet()).show(context, |ui| {
+        let modal = Modal::new(Id::unique("save")).frame(theme::dialog()).show(context, |ui| {
             ui.set_width(300.0);
             ui.heading("Save scenario");
             if self.replacing { self.confirm(ui) } else { self.ask(ui) }
@@ -39,15 +41,15 @@ impl SaveDialog {
 
     fn ask(&mut self, ui: &mut Ui) -> Answer {
         let field = ui.add(TextEdit::singleline(&mut self.path).desired_width(f32::INFINITY).margin(5));
-        if !ui.is_sizing_pass() && std::mem::take(&mut self.opening) {
+        if !ui.is_sizing_pass() && std::mem::take(&mut self.needs_focus) {
             field.request_focus();
         }
-        ui.checkbox(&mut self.view, "with this camera and sun");
+        ui.checkbox(&mut self.with_view, "with this camera and sun");
         let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        match choice(ui, "Save") {
+        match confirm_or_cancel(ui, "Save") {
             Some(false) => Answer::Cancel,
             pressed if (pressed.is_none() && !entered) || self.path.trim().is_empty() => Answer::Pending,
-            _ if self.target().symlink_metadata().is_ok() => {
+            _ if paths::is_taken(&self.target()) => {
                 self.replacing = true;
                 Answer::Pending
             }
@@ -58,29 +60,27 @@ impl SaveDialog {
     /// Enter does nothing here, so that pressing it twice replaces nothing.
     fn confirm(&mut self, ui: &mut Ui) -> Answer {
         ui.label(RichText::new(format!("{} exists. Replace it?", self.target().display())).color(theme::ACCENT));
-        match choice(ui, "Replace") {
+        match confirm_or_cancel(ui, "Replace") {
             Some(true) => return self.save(),
-            Some(false) => (self.replacing, self.opening) = (false, true),
+            Some(false) => (self.replacing, self.needs_focus) = (false, true),
             None => {}
         }
         Answer::Pending
     }
 
     fn target(&self) -> PathBuf {
-        let typed = self.path.trim();
-        let home = typed.strip_prefix("~/").zip(std::env::home_dir());
-        let path = home.map_or_else(|| typed.into(), |(rest, home)| home.join(rest));
+        let path = paths::expand_home(self.path.trim());
         if path.extension().is_none() { path.with_extension("toml") } else { path }
     }
 
     fn save(&self) -> Answer {
-        Answer::Save(Action::Save { path: self.target(), view: self.view })
+        Answer::Save(Action::Save { path: self.target(), with_view: self.with_view })
     }
 }
 
-/// Whether the user went ahead or backed out, if they did either.
-fn choice(ui: &mut Ui, ahead: &str) -> Option<bool> {
+/// Shows a confirming button and Cancel. Returns true or false once one of them is clicked.
+fn confirm_or_cancel(ui: &mut Ui, label: &str) -> Option<bool> {
     ui.add_space(4.0);
-    let (yes, no) = ui.horizontal(|ui| (ui.button(ahead).clicked(), ui.button("Cancel").clicked())).inner;
+    let (yes, no) = ui.horizontal(|ui| (ui.button(label).clicked(), ui.button("Cancel").clicked())).inner;
     (yes || no).then_some(yes)
 }

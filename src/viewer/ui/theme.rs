@@ -1,14 +1,20 @@
-//! The panel's colors and measures: dusk, with the desert's amber.
+//! The colors, sizes and frames of the user interface.
 
 use egui::{Color32, CornerRadius, FontId, Frame, Margin, Shadow, Stroke, TextStyle, vec2};
+
+/// The points that are kept free along the window's edges.
+pub const WINDOW_MARGIN: f32 = 10.0;
+/// The width of the panel's contents, in points.
+pub const PANEL_WIDTH: f32 = 252.0;
 
 pub const ACCENT: Color32 = Color32::from_rgb(255, 184, 92);
 pub const TEXT: Color32 = Color32::from_rgb(240, 235, 228);
 pub const DIM: Color32 = Color32::from_rgb(166, 160, 168);
-pub const ALARM: Color32 = Color32::from_rgb(255, 138, 122);
-pub const WELL: Color32 = Color32::from_rgb(16, 14, 21);
+pub const ERROR: Color32 = Color32::from_rgb(255, 138, 122);
+/// The background of the plot and of text fields.
+pub const INSET_FILL: Color32 = Color32::from_rgb(16, 14, 21);
 pub const LINE: Color32 = Color32::from_rgb(52, 48, 61);
-const GLASS: Color32 = Color32::from_rgba_premultiplied(23, 20, 29, 238);
+const CARD_FILL: Color32 = Color32::from_rgba_premultiplied(23, 20, 29, 238);
 /// The colors of the species in the plot.
 pub const SERIES: [Color32; 5] = [
     ACCENT,
@@ -21,8 +27,9 @@ pub const SERIES: [Color32; 5] = [
 pub fn apply(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
     context.options_mut(|options| {
-        // + and - belong to the sun, and on a slow adapter even a quick click spans a long frame.
+        // The + and - keys move the sun.
         options.zoom_with_keyboard = false;
+        // On a slow adapter even a quick click spans a long frame.
         options.input_options.max_click_duration = f64::INFINITY;
     });
     context.global_style_mut(|style| {
@@ -38,9 +45,9 @@ pub fn apply(context: &egui::Context) {
         style.spacing.combo_height = 400.0;
 
         let visuals = &mut style.visuals;
-        visuals.window_fill = GLASS.to_opaque();
+        visuals.window_fill = CARD_FILL.to_opaque();
         visuals.window_stroke = Stroke::new(1.0, LINE);
-        visuals.extreme_bg_color = WELL;
+        visuals.extreme_bg_color = INSET_FILL;
         visuals.slider_trailing_fill = true;
         visuals.handle_shape = egui::style::HandleShape::Circle;
         visuals.text_cursor.blink = false;
@@ -66,15 +73,15 @@ pub fn apply(context: &egui::Context) {
 /// The frame of anything that floats over the world.
 pub fn card() -> Frame {
     let shadow = Shadow { offset: [0, 2], blur: 12, spread: 0, color: Color32::from_black_alpha(70) };
-    Frame::new().fill(GLASS).corner_radius(10).inner_margin(12).shadow(shadow)
+    Frame::new().fill(CARD_FILL).corner_radius(10).inner_margin(12).shadow(shadow)
 }
 
-/// The frame of what may lie over the panel.
-pub fn sheet() -> Frame {
-    card().fill(GLASS.to_opaque()).stroke(Stroke::new(1.0, LINE)).inner_margin(16)
+/// The frame of a dialog, which is opaque because it may lie over the panel.
+pub fn dialog() -> Frame {
+    card().fill(CARD_FILL.to_opaque()).stroke(Stroke::new(1.0, LINE)).inner_margin(16)
 }
 
 /// The frame of a one-line message.
-pub fn pill() -> Frame {
+pub fn message() -> Frame {
     card().corner_radius(13).inner_margin(Margin::symmetric(12, 5))
 }

@@ -1,0 +1,23 @@
+//! Saves what the window shows.
+
+use std::path::PathBuf;
+
+use super::paths::is_taken;
+use crate::export::picture::PictureFile;
+use crate::render::{Photographer, Shot};
+use crate::{Gpu, Result, Simulation};
+
+/// Writes the picture, without the panel, to a new file in the current folder, and returns the file's name.
+pub(in crate::viewer) fn save(
+    gpu: &Gpu,
+    simulation: &Simulation,
+    shot: &Shot,
+    size: [u32; 2],
+    name: &str,
+) -> Result<PathBuf> {
+    let mut paths = (1..).map(|number| PathBuf::from(format!("driftwing-{name}-{number}.png")));
+    let path = paths.find(|path| !is_taken(path)).unwrap_or_default();
+    let file = PictureFile::create(&path)?;
+    file.commit(Photographer::new(gpu)?.shoot(simulation.view(), shot, size)?)?;
+    Ok(path)
+}

@@ -1,0 +1,149 @@
+//! The scenario that is open in the window: its simulation, its sliders and its file.
+
+use std::path::Path;
+
+use super::actor_control::ActorControl;
+use super::files::scenario_file::ScenarioFile;
+use super::history::MetricsHistory;
+use super::options::Options;
+use super::playback::Playback;
+use super::scent_brush::ScentBrush;
+use super::sliders::Sliders;
+use super::surface::WindowSurface;
+use crate::render::Shot;
+use crate::{Gpu, Result, Scenario, Simulation};
+
+/// A running scenario. If opening or reloading fails, the previous scenario keeps running.
+pub(super) struct OpenScenario {
+    pub name: String,
+    pub simulation: Simulation,
+    pub sliders: Sliders,
+    pub playback: Playback,
+    pub history: MetricsHistory,
+    pub actor: ActorControl,
+    pub brush: ScentBrush,
+    /// The scenario as it was loaded or last saved, without what the sliders have changed since.
+    pub baseline: Scenario,
+    file: Option<ScenarioFile>,
+}
+
+impl OpenScenario {
+    pub fn new(gpu: &Gpu, options: Options) -> Result<Self> {
+        let Options { scenario, source, name, overrides, snapshot, .. } = options;
+        let file = source.map(|path| ScenarioFile::watch(path, overrides));
+        let (simulation, warm_up) = match snapshot {
+            Some(snapshot) => {
+                let mut simulation = Simulation::resume(&gpu.device, &gpu.queue, &snapshot)?;
+                simulation.tune(&scenario)?;
+                (simulation, 0)
+            }
+            None => (Simulation::new(&gpu.device, &gpu.queue, &scenario)?, scenario.scenery.warm_up),
+        };
+        Ok(Self::with_simulation(simulation, warm_up, stem(name.as_ref()), file))
+    }
+
+    /// Opens a built-in scenario or a file.
+    pub fn open(surface: &mut WindowSurface, name_or_path: &Path) -> Result<Self> {
+        let (scenario, file) = match name_or_path.to_str().filter(|name| Scenario::built_in_text(name).is_ok()) {
+            Some(name) => (Scenario::built_in(name)?, None),
+            None => ScenarioFile::open(name_or_path).map(|(scenario, file)| (scenario, Some(file)))?,
+        };
+        let simulation = checked_simulation(surface, &scenario)?;
+        Ok(Self::with_simulation(simulation, scenario.scenery.warm_up, stem(name_or_path), file))
+    }
+
+    fn with_simulation(simulation: Simulation, warm_up: u32, name: String, file: Option<ScenarioFile>) -> Self {
+        let baseline = simulation.scenario().clone();
+        Self {
+            name,
+            simulation,
+            sliders: Sliders::new(&baseline),
+            playback: Playback::new(warm_up),
+            history: MetricsHistory::default(),
+            actor: ActorControl::default(),
+            brush: ScentBrush::default(),
+            baseline,
+            file,
+        }
+    }
+
+    pub fn source(&self) -> Option<&Path> {
+        self.file.as_ref().map(ScenarioFile::path)
+    }
+
+    /// Whether the file, or one that it names, has changed since it was read.
+    pub fn file_changed(&mut self) -> bool {
+        self.file.as_mut().is_some_and(ScenarioFile::has_changed)
+    }
+
+    /// Reads the file again. The simulation continues if the changes allow that, and otherwise restarts.
+    pub fn reload(&mut self, surface: &mut WindowSurface) -> Result<()> {
+        let Some(file) = &mut self.file else { return Ok(()) };
+        let scenario = file.reload()?;
+        let running = self.simulation.scenario().clone();
+        if same_start(&running, &scenario) && self.simulation.tune(&scenario).is_ok() {
+            if let Err(error) = surface.draw(&mut self.simulation, &Shot::of(&scenario), true) {
+                self.simulation.tune(&running)?;
+                return Err(error);
+            }
+        } else {
+            self.simulation = checked_simulation(surface, &scenario)?;
+            self.playback = Playback::new(scenario.scenery.warm_up);
+            self.history = MetricsHistory::default();
+            self.actor.reapply(&mut self.simulation)?;
+        }
+        self.baseline = scenario;
+        self.reset_sliders();
+        Ok(())
+    }
+
+    /// Starts again from step 0, with the parameters as tuned.
+    pub fn reset_flock(&mut self) -> Result<()> {
+        self.simulation.restart(&self.simulation.scenario().clone())?;
+        self.playback.restart();
+        self.history = MetricsHistory::default();
+        self.actor.reapply(&mut self.simulation)
+    }
+
+    pub fn reset_parameters(&mut self) -> Result<()> {
+        self.simulation.tune(&self.baseline)?;
+        self.reset_sliders();
+        Ok(())
+    }
+
+    /// Writes `scenario` to a file, which is watched from then on.
+    pub fn save(&mut self, scenario: Scenario, path: &Path) -> Result<()> {
+        let original = match &self.file {
+            Some(file) => file.contents(),
+            None => Scenario::built_in_text(&self.name).unwrap_or_default().into(),
+        };
+        self.file = Some(ScenarioFile::save(&scenario, &original, path)?);
+        self.name = stem(path);
+        self.baseline = scenario;
+        Ok(())
+    }
+
+    fn reset_sliders(&mut self) {
+        let selected = self.sliders.selected;
+        self.sliders = Sliders::new(&self.baseline);
+        self.sliders.move_selection(selected as i32);
+    }
+}
+
+/// Makes a simulation and draws it once, because a broken image in a scenario is only found when it is drawn.
+fn checked_simulation(surface: &mut WindowSurface, scenario: &Scenario) -> Result<Simulation> {
+    let mut simulation = Simulation::new(&surface.gpu.device, &surface.gpu.queue, scenario)?;
+    surface.draw(&mut simulation, &Shot::of(scenario), true)?;
+    Ok(simulation)
+}
+
+/// Whether two scenarios have the same seed and starting positions. A change to those shows only after a restart.
+fn same_start(a: &Scenario, b: &Scenario) -> bool {
+    a.seed == b.seed
+        && a.species.iter().map(|species| &species.spawn).eq(b.species.iter().map(|species| &species.spawn))
+        && a.actors.iter().map(|actor| &actor.position).eq(b.actors.iter().map(|actor| &actor.position))
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}

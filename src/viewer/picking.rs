@@ -1,0 +1,57 @@
+//! Finds the point of the world that lies under the pointer.
+
+use glam::Vec3;
+
+use crate::Scenario;
+use crate::scenario::World;
+
+/// A ray's origin and unit direction.
+pub(super) type Ray = (Vec3, Vec3);
+
+/// The point that a ray picks. It is on the ground if every species walks, and otherwise midway through the box.
+pub(super) fn pick(scenario: &Scenario, ray: Ray) -> Vec3 {
+    pick_in_world(&scenario.world, scenario.species.iter().all(|species| species.ground), ray)
+}
+
+fn pick_in_world(world: &World, on_ground: bool, (origin, direction): Ray) -> Vec3 {
+    let (low, high) = world.bounds();
+    let (to_low, to_high) = ((low - origin) / direction, (high - origin) / direction);
+    let (enter, leave) = (to_low.min(to_high).max_element().max(0.0), to_low.max(to_high).min_element());
+    let on_ground = on_ground || world.is_flat();
+    let distance = match on_ground {
+        true if direction.y < 0.0 => to_low.y,
+        true => origin.length() + low.distance(high),
+        false if enter <= leave => enter.midpoint(leave),
+        false => (low.midpoint(high) - origin).dot(direction).max(0.0),
+    };
+    (origin + direction * distance).clamp(low, if on_ground { high.with_y(0.0) } else { high })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn world(size: &str) -> World {
+        Scenario::from_toml(&format!(
+            "[world]\nsize = {size}\nboundary = 'wrap'\n[[species]]\nname = 'a'\ncount = 1\nspeed = 1"
+        ))
+        .unwrap()
+        .world
+    }
+
+    #[test]
+    fn the_pointer_picks_the_ground_or_the_middle_of_the_box() {
+        let down = (Vec3::new(0.0, 40.0, 40.0), Vec3::new(0.0, -0.8, -0.6));
+        assert!(pick_in_world(&world("[100, 100]"), false, down).abs_diff_eq(Vec3::new(0.0, 0.0, 10.0), 1e-4));
+        assert!(pick_in_world(&world("[100, 60, 100]"), true, down).abs_diff_eq(Vec3::new(0.0, 0.0, 10.0), 1e-4));
+        let level = (Vec3::new(10.0, 20.0, 300.0), Vec3::NEG_Z);
+        assert_eq!(pick_in_world(&world("[100, 60, 100]"), false, level), Vec3::new(10.0, 20.0, 0.0));
+    }
+
+    #[test]
+    fn a_pointer_that_misses_the_world_picks_its_edge() {
+        let high = (Vec3::new(10.0, 500.0, 300.0), Vec3::NEG_Z);
+        assert_eq!(pick_in_world(&world("[100, 60, 100]"), false, high), Vec3::new(10.0, 60.0, 0.0));
+        assert_eq!(pick_in_world(&world("[100, 100]"), false, high), Vec3::new(10.0, 0.0, -50.0));
+    }
+}

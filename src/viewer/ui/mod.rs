@@ -1,0 +1,13 @@
+//! Everything that is drawn over the world. It reads a `Status` and returns actions, just as keys do.
+
+mod help;
+mod messages;
+pub(super) mod overlay;
+mod panel;
+mod plot;
+mod save_dialog;
+mod slider_rows;
+pub(super) mod status;
+#[cfg(test)]
+mod tests;
+mod theme;

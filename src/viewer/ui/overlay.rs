@@ -1,0 +1,91 @@
+//! Lays out the panel, the messages, the help page and the save dialog.
+
+use egui::{Align2, Area, Id, Order};
+
+use super::messages::Messages;
+use super::panel::Panel;
+use super::save_dialog::{Answer, SaveDialog};
+use super::status::Status;
+use super::{help, theme};
+use crate::viewer::input::action::Action;
+
+/// The whole user interface.
+pub(in crate::viewer) struct Overlay {
+    pub messages: Messages,
+    context: egui::Context,
+    panel: Panel,
+    hidden: bool,
+    help_open: bool,
+    dialog: Option<SaveDialog>,
+}
+
+impl Overlay {
+    /// Makes the interface for a window that is `width` points wide.
+    pub fn new(width: f32) -> Self {
+        let context = egui::Context::default();
+        theme::apply(&context);
+        let (messages, panel) = (Messages::default(), Panel::new(width));
+        Self { messages, context, panel, hidden: false, help_open: false, dialog: None }
+    }
+
+    pub fn context(&self) -> &egui::Context {
+        &self.context
+    }
+
+    /// Whether a click at this point goes to the interface. While a list or a dialog is open, every click does.
+    pub fn covers(&self, point: glam::Vec2) -> bool {
+        let layer = self.context.layer_id_at(egui::pos2(point.x, point.y));
+        self.dialog.is_some()
+            || self.context.any_popup_open()
+            || layer.is_some_and(|layer| layer.order != Order::Background)
+    }
+
+    pub fn has_keyboard(&self) -> bool {
+        self.dialog.is_some() || self.context.any_popup_open() || self.context.egui_wants_keyboard_input()
+    }
+
+    pub fn toggle_help(&mut self) {
+        self.help_open = !self.help_open;
+    }
+
+    pub fn toggle_hidden(&mut self) {
+        self.hidden = !self.hidden;
+    }
+
+    pub fn reveal_selected_slider(&mut self) {
+        self.panel.reveal_selected_slider();
+    }
+
+    /// Lays out one frame, and returns it with the actions that the user chose.
+    pub fn run(&mut self, input: egui::RawInput, status: &Status) -> (egui::FullOutput, Vec<Action>) {
+        let mut actions = Vec::new();
+        self.panel.update(status);
+        let output = self.context.clone().run_ui(input, |ui| {
+            let context = ui.ctx();
+            if !self.hidden {
+                let area = floating("controls", Align2::LEFT_TOP);
+                let response = area.show(context, |ui| self.panel.show(ui, status)).inner;
+                actions.extend(response.actions);
+                if response.save_clicked {
+                    self.dialog = Some(SaveDialog::new(status));
+                }
+                self.messages.show(context, status);
+            }
+            if self.help_open {
+                let area = floating("help", Align2::CENTER_CENTER).order(Order::Foreground);
+                area.show(context, |ui| help::show(ui, &mut self.help_open));
+            }
+            match self.dialog.as_mut().map(|dialog| dialog.show(context)) {
+                None | Some(Answer::Pending) => return,
+                Some(Answer::Save(action)) => actions.push(action),
+                Some(Answer::Cancel) => {}
+            }
+            self.dialog = None;
+        });
+        (output, actions)
+    }
+}
+
+fn floating(name: &str, corner: Align2) -> Area {
+    Area::new(Id::unique(name)).anchor(corner, -corner.to_sign() * theme::WINDOW_MARGIN).fade_in(false).constrain(false)
+}

@@ -1,0 +1,171 @@
+use std::path::PathBuf;
+
+use egui::{Event, PointerButton, Pos2, Rect, Shape, TouchPhase, pos2, vec2};
+
+use super::overlay::Overlay;
+use super::status::Status;
+use super::theme;
+use crate::Scenario;
+use crate::viewer::actor_control::ActorControl;
+use crate::viewer::history::{MetricsHistory, Sample};
+use crate::viewer::input::action::Action;
+use crate::viewer::playback::Playback;
+use crate::viewer::sliders::Sliders;
+
+/// A panel over the `cat` scenario, with no window and no GPU.
+struct Harness {
+    overlay: Overlay,
+    scenario: Scenario,
+    source: Option<PathBuf>,
+    reload_error: Option<&'static str>,
+    history: MetricsHistory,
+    /// The points of each line that has the first species' color.
+    curves: Vec<Vec<Pos2>>,
+    /// The texts on the screen, from the top.
+    texts: Vec<(String, Rect)>,
+}
+
+impl Harness {
+    fn new(source: Option<PathBuf>) -> Self {
+        let scenario = Scenario::built_in("cat").unwrap();
+        let mut harness = Self {
+            overlay: Overlay::new(1280.0),
+            scenario,
+            source,
+            reload_error: None,
+            history: MetricsHistory::default(),
+            curves: Vec::new(),
+            texts: Vec::new(),
+        };
+        harness.send([]);
+        harness
+    }
+
+    /// Sends the events, lets the layout settle, and returns the actions.
+    fn send(&mut self, events: impl IntoIterator<Item = Event>) -> Vec<Action> {
+        let status = Status {
+            name: "cat",
+            source: self.source.as_deref(),
+            scenario: &self.scenario,
+            agents: 1_234_567,
+            sliders: &Sliders::new(&self.scenario),
+            playback: &Playback::new(0),
+            history: &self.history,
+            actor: &ActorControl::default(),
+            paused: false,
+            chasing: false,
+            receptors: false,
+            sun: 30.0,
+            reload_error: self.reload_error,
+        };
+        let mut all = Vec::new();
+        for events in [Vec::from_iter(events), vec![], vec![]] {
+            let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 720.0)));
+            let (mut output, actions) =
+                self.overlay.run(egui::RawInput { events, screen_rect, ..Default::default() }, &status);
+            output.textures_delta.clear();
+            all.extend(actions);
+            let texts = output.shapes.iter().filter_map(|clipped| match &clipped.shape {
+                Shape::Text(text) => Some((text.galley.text().to_owned(), text.visual_bounding_rect())),
+                _ => None,
+            });
+            self.texts = texts.collect();
+            let curves = output.shapes.iter().filter_map(|clipped| match &clipped.shape {
+                Shape::Path(path) if path.stroke.color == egui::epaint::ColorMode::Solid(theme::SERIES[0]) => {
+                    Some(path.points.clone())
+                }
+                _ => None,
+            });
+            self.curves = curves.collect();
+        }
+        all
+    }
+
+    fn find(&self, text: &str) -> Pos2 {
+        let found = self.texts.iter().find(|(shown, _)| shown == text);
+        found.unwrap_or_else(|| panic!("no `{text}` in {:?}", self.texts)).1.center()
+    }
+
+    /// Sends what egui-winit makes of a finger.
+    fn touch(&mut self, phase: TouchPhase, pos: Pos2) -> Vec<Action> {
+        let touch = Event::Touch { device_id: egui::TouchDeviceId(0), id: egui::TouchId(1), phase, pos, force: None };
+        let button = |pressed| Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Default::default(),
+        };
+        self.send(match phase {
+            TouchPhase::Start => vec![touch, Event::PointerMoved(pos), button(true)],
+            TouchPhase::Move => vec![touch, Event::PointerMoved(pos)],
+            TouchPhase::End | TouchPhase::Cancel => vec![touch, button(false), Event::PointerGone],
+        })
+    }
+
+    fn tap(&mut self, text: &str) -> Vec<Action> {
+        let at = self.find(text);
+        assert!(self.overlay.covers(glam::Vec2::new(at.x, at.y)));
+        [self.touch(TouchPhase::Start, at), self.touch(TouchPhase::End, at)].concat()
+    }
+}
+
+#[test]
+fn a_finger_taps_the_reset_and_cat_buttons_and_picks_a_scenario() {
+    let mut harness = Harness::new(None);
+    assert_eq!(harness.tap("Reset flock"), [Action::ResetFlock]);
+    assert_eq!(harness.tap("Reset parameters"), [Action::ResetParameters]);
+    assert_eq!(harness.tap("Remove cat"), [Action::ToggleActor]);
+    assert_eq!(harness.tap("cat"), []);
+    assert_eq!(harness.tap("wolves"), [Action::Open("wolves".into())]);
+    assert!(!harness.overlay.covers(glam::Vec2::new(640.0, 360.0)) && !harness.overlay.has_keyboard());
+}
+
+#[test]
+fn a_finger_drags_a_slider_and_params_come_first() {
+    let mut harness = Harness::new(None);
+    let tunables = harness.scenario.tunables();
+    assert!(tunables[0].key.starts_with("params.detection") && tunables[1].key.starts_with("params.separation"));
+    let y = harness.find(&tunables[1].label).y;
+    harness.touch(TouchPhase::Start, pos2(150.0, y));
+    assert_eq!(
+        harness.touch(TouchPhase::Move, pos2(900.0, y + 200.0)).last(),
+        Some(&Action::SetSlider(1, tunables[1].max))
+    );
+    assert!(!harness.overlay.has_keyboard());
+}
+
+#[test]
+fn the_panel_shows_the_count_and_a_mistake() {
+    let mut harness = Harness::new(None);
+    harness.reload_error = Some("a.toml:3: no such key");
+    harness.send([]);
+    assert!(harness.find("a.toml:3: no such key").y < harness.find("1,234,567").y);
+}
+
+#[test]
+fn the_plot_spans_twenty_seconds_and_polarizations_from_zero_to_one() {
+    let mut harness = Harness::new(None);
+    let samples = [(100.0, 0.0), (105.0, 1.0), (120.0, 0.5)];
+    harness.history.samples.extend(samples.map(|(time, value)| Sample { time, polarization: vec![value] }));
+    harness.send([]);
+    // The panel's contents are 252 points wide and the plot 54 high, with a margin of 5 all round.
+    let curve = &harness.curves[0];
+    assert!((curve[1] - curve[0] - vec2(242.0 / 4.0, -44.0)).length() < 0.5, "{curve:?}");
+    assert!((curve[2] - curve[0] - vec2(242.0, -22.0)).length() < 0.5, "{curve:?}");
+    assert!(harness.find("birds\u{a0}0.50\u{a0}").y > curve[0].y);
+}
+
+#[test]
+fn saving_asks_before_it_replaces_a_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("cat.toml");
+    let save = [Action::Save { path: path.clone(), with_view: true }];
+    let mut harness = Harness::new(Some(path.clone()));
+    harness.tap("Save scenario");
+    assert_eq!(harness.tap("Save"), save);
+
+    std::fs::write(&path, "").unwrap();
+    harness.tap("Save scenario");
+    assert_eq!([harness.tap("Save"), harness.tap("Cancel"), harness.tap("Save")].concat(), []);
+    assert_eq!(harness.tap("Replace"), save);
+}

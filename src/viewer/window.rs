@@ -1,0 +1,242 @@
+//! The open window: it routes events, schedules frames and draws them.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+use web_time::Instant;
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
+use winit::event::{TouchPhase, WindowEvent};
+use winit::event_loop::ActiveEventLoop;
+use winit::keyboard::ModifiersState;
+use winit::window::Window;
+
+use super::controller::Controller;
+use super::display::window_error;
+use super::input;
+use super::input::action::{Action, FrameInput};
+use super::input::event::Event;
+use super::input::mapper::{Context, InputMapper};
+use super::open_scenario::OpenScenario;
+use super::options::Options;
+use super::surface::WindowSurface;
+use super::ui::overlay::Overlay;
+use crate::Result;
+use crate::render::Shot;
+
+const DEFAULT_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
+/// How often an idle window wakes up to ask the file watcher for changes.
+const IDLE_INTERVAL: Duration = Duration::from_millis(200);
+/// This limits the frame rate on surfaces that do not wait for the display.
+const SHORTEST_FRAME: Duration = Duration::from_millis(4);
+/// A longer frame is a stall, such as a laptop's sleep, and counts as this long.
+const LONGEST_FRAME: Duration = Duration::from_secs(2);
+
+pub(super) struct ViewerWindow {
+    controller: Controller,
+    overlay: Overlay,
+    input: InputMapper,
+    #[cfg(any(feature = "gamepad", windows, target_os = "macos"))]
+    gamepads: input::gamepad::Gamepads,
+    egui: egui_winit::State,
+    events: VecDeque<WindowEvent>,
+    modifiers: ModifiersState,
+    title: String,
+    /// When the last frame began, or `None` if the window has been idle since.
+    last_frame: Option<Instant>,
+    /// When a frame is wanted even if no event comes.
+    next_frame: Option<Instant>,
+    next_file_check: Instant,
+    // This field is dropped last, because the others use its device and display.
+    surface: WindowSurface,
+}
+
+impl ViewerWindow {
+    pub fn open(event_loop: &ActiveEventLoop, options: Options) -> Result<Self> {
+        let size = options.size.map_or(Size::from(DEFAULT_SIZE), |size| PhysicalSize::<u32>::from(size).into());
+        // The window stays hidden while the shaders compile, and gets its title with its first frame.
+        let attributes = Window::default_attributes().with_title("").with_inner_size(size).with_visible(false);
+        let window = Arc::new(event_loop.create_window(attributes).map_err(window_error)?);
+        let mut surface =
+            WindowSurface::new(window.clone(), event_loop.owned_display_handle(), options.adapter.as_deref())?;
+        let paused = options.paused;
+        let mut open = OpenScenario::new(&surface.gpu, options)?;
+        // A window that opens paused shows a still picture from its first frame.
+        while paused && open.playback.warm_up_progress().is_some() {
+            open.playback.warm_up(&surface.gpu, &mut open.simulation)?;
+        }
+        // The driver compiles shaders on first use. This draw keeps that time out of the measurements.
+        surface.draw(&mut open.simulation, &Shot::of(&open.baseline), true)?;
+        let mut controller = Controller::new(open, paused);
+        surface.fit_window();
+        controller.advance(&mut surface, &FrameInput::default(), 0.0)?;
+        window.set_visible(true);
+
+        let scale = window.scale_factor();
+        let overlay = Overlay::new(window.inner_size().to_logical::<f32>(scale).width);
+        let largest = surface.gpu.device.limits().max_texture_dimension_2d as usize;
+        let context = overlay.context().clone();
+        let egui =
+            egui_winit::State::new(context, egui::ViewportId::ROOT, &window, Some(scale as f32), None, Some(largest));
+        Ok(Self {
+            controller,
+            overlay,
+            input: InputMapper::default(),
+            #[cfg(any(feature = "gamepad", windows, target_os = "macos"))]
+            gamepads: input::gamepad::Gamepads::new(),
+            egui,
+            events: VecDeque::new(),
+            modifiers: ModifiersState::empty(),
+            title: String::new(),
+            last_frame: None,
+            next_frame: Some(Instant::now()),
+            next_file_check: Instant::now(),
+            surface,
+        })
+    }
+
+    pub fn exit_requested(&self) -> bool {
+        self.controller.exit_requested
+    }
+
+    pub fn handle_event(&mut self, event: WindowEvent) -> Result<()> {
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.controller.exit_requested = true,
+            WindowEvent::RedrawRequested => self.draw_frame()?,
+            WindowEvent::AxisMotion { .. } | WindowEvent::Moved(_) => {}
+            event => self.events.push_back(event),
+        }
+        Ok(())
+    }
+
+    /// Checks the files and the gamepads, asks for a frame if one is due, and returns when to wake up next.
+    pub fn schedule(&mut self) -> Result<Instant> {
+        let now = Instant::now();
+        if now >= self.next_file_check {
+            self.next_file_check = now + IDLE_INTERVAL;
+            if self.controller.open.file_changed() {
+                self.controller.reload(&mut self.surface, &mut self.overlay)?;
+                (self.last_frame, self.next_frame) = (None, Some(now));
+            }
+        }
+        let wake = self.poll_gamepads().map_or(self.next_file_check, |interval| now + interval);
+        let busy = !self.events.is_empty() || !self.input.is_idle();
+        let due = if busy { Some(self.last_frame.map_or(now, |last| last + SHORTEST_FRAME)) } else { self.next_frame };
+        match due {
+            Some(due) if due > now => return Ok(wake.min(due)),
+            Some(_) => self.surface.window.request_redraw(),
+            None => {}
+        }
+        Ok(wake)
+    }
+
+    /// Returns the time until the next poll, if a gamepad is plugged in.
+    #[cfg(any(feature = "gamepad", windows, target_os = "macos"))]
+    fn poll_gamepads(&mut self) -> Option<Duration> {
+        while let Some(event) = self.gamepads.next_event() {
+            // A gamepad reports to every program, also to those that do not have the focus.
+            if self.surface.window.has_focus() {
+                self.input.handle(event, Context::default());
+            }
+        }
+        self.gamepads.any_connected().then_some(Duration::from_millis(16))
+    }
+
+    #[cfg(not(any(feature = "gamepad", windows, target_os = "macos")))]
+    fn poll_gamepads(&mut self) -> Option<Duration> {
+        None
+    }
+
+    fn draw_frame(&mut self) -> Result<()> {
+        let start = Instant::now();
+        let seconds =
+            self.last_frame.take().map_or(SHORTEST_FRAME, |last| start - last).min(LONGEST_FRAME).as_secs_f32();
+        let dropped = self.route_events();
+        let mut frame_input = self.input.end_frame(seconds);
+        let mut actions = std::mem::take(&mut frame_input.actions);
+        actions.extend(dropped);
+        self.perform(actions)?;
+        if self.controller.exit_requested || !self.surface.fit_window() {
+            self.next_frame = Some(start + IDLE_INTERVAL);
+            return Ok(());
+        }
+        let working = Instant::now();
+        self.controller.advance(&mut self.surface, &frame_input, seconds)?;
+
+        let window = self.surface.window.clone();
+        let (mut output, actions) = self.overlay.run(self.egui.take_egui_input(&window), &self.controller.status());
+        self.egui.handle_platform_output(&window, std::mem::take(&mut output.platform_output));
+        let mut delay =
+            output.viewport_output.values().map(|viewport| viewport.repaint_delay).min().unwrap_or(Duration::MAX);
+        let shown = self.surface.present(self.overlay.context(), output)?;
+        let title = self.controller.status().title();
+        if shown && title != self.title {
+            window.set_title(&title);
+            self.title = title;
+        }
+
+        let took = working.elapsed();
+        let moving = !actions.is_empty() || !self.controller.is_still() || !self.input.is_idle();
+        self.perform(actions)?;
+        if moving || !shown {
+            delay = if shown { Duration::ZERO } else { IDLE_INTERVAL / 4 };
+            // Time spent on an action, such as opening a scenario, must not move the camera or the simulation.
+            self.last_frame = Some(Instant::now() - took);
+        }
+        self.next_frame = start.checked_add(delay.max(SHORTEST_FRAME));
+        Ok(())
+    }
+
+    /// Passes the queued events to egui and to the input mapper. Returns an action for each dropped file.
+    fn route_events(&mut self) -> Vec<Action> {
+        let mut dropped = Vec::new();
+        while let Some(event) = self.events.pop_front() {
+            let translated = input::window::translate(&event, self.modifiers);
+            let at = match translated {
+                Some(Event::Pointer(at) | Event::Touch { at, .. }) => Some(at),
+                _ => self.input.pointer(),
+            };
+            let scale = self.surface.window.scale_factor() as f32;
+            let context = Context {
+                over_panel: at.is_some_and(|at| self.overlay.covers(at / scale)),
+                typing: self.overlay.has_keyboard(),
+                flat: self.controller.open.baseline.world.is_flat(),
+                scale,
+            };
+            // egui would take Tab, Space and the arrows for moving between its widgets.
+            if context.typing || !matches!(&event, WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed())
+            {
+                let _ = self.egui.on_window_event(&self.surface.window, &event);
+            }
+            match event {
+                WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+                WindowEvent::DroppedFile(path) => dropped.push(Action::Open(path)),
+                _ => {}
+            }
+            let Some(translated) = translated else { continue };
+            self.input.handle(translated, context);
+            // A click on the panel may open a dialog or move the focus, so later events wait for the next frame.
+            let click = matches!(
+                translated,
+                Event::Button { .. } | Event::Touch { phase: TouchPhase::Started | TouchPhase::Ended, .. }
+            );
+            let on_panel = context.over_panel || context.typing || self.overlay.context().egui_is_using_pointer();
+            let leaves_field = matches!(translated, Event::Key { typed: Some('\r' | '\x1b'), down: true, .. });
+            if (click && on_panel) || (leaves_field && context.typing) {
+                break;
+            }
+        }
+        dropped
+    }
+
+    /// An action that fails is reported in the panel. Only a failed device ends the program.
+    fn perform(&mut self, actions: Vec<Action>) -> Result<()> {
+        for action in actions {
+            if let Err(error) = self.controller.perform(action, &mut self.surface, &mut self.overlay) {
+                self.surface.gpu.check()?;
+                self.overlay.messages.error(error.to_string());
+            }
+        }
+        Ok(())
+    }
+}
