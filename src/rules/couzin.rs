@@ -10,8 +10,8 @@ pub(super) const KIND: Kind = Kind {
         OF,
     ],
     senses: Senses::Around("attraction"),
-    check: |rule, params| {
-        let radius = |key| rule.number(key, params).unwrap_or_default();
+    check: |rule, context| {
+        let radius = |key| rule.given_number(key, context.params).unwrap_or_default();
         for (inner, outer) in [("repulsion", "orientation"), ("orientation", "attraction")] {
             if radius(outer) < radius(inner) {
                 return Err((

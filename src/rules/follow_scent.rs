@@ -40,14 +40,24 @@ pub(super) const KIND: Kind = Kind {
     )
 };
 
-pub(super) fn receptors(rule: &Rule, params: &Params, on_ground: bool) -> Vec<[f64; 4]> {
-    if let Some(Value::Receptors(receptors)) = rule.keys.get("receptors") {
-        return receptors.iter().map(|r| [&r.distance, &r.yaw, &r.pitch, &r.size].map(|n| n.resolve(params))).collect();
+impl Rule {
+    /// The receptors of a `follow_scent` rule as distance, yaw, pitch and size. Other kinds have none.
+    pub(crate) fn receptors(&self, params: &Params, on_ground: bool) -> Vec<[f64; 4]> {
+        if self.kind != KIND.name {
+            return Vec::new();
+        }
+        if let Some(Value::Receptors(receptors)) = self.keys.get("receptors") {
+            return receptors
+                .iter()
+                .map(|r| [&r.distance, &r.yaw, &r.pitch, &r.size].map(|n| n.resolve(params)))
+                .collect();
+        }
+        let (Some(distance), Some(angle)) = (self.given_number("distance", params), self.given_number("angle", params))
+        else {
+            return Vec::new();
+        };
+        let left_right_up_down = [(angle, 0.0), (-angle, 0.0), (0.0, angle), (0.0, -angle)];
+        let count = if on_ground { 2 } else { 4 };
+        left_right_up_down[..count].iter().map(|&(yaw, pitch)| [distance, yaw, pitch, 0.0]).collect()
     }
-    let (Some(distance), Some(angle)) = (rule.number("distance", params), rule.number("angle", params)) else {
-        return Vec::new();
-    };
-    let left_right_up_down = [(angle, 0.0), (-angle, 0.0), (0.0, angle), (0.0, -angle)];
-    let count = if on_ground { 2 } else { 4 };
-    left_right_up_down[..count].iter().map(|&(yaw, pitch)| [distance, yaw, pitch, 0.0]).collect()
 }

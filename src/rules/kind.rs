@@ -2,8 +2,14 @@
 
 use super::rule::{Params, Rule};
 
-/// A mistake in a rule: the key, and what it allows.
-pub(crate) type Complaint = (&'static str, String);
+/// A mistake in a rule: the key, and a message about it.
+pub(crate) type KeyError = (&'static str, String);
+
+/// What a kind's own check may know about the scenario around the rule.
+pub(crate) struct CheckContext<'a> {
+    pub params: &'a Params,
+    pub species_names: &'a [&'a str],
+}
 
 pub(crate) struct Kind {
     pub name: &'static str,
@@ -14,13 +20,13 @@ pub(crate) struct Kind {
     /// Words that it keeps for each agent between steps, as `state`.
     pub state_words: u32,
     pub wgsl: &'static str,
-    /// Checks keys against each other, once each has passed alone.
-    pub check: fn(&Rule, &Params) -> Result<(), Complaint>,
+    /// Checks keys against each other, after each has been checked by itself.
+    pub check: fn(&Rule, &CheckContext<'_>) -> Result<(), KeyError>,
 }
 
 impl Kind {
     pub const fn new(name: &'static str, summary: &'static str, wgsl: &'static str) -> Self {
-        let check = |_: &Rule, _: &Params| Ok(());
+        let check = |_: &Rule, _: &CheckContext<'_>| Ok(());
         Self { name, summary, keys: &[], senses: Senses::Nobody, state_words: 0, wgsl, check }
     }
 

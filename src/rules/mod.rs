@@ -1,5 +1,6 @@
 //! The steering rules: the keys that each one takes, what it senses and its WGSL.
 
+mod catalog;
 mod kind;
 mod rule;
 
@@ -20,30 +21,6 @@ mod separation;
 mod vicsek;
 mod wander;
 
-pub(crate) use kind::{Absent, Key, KeyType, Kind, Range, Senses};
+pub(crate) use catalog::{KINDS, kind};
+pub(crate) use kind::{Absent, CheckContext, Key, KeyType, Kind, Range, Senses};
 pub use rule::{Number, Receptor, Rule, Value};
-
-/// Every kind of rule.
-pub(crate) const KINDS: &[Kind] = &[
-    separation::KIND,
-    alignment::KIND,
-    cohesion::KIND,
-    centering::KIND,
-    regroup::KIND,
-    contain::KIND,
-    flee::KIND,
-    pursue::KIND,
-    follow_scent::KIND,
-    wander::KIND,
-    avoid::KIND,
-    follow_path::KIND,
-    follow_leader::KIND,
-    vicsek::KIND,
-    couzin::KIND,
-    custom::KIND,
-];
-
-/// The kind of that name.
-pub(crate) fn kind(name: &str) -> Option<&'static Kind> {
-    KINDS.iter().find(|kind| kind.name == name)
-}

@@ -8,5 +8,12 @@ pub(super) const KIND: Kind = Kind {
         VIEW,
     ],
     senses: Senses::Subject("target"),
+    check: |rule, context| {
+        let targets_species = rule.text("target").is_some_and(|target| context.species_names.contains(&target));
+        if rule.keys.contains_key("catch") && !targets_species {
+            return Err(("catch", "only agents can be caught, and the target is an actor".into()));
+        }
+        Ok(())
+    },
     ..Kind::new("pursue", "Run at where the nearest target is going.", include_str!("../../shaders/rules/pursue.wgsl"))
 };

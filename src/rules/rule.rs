@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::kind::Absent;
-
 /// A scenario's `[params]`.
 pub(crate) type Params = BTreeMap<String, f64>;
 
 /// A steering rule. The scenario reference lists the kinds and their keys.
+///
+/// The builders in [`rule`](crate::scenario::rule) make one whose keys the compiler checks. A rule that is made from
+/// strings, as below, is checked with its scenario.
 ///
 /// ```
 /// use driftwing::scenario::Rule;
@@ -85,6 +86,29 @@ impl Receptor {
     pub fn new(distance: f64, yaw: f64, pitch: f64) -> Self {
         Self { distance: distance.into(), yaw: yaw.into(), pitch: pitch.into(), size: 0.0.into() }
     }
+
+    /// A point receptor straight ahead. This and the setters below take a number or the name of a param.
+    pub fn ahead(distance: impl Into<Number>) -> Self {
+        Self { distance: distance.into(), ..Self::new(0.0, 0.0, 0.0) }
+    }
+
+    /// Sets its degrees to the left of the heading.
+    #[must_use]
+    pub fn yaw(self, yaw: impl Into<Number>) -> Self {
+        Self { yaw: yaw.into(), ..self }
+    }
+
+    /// Sets its degrees above the heading.
+    #[must_use]
+    pub fn pitch(self, pitch: impl Into<Number>) -> Self {
+        Self { pitch: pitch.into(), ..self }
+    }
+
+    /// Sets the diameter that it averages over and is drawn at.
+    #[must_use]
+    pub fn size(self, size: impl Into<Number>) -> Self {
+        Self { size: size.into(), ..self }
+    }
 }
 
 impl Rule {
@@ -117,29 +141,21 @@ impl Rule {
         self.name.as_deref().unwrap_or(&self.kind)
     }
 
-    /// A numeric key, through `[params]` and its default.
-    pub(crate) fn number(&self, key: &str, params: &Params) -> Option<f64> {
-        match self.keys.get(key) {
-            Some(Value::Number(number)) => Some(*number),
-            Some(Value::Text(name)) => params.get(name).copied(),
-            Some(_) => None,
-            None => match super::kind(&self.kind)?.key(key)?.absent {
-                Absent::Default(number) => Some(number),
-                Absent::Required | Absent::Optional => None,
-            },
+    /// The number that the rule gives for a key, directly or by the name of a param. Defaults are not applied.
+    pub(super) fn given_number(&self, key: &str, params: &Params) -> Option<f64> {
+        match self.keys.get(key)? {
+            Value::Number(number) => Some(*number),
+            Value::Text(name) => params.get(name).copied(),
+            _ => None,
         }
     }
 
+    /// The name, choice or file that the rule gives for a key.
     pub(crate) fn text(&self, key: &str) -> Option<&str> {
         match self.keys.get(key) {
             Some(Value::Text(text)) => Some(text),
             _ => None,
         }
-    }
-
-    /// The receptors of a `follow_scent` rule as distance, yaw, pitch and size; none for other kinds.
-    pub(crate) fn receptors(&self, params: &Params, on_ground: bool) -> Vec<[f64; 4]> {
-        super::follow_scent::receptors(self, params, on_ground)
     }
 }
 
@@ -152,7 +168,7 @@ impl Number {
         Self::Fixed(1.0)
     }
 
-    /// Its value. A name that `[params]` lacks, which no valid scenario has, gives 0.
+    /// Its value. An unknown name gives 0, but a valid scenario has none.
     pub(crate) fn resolve(&self, params: &Params) -> f64 {
         match self {
             Self::Fixed(number) => *number,

@@ -2,16 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use super::spelled::{default_budget, one, sixty};
-use super::{Actor, Boundary, Emit, Keyframe, Obstacle, Path, Rule, Scenario, Scent, Shape, Species, Speed, World};
+use super::actor::{Actor, Path};
+use super::appearance::Keyframe;
+use super::definition::Scenario;
+use super::obstacle::{Obstacle, Shape};
+use super::scent::{Emit, Scent};
+use super::serde_helpers::{default_budget, one, sixty};
+use super::species::{Species, Speed};
+use super::world::{Boundary, World};
+use crate::rules::Rule;
 
 impl Scenario {
     /// An empty world.
     ///
     /// ```
-    /// use driftwing::scenario::{Boundary, Rule, Scenario, Species, World};
+    /// use driftwing::scenario::{Boundary, Scenario, Species, World, rule};
     /// let mut scenario = Scenario::new(World::new([200.0, 80.0, 200.0], Boundary::Wrap));
-    /// scenario.species.push(Species::new("birds", 500, 12.0).with_rule(Rule::new("alignment").with("radius", 8.0)));
+    /// scenario.species.push(Species::new("birds", 500, 12.0).rule(rule::Alignment::new(8.0)));
     /// scenario.validate()?;
     /// # Ok::<(), driftwing::Error>(())
     /// ```
@@ -79,6 +86,12 @@ impl Species {
     pub fn with_rule(mut self, rule: Rule) -> Self {
         self.rules.push(rule);
         self
+    }
+
+    /// Like [`with_rule`](Self::with_rule), but also takes the builders in [`rule`](crate::scenario::rule).
+    #[must_use]
+    pub fn rule(self, rule: impl Into<Rule>) -> Self {
+        self.with_rule(rule.into())
     }
 }
 

@@ -1,8 +1,10 @@
 //! The scenarios that ship inside the crate.
 
-use super::read::Origin;
-use super::{Overrides, Scenario, suggest};
-use crate::{Error, Result};
+use super::definition::Scenario;
+use super::from_tree::Origin;
+use super::messages::suggest;
+use super::overrides::Overrides;
+use crate::error::{Error, Result};
 
 macro_rules! embed {
     ($($name:literal),*) => {

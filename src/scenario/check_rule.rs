@@ -1,86 +1,84 @@
 //! Checks a rule against the scenario around it: the names that it uses, and the `[params]` that it reads.
 
-use super::check::at_most;
-use super::conform::conform;
-use super::fault::{Checked, Fault, Within, fault, known};
-use super::schema::{self, REAL, RECEPTOR_KEYS};
-use super::{Number, Rule, Scenario, Value, limits};
-use crate::rules::{self, KINDS, KeyType, Range};
+use super::check_error::{CheckError, CheckResult, Within, check_count, check_known, invalid};
+use super::check_schema::check_schema;
+use super::definition::Scenario;
+use super::limits;
+use super::schema_types::{self, REAL, RECEPTOR_KEYS};
+use crate::rules::{self, CheckContext, KINDS, KeyType, Number, Range, Rule, Value};
 
-pub(super) fn check(scenario: &Scenario, rule: &Rule) -> Checked {
+pub(super) fn check_rule(scenario: &Scenario, rule: &Rule) -> CheckResult {
     let Some(kind) = rules::kind(&rule.kind) else {
-        return known("kind of rule", &rule.kind, KINDS.iter().map(|kind| kind.name)).within("kind");
+        return check_known("kind of rule", &rule.kind, KINDS.iter().map(|kind| kind.name)).within("kind");
     };
     number(scenario, &rule.weight, REAL).within("weight")?;
     for (name, value) in &rule.keys {
         match kind.key(name) {
             Some(key) => check_value(scenario, key.holds, value),
-            None => fault("is a field of `Rule`, not one of its kind's keys"),
+            None => invalid("is a field of `Rule`, not one of its kind's keys"),
         }
         .within(name.as_str())?;
     }
-    let hunts_actor = rule.text("target").is_some_and(|target| scenario.species_names().all(|name| name != target));
-    if hunts_actor && rule.keys.contains_key("catch") {
-        return fault("only agents can be caught, and the target is an actor").within("catch");
-    }
-    (kind.check)(rule, &scenario.params).or_else(|(key, message)| fault(message).within(key))
+    let species_names: Vec<&str> = scenario.species_names().collect();
+    let context = CheckContext { params: &scenario.params, species_names: &species_names };
+    (kind.check)(rule, &context).or_else(|(key, message)| invalid(message).within(key))
 }
 
-fn check_value(scenario: &Scenario, holds: KeyType, value: &Value) -> Checked {
+fn check_value(scenario: &Scenario, holds: KeyType, value: &Value) -> CheckResult {
     match (holds, value) {
         (KeyType::Number(_), Value::Number(_)) | (KeyType::File, Value::Text(_)) => Ok(()),
         (KeyType::Number(range), Value::Text(name)) => param(scenario, name, range),
-        (KeyType::Choice(words), Value::Text(word)) => known("choice", word, words.iter().copied()),
-        (KeyType::Scent, Value::Text(name)) => scenario.known_scent(name),
-        (KeyType::Path, Value::Text(name)) => scenario.known_path(name),
+        (KeyType::Choice(words), Value::Text(word)) => check_known("choice", word, words.iter().copied()),
+        (KeyType::Scent, Value::Text(name)) => scenario.check_scent_name(name),
+        (KeyType::Path, Value::Text(name)) => scenario.check_path_name(name),
         (KeyType::Subject, Value::Text(name)) => {
             let actors = scenario.actors.iter().map(|actor| actor.name.as_str());
-            known("actor or species", name, actors.chain(scenario.species_names()))
+            check_known("actor or species", name, actors.chain(scenario.species_names()))
         }
         (KeyType::SpeciesList, Value::Names(names)) => names.iter().enumerate().try_for_each(|(index, name)| {
-            known("species", name, scenario.species_names()).within(index)?;
-            if names[..index].contains(name) { fault(format!("lists `{name}` twice")) } else { Ok(()) }
+            check_known("species", name, scenario.species_names()).within(index)?;
+            if names[..index].contains(name) { invalid(format!("lists `{name}` twice")) } else { Ok(()) }
         }),
-        (KeyType::SpeciesList, _) => fault("must be a list of species"),
+        (KeyType::SpeciesList, _) => invalid("must be a list of species"),
         (KeyType::Receptors, Value::Receptors(receptors)) => receptors.iter().enumerate().try_for_each(|(index, r)| {
             let mut numbers = [&r.distance, &r.yaw, &r.pitch, &r.size].into_iter().zip(RECEPTOR_KEYS);
             numbers.try_for_each(|(value, (key, range, _))| number(scenario, value, range).within(key)).within(index)
         }),
         (KeyType::Numbers, Value::Numbers(numbers)) => {
-            at_most(numbers.len(), limits::CUSTOM_PARAMS, "names")?;
+            check_count(numbers.len(), limits::CUSTOM_PARAMS, "names")?;
             numbers.iter().try_for_each(|(name, value)| {
                 identifier(name).and_then(|()| number(scenario, value, REAL)).within(name.as_str())
             })
         }
-        _ => fault("holds the wrong type of value"),
+        _ => invalid("holds the wrong type of value"),
     }
 }
 
-fn number(scenario: &Scenario, number: &Number, range: Range) -> Checked {
+fn number(scenario: &Scenario, number: &Number, range: Range) -> CheckResult {
     match number {
         Number::Fixed(_) => Ok(()),
         Number::Param(name) => param(scenario, name, range),
     }
 }
 
-fn param(scenario: &Scenario, name: &str, range: Range) -> Checked {
+fn param(scenario: &Scenario, name: &str, range: Range) -> CheckResult {
     let Some(&value) = scenario.params.get(name) else {
-        return known("number in [params]", name, scenario.params.keys().map(String::as_str));
+        return check_known("number in [params]", name, scenario.params.keys().map(String::as_str));
     };
-    conform(&mut value.into(), &schema::number(range))
-        .map_err(|fault| Fault { message: format!("is `params.{name}`, which here {}", fault.message), ..fault })
+    check_schema(&mut value.into(), &schema_types::number(range))
+        .map_err(|error| CheckError { message: format!("is `params.{name}`, which here {}", error.message), ..error })
 }
 
-/// The names of a custom rule's `params` become WGSL.
-fn identifier(name: &str) -> Checked {
+/// The names in a custom rule's `params` become fields of a WGSL struct.
+fn identifier(name: &str) -> CheckResult {
     let shaped = name.starts_with(|first: char| first.is_ascii_alphabetic())
         && name.len() <= limits::NAME_LENGTH
         && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
     if !shaped {
-        return fault("must be a WGSL name: a letter, then letters, digits and `_`");
+        return invalid("must be a WGSL name: a letter, then letters, digits and `_`");
     }
     match naga::front::wgsl::parse_str(&format!("struct Probe {{ {name}: f32 }}")) {
         Ok(_) => Ok(()),
-        Err(_) => fault("is a reserved word in WGSL; choose another name"),
+        Err(_) => invalid("is a reserved word in WGSL; choose another name"),
     }
 }

@@ -6,35 +6,53 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::fault::{Checked, Fault, Step, fault, printable};
-use super::{Scenario, Spawn, limits, text};
-use crate::Result;
+use super::check_error::{CheckError, CheckResult, invalid};
+use super::definition::Scenario;
+use super::limits;
+use super::location::Segment;
+use super::messages::printable;
+use super::species::Spawn;
+use super::text::decode_text;
+use crate::rules::KeyType;
 
-struct Named {
-    name: String,
-    place: Vec<Step>,
-    limit: u64,
+/// What a file is used for.
+#[derive(Clone, Copy, PartialEq)]
+enum FileKind {
+    Spawn,
+    Shader,
+    Image,
 }
 
-impl Named {
-    fn blame<T>(&self, checked: Checked<T>) -> Checked<T> {
-        checked.map_err(|fault| Fault { place: self.place.clone(), ..fault })
+impl FileKind {
+    fn byte_limit(self) -> u64 {
+        match self {
+            Self::Spawn => limits::SPAWN_BYTES,
+            Self::Shader => limits::SHADER_BYTES,
+            Self::Image => limits::IMAGE_BYTES,
+        }
+    }
+}
+
+struct NamedFile {
+    name: String,
+    /// The key that names it.
+    location: Vec<Segment>,
+    kind: FileKind,
+}
+
+impl NamedFile {
+    /// Points an error at the key that names the file.
+    fn locate<T>(&self, result: CheckResult<T>) -> CheckResult<T> {
+        result.map_err(|error| CheckError { location: self.location.clone(), ..error })
     }
 }
 
 impl Scenario {
-    /// For a scenario built in code: reads the files that it names and [`files`](Self::files) lacks from `folder`,
-    /// and gives each species with a spawn file the count of its rows.
-    pub fn read_files(&mut self, folder: impl AsRef<Path>) -> Result<()> {
-        self.fetch_files(folder.as_ref()).map_err(|fault| fault.diagnostic(&self.tree()))?;
-        self.validate()?;
-        self.count_rows()
-    }
-
-    pub(super) fn fetch_files(&mut self, folder: &Path) -> Checked {
+    /// Reads the named files that are not in memory yet.
+    pub(super) fn fetch_files(&mut self, folder: &Path) -> CheckResult {
         for named in self.named_files() {
             if let Entry::Vacant(entry) = self.files.entry(named.name.clone()) {
-                entry.insert(named.blame(read_named(folder, &named))?);
+                entry.insert(named.locate(read_named(folder, &named))?);
             }
         }
         Ok(())
@@ -45,51 +63,56 @@ impl Scenario {
         self.files.retain(|name, _| named.iter().any(|file| file.name == *name));
     }
 
-    pub(super) fn check_files(&self) -> Checked {
+    pub(super) fn check_files(&self) -> CheckResult {
         self.named_files().iter().try_for_each(|named| {
-            named.blame(match self.files.get(&named.name) {
-                Some(bytes) => within_limit(bytes.len() as u64, named.limit).or_else(fault),
-                None => fault(format!("`{}` is not among the scenario's files", printable(&named.name))),
+            named.locate(match self.files.get(&named.name) {
+                Some(bytes) => within_limit(bytes.len() as u64, named.kind.byte_limit()).or_else(invalid),
+                None => invalid(format!("`{}` is not among the scenario's files", printable(&named.name))),
             })
         })
     }
 
-    fn named_files(&self) -> Vec<Named> {
+    fn named_files(&self) -> Vec<NamedFile> {
         let mut files = Vec::new();
-        let mut add = |name: &str, place, limit| files.push(Named { name: name.to_owned(), place, limit });
+        let mut add = |name: &str, location, kind| files.push(NamedFile { name: name.to_owned(), location, kind });
         for (index, species) in self.species.iter().enumerate() {
-            let place = |inner: &[Step]| [&["species".into(), index.into()], inner, &["file".into()]].concat();
+            let location = |inner: &[Segment]| [&["species".into(), index.into()], inner].concat();
             if let Spawn::File(name) = &species.spawn {
-                add(name, place(&["spawn".into()]), limits::SPAWN_BYTES);
+                add(name, location(&["spawn".into(), "file".into()]), FileKind::Spawn);
             }
             for (at, rule) in species.rules.iter().enumerate() {
-                if let Some(name) = rule.text("file") {
-                    add(name, place(&["rule".into(), at.into()]), limits::SHADER_BYTES);
+                for key in rule.declared_keys().iter().filter(|key| key.holds == KeyType::File) {
+                    if let Some(name) = rule.text(key.name) {
+                        add(name, location(&["rule".into(), at.into(), key.name.into()]), FileKind::Shader);
+                    }
                 }
             }
         }
         for (key, names) in [("ground", self.scenery.ground.as_slice()), ("sky", &self.scenery.sky)] {
-            names.iter().for_each(|name| add(name, vec!["scenery".into(), key.into()], limits::IMAGE_BYTES));
+            names.iter().for_each(|name| add(name, vec!["scenery".into(), key.into()], FileKind::Image));
         }
         files
     }
 }
 
-fn read_named(folder: &Path, named: &Named) -> Checked<Arc<[u8]>> {
+fn read_named(folder: &Path, named: &NamedFile) -> CheckResult<Arc<[u8]>> {
     let mut path = folder.join(&named.name);
     if !path.exists() {
-        // A scenario written on Windows.
+        // A scenario that was written on Windows may separate folders with backslashes.
         path = folder.join(named.name.replace('\\', "/"));
     }
     // A pipe or a device could block, or never end.
-    let read = if path.exists() && !path.is_file() { Err("is not a file".into()) } else { read(&path, named.limit) };
+    let read = if path.exists() && !path.is_file() {
+        Err("is not a file".into())
+    } else {
+        read(&path, named.kind.byte_limit())
+    };
     let bytes =
-        read.or_else(|cause| fault(format!("{} {cause}", path.to_string_lossy().replace(char::is_control, "?"))))?;
-    let is_shader = named.place.contains(&"rule".into());
-    Ok(if is_shader { text::decode_text(&bytes).as_bytes().into() } else { bytes.into() })
+        read.or_else(|cause| invalid(format!("{} {cause}", path.to_string_lossy().replace(char::is_control, "?"))))?;
+    Ok(if named.kind == FileKind::Shader { decode_text(&bytes).as_bytes().into() } else { bytes.into() })
 }
 
-/// A whole file, or the end of a sentence that says why not.
+/// Reads a whole file. An error is worded to follow the file's name.
 pub(super) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
     let cause = |error: std::io::Error| format!("cannot be read: {error}");
     let file = File::open(path).map_err(cause)?;

@@ -3,41 +3,61 @@
 //! Vectors here are in scenario coordinates: three numbers in a box, two in a flat world. Everything else
 //! in the crate is in world space, where +y is up and a flat world's `[x, y]` lies at `(x, 0, -y)`.
 //!
-//! Text becomes a tree of values, overrides change the tree, and the tree is held against the schema that the
+//! Text becomes a tree of values, overrides change the tree, and the tree is checked against the schema that the
 //! types generate. Only then does it become a [`Scenario`], whose parts are checked against each other.
 
 pub mod limits;
+pub mod rule;
 
+mod actor;
+mod appearance;
+mod assign;
 mod build;
 mod built_in;
 mod check;
+mod check_error;
+mod check_names;
 mod check_rule;
-mod conform;
+mod check_schema;
+mod definition;
 mod edit;
-mod fault;
 mod files;
-mod model;
+mod find_key;
+mod from_tree;
+mod location;
+mod messages;
+mod obstacle;
 mod overrides;
+mod parse_value;
 mod population;
 mod read;
+mod rescale;
+mod scent;
 mod schema;
+mod schema_text;
+mod schema_types;
+mod serde_helpers;
 mod spawn;
-mod spelled;
-mod staging;
+mod species;
 mod text;
+mod toml_tree;
 mod tunables;
 mod world;
 mod write;
 
 pub use crate::rules::{Number, Receptor, Rule, Value};
-pub use model::{Actor, Emit, NoiseShape, Obstacle, Path, Scenario, Scent, Shape, Spawn, Species, Speed};
+pub use actor::{Actor, Path};
+pub use appearance::{CameraSetup, Keyframe, Look, Model, Scenery, SunSetup};
+pub use definition::Scenario;
+pub use obstacle::{Obstacle, Shape};
 pub use overrides::Overrides;
-pub(crate) use population::{Cohort, Placed};
+pub use scent::{Emit, Scent};
 pub use schema::json_schema;
-pub use staging::{CameraSetup, Keyframe, Look, Model, Scenery, SunSetup};
+pub use species::{NoiseShape, Spawn, Species, Speed};
 pub use tunables::Tunable;
 pub use world::{Boundary, World};
 
-pub(crate) use edit::split_outside_brackets;
-pub(crate) use fault::suggest;
+pub(crate) use parse_value::split_outside_brackets;
+pub(crate) use population::Cohort;
+pub(crate) use spawn::Placed;
 pub(crate) use text::{decode_text, unquote};

@@ -1,20 +1,13 @@
 //! The JSON Schema of a scenario file. Editors complete from it, and the reader checks against it.
 
-use std::borrow::Cow;
-use std::marker::PhantomData;
 use std::sync::LazyLock;
 
+use schemars::Schema;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
-use super::Scenario;
-use super::limits::{LARGEST, RECEPTORS, SMALLEST};
-use crate::rules::{Absent, KINDS, Key, KeyType, Kind, Range};
-
-/// Marks a place where one value stands for a list of one.
-pub(super) const ONE_OR_LIST: &str = "x-one-or-list";
+use super::definition::Scenario;
 
 pub(super) static SCHEMA: LazyLock<Json> = LazyLock::new(json_schema);
 
@@ -34,126 +27,4 @@ pub fn json_schema() -> Json {
     let mut schema = settings.with_transform(close_tables).into_generator().into_root_schema_for::<Scenario>();
     schema.insert("title".into(), "Driftwing scenario".into());
     schema.to_value()
-}
-
-/// Declares types that exist only to give a field its schema.
-macro_rules! forms {
-    ($($name:ident = $schema:expr;)*) => {$(
-        pub(super) enum $name {}
-
-        impl JsonSchema for $name {
-            fn schema_name() -> Cow<'static, str> {
-                stringify!($name).into()
-            }
-
-            fn json_schema(_: &mut SchemaGenerator) -> Schema {
-                Schema::try_from($schema).unwrap_or_default()
-            }
-        }
-    )*};
-}
-
-forms! {
-    Real = number(REAL);
-    Positive = number(Range::Positive);
-    NotNegative = number(Range::NotNegative);
-    Vector = list(number(REAL), 2, 3);
-    Extent = list(number(Range::Positive), 2, 3);
-    Color = json!({ "type": "string", "format": "color-hex", "pattern": "^#([0-9a-fA-F]{3}){1,2}$" });
-    SpeedForm = json!({ "anyOf": [number(Range::NotNegative), list(number(Range::NotNegative), 2, 2)] });
-    SpawnForm = spawn();
-    RuleForm = json!({ "anyOf": KINDS.iter().map(rule).collect::<Vec<_>>() });
-}
-
-pub(super) struct OneOrList<T>(PhantomData<T>);
-
-impl<T: JsonSchema> JsonSchema for OneOrList<T> {
-    fn schema_name() -> Cow<'static, str> {
-        format!("OneOrListOf{}", T::schema_name()).into()
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        one_or_list(generator.subschema_for::<T>().to_value())
-    }
-}
-
-pub(super) const REAL: Range = Range::Between(-LARGEST, LARGEST);
-
-/// The numbers of a receptor: key, range and meaning.
-pub(super) const RECEPTOR_KEYS: [(&str, Range, &str); 4] = [
-    ("distance", Range::NotNegative, "How far from the agent."),
-    ("yaw", Range::Between(-360.0, 360.0), "Degrees to the left of the heading."),
-    ("pitch", Range::Between(-180.0, 180.0), "Degrees above the heading."),
-    ("size", Range::NotNegative, "The diameter that it averages over and is drawn at."),
-];
-
-pub(super) fn number(range: Range) -> Json {
-    let (of, minimum, maximum) = match range {
-        Range::Positive => ("number", SMALLEST, LARGEST),
-        Range::NotNegative => ("number", 0.0, LARGEST),
-        Range::Between(low, high) => ("number", low, high),
-        Range::Whole(low, high) => ("integer", low.into(), high.into()),
-    };
-    json!({ "type": of, "minimum": minimum, "maximum": maximum })
-}
-
-fn number_or_param(range: Range) -> Json {
-    json!({ "anyOf": [number(range), { "type": "string", "title": "a name in [params]" }] })
-}
-
-fn list(item: Json, fewest: usize, most: usize) -> Json {
-    json!({ "type": "array", "items": item, "minItems": fewest, "maxItems": most })
-}
-
-fn one_or_list(item: Json) -> Schema {
-    json_schema!({ "anyOf": [item, { "type": "array", "items": item, "minItems": 1 }], ONE_OR_LIST: true })
-}
-
-fn described(mut schema: Json, description: &str) -> Json {
-    schema["description"] = description.into();
-    schema
-}
-
-fn spawn() -> Json {
-    let center = described(list(number(REAL), 2, 3), "The center of the ball that agents start in.");
-    let radius = described(number(Range::NotNegative), "The radius of that ball.");
-    let file = json!({ "type": "string", "description": "A table of positions and velocities, beside the scenario." });
-    json!({ "anyOf": [
-        { "type": "object", "properties": { "center": center, "radius": radius }, "required": ["center", "radius"] },
-        { "type": "object", "properties": { "file": file }, "required": ["file"] },
-    ] })
-}
-
-fn rule(kind: &Kind) -> Json {
-    let mut properties = json!({
-        "kind": { "type": "string", "const": kind.name, "description": kind.summary },
-        "name": { "type": "string", "description": "Its name in keys and sliders; by default its kind." },
-        "weight": described(number_or_param(REAL), "What its vector is multiplied by."),
-        "priority": { "type": "boolean", "description": "Whether it skips the rules below it when it is not silent." },
-    });
-    let mut required = vec!["kind"];
-    for key in kind.keys {
-        properties[key.name] = described(rule_key(key), key.doc);
-        match key.absent {
-            Absent::Required => required.push(key.name),
-            Absent::Default(default) => properties[key.name]["default"] = default.into(),
-            Absent::Optional => {}
-        }
-    }
-    json!({ "type": "object", "description": kind.summary, "properties": properties, "required": required })
-}
-
-fn rule_key(key: &Key) -> Json {
-    match key.holds {
-        KeyType::Number(range) => number_or_param(range),
-        KeyType::Choice(words) => json!({ "type": "string", "enum": words }),
-        KeyType::Scent | KeyType::Path | KeyType::Subject | KeyType::File => json!({ "type": "string" }),
-        KeyType::SpeciesList => one_or_list(json!({ "type": "string" })).to_value(),
-        KeyType::Numbers => json!({ "type": "object", "additionalProperties": number_or_param(REAL) }),
-        KeyType::Receptors => {
-            let properties = RECEPTOR_KEYS.map(|(key, range, doc)| (key, described(number_or_param(range), doc)));
-            let properties = Json::from_iter(properties);
-            list(json!({ "type": "object", "properties": properties, "required": ["distance"] }), 1, RECEPTORS)
-        }
-    }
 }

@@ -3,8 +3,11 @@
 use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use serde_json::Value as Json;
 
-/// Reads UTF-8 or UTF-16, with or without a byte order mark, and else Windows-1252. Lines end in LF or CRLF after it.
+/// Reads UTF-8 or UTF-16, with or without a byte order mark, or else Windows-1252.
+///
+/// Lines that end in CR alone are changed to end in LF.
 pub(crate) fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
     let encoding = match (Encoding::for_bom(bytes), bytes) {
         (Some((encoding, _)), _) => encoding,
@@ -34,4 +37,10 @@ pub(crate) fn unquote(text: &str) -> &str {
     let inside =
         |(open, close): (char, char)| text.strip_prefix(open)?.strip_suffix(close).filter(|t| !t.contains(close));
     [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')].into_iter().find_map(inside).unwrap_or(text)
+}
+
+/// A number, also with a typographic minus sign. A whole number keeps all of its 64 bits.
+pub(super) fn parse_number(text: &str) -> Option<Json> {
+    let text = text.trim().replace('\u{2212}', "-");
+    text.parse::<u64>().map(Json::from).or_else(|_| text.parse::<f64>().map(Json::from)).ok()
 }

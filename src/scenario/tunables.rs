@@ -1,10 +1,10 @@
 //! The numbers that a slider can change while a simulation runs.
 
-use super::fault::{Step, key_of};
-use super::limits::LARGEST;
-use super::schema::{REAL, RECEPTOR_KEYS};
-use super::{Number, Rule, Scenario, Value, limits};
-use crate::rules::{self, KeyType, Range};
+use super::definition::Scenario;
+use super::limits::{self, LARGEST};
+use super::location::{Segment, key_of};
+use super::schema_types::{REAL, RECEPTOR_KEYS};
+use crate::rules::{KeyType, Number, Range, Rule, Value};
 
 /// A number that can change while a simulation runs, with what a slider for it needs.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,8 +26,8 @@ pub struct Tunable {
     pub whole: bool,
 }
 
-/// A number of a rule: its place in the rule, its label, what was written, and what it allows.
-type Slot = (Vec<Step>, String, Number, Range);
+/// A number of a rule: its location in the rule, its label, what was written, and what it allows.
+type RuleNumber = (Vec<Segment>, String, Number, Range);
 
 impl Scenario {
     /// The numbers in `[params]`, then every number that a rule gives directly instead of naming a param.
@@ -45,14 +45,14 @@ impl Scenario {
         let mut uses = Vec::new();
         for (index, species) in self.species.iter().enumerate() {
             for (at, rule) in species.rules.iter().enumerate() {
-                let twins = species.rules[..at].iter().filter(|earlier| earlier.name() == rule.name()).count();
-                let ordinal = if twins > 0 { format!(" {}", twins + 1) } else { String::new() };
+                let same_name = species.rules[..at].iter().filter(|earlier| earlier.name() == rule.name()).count();
+                let ordinal = if same_name > 0 { format!(" {}", same_name + 1) } else { String::new() };
                 let group = format!("{}: {}{ordinal}", species.name, rule.name());
-                for (inner, label, number, range) in self.slots(rule) {
-                    let place = [vec!["species".into(), index.into(), "rule".into(), at.into()], inner].concat();
+                for (inner, label, number, range) in self.numbers_of(rule) {
+                    let location = [vec!["species".into(), index.into(), "rule".into(), at.into()], inner].concat();
                     match number {
                         Number::Fixed(value) => {
-                            of_rules.push(slider(key_of(&tree, &place), label, group.clone(), value, &[range]));
+                            of_rules.push(slider(key_of(&tree, &location), label, group.clone(), value, &[range]));
                         }
                         Number::Param(name) => uses.push((name, range)),
                     }
@@ -66,10 +66,10 @@ impl Scenario {
         params.chain(of_rules).collect()
     }
 
-    fn slots(&self, rule: &Rule) -> Vec<Slot> {
+    fn numbers_of(&self, rule: &Rule) -> Vec<RuleNumber> {
         let slot = |key: &str, number: Number, range| (vec![key.into()], key.to_owned(), number, range);
         let mut slots = vec![slot("weight", rule.weight.clone(), REAL)];
-        for key in rules::kind(&rule.kind).map_or(&[][..], |kind| kind.keys) {
+        for key in rule.declared_keys() {
             match (key.holds, rule.keys.get(key.name)) {
                 (KeyType::Number(range), Some(Value::Text(name))) => {
                     slots.push(slot(key.name, name.as_str().into(), range))
@@ -84,8 +84,8 @@ impl Scenario {
                     for (index, r) in receptors.iter().enumerate() {
                         let numbers = [&r.distance, &r.yaw, &r.pitch, &r.size].into_iter().zip(RECEPTOR_KEYS);
                         slots.extend(numbers.map(|(number, (name, range, _))| {
-                            let place = vec![key.name.into(), index.into(), name.into()];
-                            (place, format!("receptor {} {name}", index + 1), number.clone(), range)
+                            let location = vec![key.name.into(), index.into(), name.into()];
+                            (location, format!("receptor {} {name}", index + 1), number.clone(), range)
                         }));
                     }
                 }

@@ -5,8 +5,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::limits;
-use super::schema::{Extent, OneOrList};
-use super::spelled::{default_budget, one_or_list};
+use super::schema_types::{Extent, OneOrList};
+use super::serde_helpers::{default_budget, one_or_list};
 
 /// The `[world]` table.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -1,14 +1,17 @@
 //! From a scenario back to TOML.
 
 use serde_json::Value as Json;
-use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value};
+use toml_edit::{DocumentMut, Item};
 
-use super::Scenario;
+use super::definition::Scenario;
+use super::species::Spawn;
+use super::text::decode_text;
+use super::toml_tree::{toml_item, toml_table, toml_value, tree_of};
 
 impl Scenario {
     /// The scenario as TOML, which reads back as the same scenario. The files that it names are not part of it.
     pub fn to_toml(&self) -> String {
-        DocumentMut::from(table(&self.tree())).to_string()
+        DocumentMut::from(toml_table(&self.tree())).to_string()
     }
 
     /// The scenario as TOML that keeps the comments and layout of `original`, the text that it was read from.
@@ -17,27 +20,22 @@ impl Scenario {
     pub fn to_toml_like(&self, original: &[u8]) -> String {
         let read = |text: &str| {
             let document: DocumentMut = text.parse().ok()?;
-            let scenario = Self::shaped(&mut super::read::tree_of(document.as_item(), 0).ok()?).ok()?;
+            let scenario = Self::from_values(&mut tree_of(document.as_item(), 0).ok()?).ok()?;
             Some((document, scenario))
         };
-        // A spawn file's count is not a change that anyone made.
+        // The count of a species with a spawn file comes from its rows, so it is not written.
         let tree = |mut scenario: Self| {
-            let placed = scenario.species.iter_mut().filter(|species| matches!(species.spawn, super::Spawn::File(_)));
+            let placed = scenario.species.iter_mut().filter(|species| matches!(species.spawn, Spawn::File(_)));
             placed.for_each(|species| species.count = 0);
             scenario.tree()
         };
         let wanted = tree(self.clone());
-        let patched = read(&super::text::decode_text(original)).map(|(mut document, old)| {
+        let patched = read(&decode_text(original)).map(|(mut document, old)| {
             patch(document.as_item_mut(), &tree(old), &wanted);
             document.to_string()
         });
-        let faithful = |text: &String| read(text).is_some_and(|(_, scenario)| tree(scenario) == wanted);
-        patched.filter(faithful).unwrap_or_else(|| self.to_toml())
-    }
-
-    pub(super) fn tree(&self) -> Json {
-        // Only a map with keys that are not text could fail, and there is none.
-        serde_json::to_value(self).unwrap_or_default()
+        let reads_back = |text: &String| read(text).is_some_and(|(_, scenario)| tree(scenario) == wanted);
+        patched.filter(reads_back).unwrap_or_else(|| self.to_toml())
     }
 }
 
@@ -62,7 +60,7 @@ fn patch(item: &mut Item, old: &Json, new: &Json) {
             {
                 last.decor_mut().set_suffix("");
             }
-            table.insert(key, if has_heading { entry(key, new) } else { value(new).into() });
+            table.insert(key, if has_heading { toml_item(key, new) } else { toml_value(new).into() });
         }
     } else if let (Json::Array(olds), Json::Array(news)) = (old, new)
         && olds.len() == news.len()
@@ -72,55 +70,11 @@ fn patch(item: &mut Item, old: &Json, new: &Json) {
             item.get_mut(index).into_iter().for_each(|inner| patch(inner, old, new));
         }
     } else if let Some(former) = item.as_value() {
-        let mut fresh = value(new);
+        let mut fresh = toml_value(new);
         *fresh.decor_mut() = former.decor().clone();
         *item = fresh.into();
     } else {
-        *item = entry("", new);
-    }
-}
-
-fn table(tree: &Json) -> Table {
-    tree.as_object().into_iter().flatten().map(|(key, inner)| (key, entry(key, inner))).collect()
-}
-
-/// A key's value inside a table that has a heading.
-fn entry(key: &str, tree: &Json) -> Item {
-    let inline = ["spawn", "emit", "rule"].contains(&key);
-    match tree {
-        Json::Object(_) if !inline => table(tree).into(),
-        Json::Array(list) if !inline && tree[0].is_object() => list.iter().map(table).collect::<ArrayOfTables>().into(),
-        Json::Array(list) if list.len() > 1 && (tree[0].is_object() || tree[0].is_array()) => {
-            let mut lines = Array::new();
-            list.iter().for_each(|inner| lines.push_formatted(value(inner).decorated("\n  ", "")));
-            lines.set_trailing_comma(true);
-            lines.set_trailing("\n");
-            Value::from(lines).into()
-        }
-        _ => value(tree).into(),
-    }
-}
-
-fn value(tree: &Json) -> Value {
-    match tree {
-        Json::Null => f64::NAN.into(),
-        Json::Bool(flag) => (*flag).into(),
-        Json::Number(inner) => number(inner),
-        Json::String(text) => text.into(),
-        Json::Array(list) => list.iter().map(value).collect(),
-        Json::Object(keys) => keys.iter().map(|(key, inner)| (key, value(inner))).collect::<InlineTable>().into(),
-    }
-}
-
-pub(super) fn number(number: &serde_json::Number) -> Value {
-    match (number.as_i64(), number.as_f64().filter(|_| number.is_f64())) {
-        (Some(whole), _) => whole.into(),
-        (None, Some(real)) if real.abs() < 1e15 && (real as i64 as f64).to_bits() == real.to_bits() => {
-            (real as i64).into()
-        }
-        (None, Some(real)) => format!("{real:?}").parse().unwrap_or_else(|_| real.into()),
-        // TOML's integers end at 2^63, and seeds do not.
-        (None, None) => number.to_string().into(),
+        *item = toml_item("", new);
     }
 }
 

@@ -1,10 +1,12 @@
 //! Reading, checking, changing and writing scenarios and spawn tables.
 
+mod builders;
 mod changes;
 mod generated;
 mod limits;
 mod manual;
 mod mistakes;
+mod overrides;
 mod saved;
 
 use std::collections::BTreeMap;

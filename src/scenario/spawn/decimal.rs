@@ -1,4 +1,4 @@
-//! Numbers in any locale. A cell such as `1,234` means what the rest of its file says it means.
+//! Numbers in any locale. The other cells of a file decide how an ambiguous one, such as `1,234`, is read.
 
 use std::borrow::Cow;
 

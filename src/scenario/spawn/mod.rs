@@ -1,95 +1,10 @@
 //! Spawn tables, as Driftwing, spreadsheets, pandas, numpy and R write them.
 
 mod decimal;
+mod read;
 mod table;
 #[cfg(test)]
 mod tests;
 
-use glam::Vec3;
-use unicode_normalization::UnicodeNormalization;
-
-use self::table::{Row, Table};
-use super::fault::{printable, suggest};
-use super::{Boundary, Placed, Scenario, Spawn, limits, text};
-use crate::{Diagnostic, Result};
-
-/// How far outside the world, as a share of its size, rounding may have put a point.
-const ROUNDING: f64 = 1e-5;
-
-/// The agents that the file gives to the species that name it.
-pub(super) fn read(scenario: &Scenario, name: &str) -> Result<Vec<Placed>> {
-    let text = text::decode_text(scenario.files.get(name).map_or(&[], |bytes| bytes));
-    let spawn = Spawn::File(name.to_owned());
-    let takers: Vec<usize> = (0..scenario.species.len()).filter(|&at| scenario.species[at].spawn == spawn).collect();
-    place(scenario, &text, &takers)
-        .map_err(|diagnostic| Diagnostic { file: Some(name.to_owned()), ..diagnostic }.into())
-}
-
-fn place(scenario: &Scenario, text: &str, takers: &[usize]) -> Result<Vec<Placed>, Diagnostic> {
-    let flat = scenario.world.is_flat();
-    let table = Table::find(text, if flat { &["x", "y", "vx", "vy"] } else { &["x", "y", "z", "vx", "vy", "vz"] })?;
-    let species_column = table.column("species")?;
-    let depth_column = if flat { table.column("z")? } else { None };
-    let mut placed = Vec::new();
-    table.for_each_row(|row| {
-        let (position, velocity) = motion(scenario, row)?;
-        if let Some(column) = depth_column.filter(|&column| row.number(column).is_ok_and(|z| z != 0.0)) {
-            return Err(row.blame(column, "is not 0, but the world is flat"));
-        }
-        match species_column {
-            Some(column) => {
-                let species = species_of(scenario, row.text(column)).map_err(|cause| row.blame(column, &cause))?;
-                placed.extend(takers.contains(&species).then_some(Placed { species, position, velocity }));
-            }
-            None => placed.extend(takers.iter().map(|&species| Placed { species, position, velocity })),
-        }
-        if placed.len() > limits::AGENTS as usize {
-            return Err(Diagnostic::new(format!("has more agents than the limit of {}", limits::AGENTS)));
-        }
-        Ok(())
-    })?;
-    if species_column.is_none() {
-        placed.sort_by_key(|agent| agent.species);
-    }
-    Ok(placed)
-}
-
-fn motion(scenario: &Scenario, row: &Row<'_>) -> Result<(Vec3, Vec3), Diagnostic> {
-    let world = &scenario.world;
-    let axes = world.size.len();
-    let (mut position, mut velocity) = ([0.0; 3], [0.0; 3]);
-    for axis in 0..axes {
-        let column = row.needed()[axis];
-        let number = f64::from(row.number(column)?);
-        let (low, high) = world.span(axis);
-        let (size, beyond) = (high - low, (low - number).max(number - high));
-        if beyond > size * ROUNDING {
-            let cause = format!("{} is outside the world, which runs from {low} to {high}", row.text(column));
-            return Err(row.blame(column, &cause));
-        }
-        let wraps = world.boundary.get(axis).or(world.boundary.first()) == Some(&Boundary::Wrap);
-        position[axis] = match (low as f32..=high as f32).contains(&(number as f32)) {
-            true => number,
-            false if wraps => low + (number - low).rem_euclid(size),
-            false => number.clamp(low, high),
-        };
-        velocity[axis] = row.number(row.needed()[axes + axis])?.into();
-    }
-    Ok((world.to_world(&position[..axes]), world.to_world(&velocity[..axes])))
-}
-
-/// Driftwing writes an apostrophe before a name that a spreadsheet would run, and a spreadsheet may drop it.
-fn species_of(scenario: &Scenario, cell: &str) -> Result<usize, String> {
-    let bare = cell.strip_prefix('\'').unwrap_or(cell);
-    let exact = |word: &str| scenario.species_names().position(|name| name == word);
-    // macOS writes an accent as a letter of its own.
-    let folded = |word: &str| word.to_lowercase().nfc().collect::<String>();
-    let loose = || {
-        let mut alike = scenario.species_names().enumerate().filter(|(_, name)| folded(name) == folded(bare));
-        alike.next().filter(|_| alike.next().is_none()).map(|(index, _)| index)
-    };
-    exact(bare).or_else(|| exact(cell)).or_else(loose).ok_or_else(|| match cell {
-        "" => "is empty".to_owned(),
-        _ => format!("no species is named `{}`; {}", printable(bare), suggest(bare, scenario.species_names())),
-    })
-}
+pub(crate) use read::Placed;
+pub(super) use read::read_spawn_file;

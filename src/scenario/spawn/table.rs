@@ -3,9 +3,9 @@
 use csv::{ReaderBuilder, StringRecord};
 
 use super::decimal::Mark;
-use crate::Diagnostic;
-use crate::scenario::fault::printable;
+use crate::error::Diagnostic;
 use crate::scenario::limits::LARGEST;
+use crate::scenario::messages::printable;
 use crate::scenario::text::line_at;
 
 const DELIMITERS: [u8; 5] = *b",;\t| ";
@@ -21,7 +21,7 @@ pub(super) struct Table<'a> {
     names: Vec<String>,
     /// The columns of the names that the caller needs, in its order.
     needed: Vec<usize>,
-    /// None if no cell shows it.
+    /// The decimal mark, unless every cell could be read with either.
     mark: Option<Mark>,
 }
 
@@ -47,7 +47,8 @@ impl<'a> Table<'a> {
                 let missing: Vec<&str> =
                     needed.iter().copied().filter(|name| !names.iter().any(|n| n == name)).collect();
                 if missing.is_empty() {
-                    return Self { text, body, delimiter, names, needed: Vec::new(), mark: None }.settle(needed);
+                    return Self { text, body, delimiter, names, needed: Vec::new(), mark: None }
+                        .locate_columns(needed);
                 }
                 if missing.len() < closest.as_ref().map_or(needed.len(), |(_, fewest)| fewest.len()) {
                     closest = Some((body - 1, missing));
@@ -68,7 +69,8 @@ impl<'a> Table<'a> {
         })
     }
 
-    fn settle(mut self, needed: &[&str]) -> Result<Self, Diagnostic> {
+    /// Finds the columns of `needed`, and the decimal mark that their cells use.
+    fn locate_columns(mut self, needed: &[&str]) -> Result<Self, Diagnostic> {
         // R's `write.table` numbers the rows in a first column that the header leaves out.
         let mut first_width = 0;
         self.records(|cells, _| {
@@ -107,7 +109,7 @@ impl<'a> Table<'a> {
         let mut result = Ok(());
         self.records(|cells, offset| {
             let row = Row { table: self, cells, offset };
-            if !row.is_remark() {
+            if !row.is_ignored() {
                 result = row.check_shape().and_then(|()| visit(&row));
             }
             result.is_ok()
@@ -115,7 +117,7 @@ impl<'a> Table<'a> {
         result
     }
 
-    /// Shows each row that is not blank, and where it starts, for as long as `visit` returns true.
+    /// Calls `visit` with each row that is not blank and its byte offset, until it returns false.
     fn records(&self, mut visit: impl FnMut(&[&str], usize) -> bool) {
         let mut reader = reader(&self.text[self.body..], self.delimiter);
         let mut record = StringRecord::new();
@@ -152,14 +154,14 @@ impl Row<'_> {
                 "is ambiguous: its mark could be a decimal mark or group thousands; add a decimal place"
             }
             Some(_) => "must be a finite number from -1e12 to 1e12",
-            None if cell.is_empty() => return Err(self.blame(column, "is empty")),
+            None if cell.is_empty() => return Err(self.error_at(column, "is empty")),
             None if Mark::proven_by(cell).is_some() => "has another decimal mark than the numbers before it",
             None => "is not a number",
         };
-        Err(self.blame(column, &format!("`{}` {cause}", printable(cell))))
+        Err(self.error_at(column, &format!("`{}` {cause}", printable(cell))))
     }
 
-    pub fn blame(&self, column: usize, cause: &str) -> Diagnostic {
+    pub fn error_at(&self, column: usize, cause: &str) -> Diagnostic {
         let (line, name) = (self.line(), printable(&self.table.names[column]));
         Diagnostic { line: Some(line), ..Diagnostic::new(format!("row {line}, column `{name}`: {cause}")) }
     }
@@ -170,8 +172,8 @@ impl Row<'_> {
         line_at(self.table.text, self.offset + rest.iter().take_while(|byte| b"\r\n".contains(byte)).count())
     }
 
-    /// A comment, the end mark of an old editor, or the header again in files that were joined.
-    fn is_remark(&self) -> bool {
+    /// Whether it is a comment, an end-of-file character (Ctrl-Z), or a repeated header where files were joined.
+    fn is_ignored(&self) -> bool {
         let is_name = |&column: &usize| {
             self.text(column).contains(['x', 'y', 'z', 'X', 'Y', 'Z'])
                 && column_name(self.text(column)) == self.table.names[column]
@@ -189,7 +191,7 @@ impl Row<'_> {
         let (width, line) = (self.table.names.len(), || self.line());
         let cause = if self.cells.iter().skip(width).any(|cell| !cell.is_empty()) {
             format!("has {} cells under {width} names; decimal commas need quotes or semicolons", self.cells.len())
-        } else if self.swallows_rows() {
+        } else if self.has_unclosed_quote() {
             "has a quote that is never closed".to_owned()
         } else {
             return Ok(());
@@ -198,7 +200,7 @@ impl Row<'_> {
     }
 
     /// Whether a cell holds what looks like whole rows, which a stray quote would hide.
-    fn swallows_rows(&self) -> bool {
+    fn has_unclosed_quote(&self) -> bool {
         let delimiters = |line: &str| line.bytes().filter(|&byte| byte == self.table.delimiter).count();
         let is_row = |line: &str| delimiters(line) + 1 >= self.table.names.len() && line.contains(char::is_numeric);
         self.cells.iter().any(|cell| cell.contains('\n') && cell.lines().skip(1).any(is_row))
@@ -226,7 +228,7 @@ fn header_names(line: &str, delimiter: u8) -> Vec<String> {
     cells(&record.unwrap_or_default(), delimiter).into_iter().map(column_name).collect()
 }
 
-/// `# X`, `v_x` and `vx (m/s)` as the plain names.
+/// Reduces names such as `# X`, `v_x` and `vx (m/s)` to `x` and `vx`.
 fn column_name(cell: &str) -> String {
     let name = cell.split(['(', '[']).next().unwrap_or_default();
     name.chars()

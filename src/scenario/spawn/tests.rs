@@ -2,8 +2,10 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use crate::scenario::{Cohort, Placed, Scenario};
-use crate::{Error, Result};
+use super::read::Placed;
+use crate::error::{Error, Result};
+use crate::scenario::definition::Scenario;
+use crate::scenario::population::Cohort;
 
 const CLEAN: &str = "species,x,y,vx,vy\ngrèbes,1234.5,-2.25,0.5,3\ngrèbes,-7,40,0,0\n";
 

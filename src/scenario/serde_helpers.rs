@@ -1,8 +1,6 @@
 //! Defaults, and the values that a file spells differently from their Rust types.
 
-use serde::{Deserialize, Serialize, Serializer};
-
-use super::Spawn;
+use serde::{Serialize, Serializer};
 
 pub(super) fn one<T: From<u8>>() -> T {
     1.into()
@@ -48,33 +46,5 @@ pub(super) mod color {
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<[u8; 3]>, D::Error> {
         let color = parse(&String::deserialize(deserializer)?);
         color.map(Some).ok_or_else(|| serde::de::Error::custom("a color is written \"#rrggbb\""))
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(untagged)]
-pub(super) enum SpawnKeys {
-    Ball { center: Vec<f64>, radius: f64 },
-    File { file: String },
-    Anywhere {},
-}
-
-impl From<SpawnKeys> for Spawn {
-    fn from(keys: SpawnKeys) -> Self {
-        match keys {
-            SpawnKeys::Ball { center, radius } => Self::Ball { center, radius },
-            SpawnKeys::File { file } => Self::File(file),
-            SpawnKeys::Anywhere {} => Self::Anywhere,
-        }
-    }
-}
-
-impl From<Spawn> for SpawnKeys {
-    fn from(spawn: Spawn) -> Self {
-        match spawn {
-            Spawn::Ball { center, radius } => Self::Ball { center, radius },
-            Spawn::File(file) => Self::File { file },
-            Spawn::Anywhere => Self::Anywhere {},
-        }
     }
 }

@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::limits;
-use super::schema::{Color, NotNegative, OneOrList, Positive, Real};
-use super::spelled::{color, is_default, one_or_list};
+use super::schema_types::{Color, NotNegative, OneOrList, Positive, Real};
+use super::serde_helpers::{color, is_default, one_or_list};
 
 /// How a species or an actor is drawn. In a file, these keys stand in the species' or actor's own table.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

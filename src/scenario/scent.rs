@@ -1,0 +1,61 @@
+//! Scent fields and their emitters.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::schema_types::{Color, NotNegative, Positive, Vector};
+use super::serde_helpers::{color, is_default};
+
+/// A scent that an actor or each agent of a species gives off.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Emit {
+    /// Which scent.
+    pub scent: String,
+    /// Amount a second.
+    #[schemars(with = "NotNegative")]
+    pub rate: f64,
+    /// The standard deviation of the Gaussian that spreads it.
+    #[serde(default)]
+    #[schemars(with = "NotNegative")]
+    pub radius: f64,
+    /// One of the species' rules: an agent then emits only after a step in which that rule was not silent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "String")]
+    pub when: Option<String>,
+}
+
+/// A field of scent.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Scent {
+    /// Its name in keys and outputs.
+    pub name: String,
+    /// The width of a cell, at most.
+    #[schemars(with = "Positive")]
+    pub cell: f64,
+    /// Seconds in which it halves.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Positive")]
+    pub half_life: Option<f64>,
+    /// Density lost a second.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(with = "NotNegative")]
+    pub fade: f64,
+    /// Square units a second.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(with = "NotNegative")]
+    pub diffusion: f64,
+    /// Units a second.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Vector")]
+    pub wind: Option<Vec<f64>>,
+    /// The highest density that a cell holds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Positive")]
+    pub saturation: Option<f64>,
+    /// The sRGB color that it is drawn in.
+    #[serde(default, skip_serializing_if = "Option::is_none", with = "color")]
+    #[schemars(with = "Color")]
+    pub color: Option<[u8; 3]>,
+}
