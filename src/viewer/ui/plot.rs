@@ -44,7 +44,8 @@ fn curves(plot: &mut PlotUi, status: &Status) {
     for (index, color) in theme::SERIES.into_iter().enumerate().take(species).rev() {
         let points = Vec::from_iter(samples.iter().map(|sample| [sample.time, sample.polarization[index].into()]));
         plot.points(Points::new("", Vec::from_iter(points.last().copied())).radius(2.5).color(color));
-        plot.line(Line::new("", points).width(1.5).color(color));
+        // egui_plot would draw closely spaced samples as a band, which looks jagged at this size.
+        plot.line(Line::new("", points).width(1.5).color(color).allow_band(false));
     }
 }
 
