@@ -50,6 +50,7 @@ struct Embedding;
 struct ViewerPage;
 
 // Hosts keep these in state that their threads share.
+#[cfg(not(target_family = "wasm"))]
 const _: fn() = || {
     fn is_shareable<T: Send + Sync>() {}
     is_shareable::<(Gpu, Runner, Scenario, Simulation, Snapshot, Readback<Vec<Agent>>, Error)>();

@@ -1,14 +1,11 @@
 //! Making buffers and textures, and counting their bytes.
 
-use std::task::{Context, Poll, Waker};
-
 use wgpu::BufferUsages;
 
-use crate::{Error, Result};
+use super::error_scope::scoped_now;
+use crate::error::Result;
 
-pub(super) const OUT_OF_MEMORY: &str =
-    "the GPU is out of memory; use fewer agents, larger scent cells or a smaller picture, or close other programs";
-
+/// Makes buffers and textures, and adds up their size.
 pub(crate) struct Allocator<'a> {
     device: &'a wgpu::Device,
     pub bytes: u64,
@@ -16,22 +13,7 @@ pub(crate) struct Allocator<'a> {
 
 /// Runs `make`, and turns a lack of memory into an error where wgpu would call the host's handler.
 pub(crate) fn allocate<T>(device: &wgpu::Device, make: impl FnOnce(&mut Allocator<'_>) -> T) -> Result<T> {
-    let invalid = device.push_error_scope(wgpu::ErrorFilter::Validation);
-    let exhausted = device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
-    let made = make(&mut Allocator { device, bytes: 0 });
-    match (pop_error(exhausted), pop_error(invalid)) {
-        (Some(_), _) => Err(Error::Device(OUT_OF_MEMORY.to_owned())),
-        (None, Some(error)) => Err(Error::Device(format!("the GPU refused the work: {error}"))),
-        (None, None) => Ok(made),
-    }
-}
-
-/// Native backends answer at once, so this never waits.
-pub(super) fn pop_error(scope: wgpu::ErrorScopeGuard) -> Option<wgpu::Error> {
-    match std::pin::pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
-        Poll::Ready(error) => error,
-        Poll::Pending => None,
-    }
+    scoped_now(device, || Ok(make(&mut Allocator { device, bytes: 0 })))
 }
 
 /// A buffer that starts with these bytes.

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
-use super::buffer::{filled, pop_error};
+use super::buffer::filled;
 use super::lavapipe::{hide_uniforms, is_lavapipe};
+use super::program::Resource;
 use crate::{Error, Result};
 
 // As in `dispatch.wgsl`.
@@ -15,7 +16,7 @@ const GROUPS_IN_A_ROW: u32 = 16_384;
 
 /// Assembled WGSL.
 #[derive(Clone, Debug)]
-pub(crate) struct Shader {
+pub(crate) struct JoinedShader {
     pub label: &'static str,
     pub source: Arc<str>,
 }
@@ -28,7 +29,7 @@ pub(crate) struct ShaderFault {
     pub lines: Vec<usize>,
 }
 
-impl Shader {
+impl JoinedShader {
     /// Joins the parts, after the helpers that every kernel has.
     pub fn new(label: &'static str, parts: &[&str]) -> Self {
         let source = [&[include_str!("../../shaders/common/dispatch.wgsl")], parts].concat().join("\n");
@@ -49,19 +50,6 @@ impl Shader {
                 ShaderFault { message: causes.map(ToString::to_string).collect::<Vec<_>>().join(": "), lines }
             })?;
         Ok((module, info))
-    }
-}
-
-/// What a shader's variable is bound to.
-#[derive(Clone, Copy)]
-pub(crate) enum Resource<'a> {
-    Buffer(&'a wgpu::Buffer),
-    Texture(&'a wgpu::TextureView),
-}
-
-impl<'a> From<&'a wgpu::Buffer> for Resource<'a> {
-    fn from(buffer: &'a wgpu::Buffer) -> Self {
-        Self::Buffer(buffer)
     }
 }
 
@@ -129,7 +117,7 @@ impl Kernels {
     /// Binds each variable that `entry` uses to the resource of its name.
     pub fn dispatch(
         &mut self,
-        shader: &Shader,
+        shader: &JoinedShader,
         entry: &'static str,
         resources: &[(&str, Resource<'_>)],
         groups: Groups,
@@ -144,7 +132,7 @@ impl Kernels {
             let resource = match resources.iter().find(|(offered, _)| offered == name) {
                 Some((_, Resource::Buffer(buffer))) => buffer.as_entire_binding(),
                 Some((_, Resource::Texture(view))) => wgpu::BindingResource::TextureView(view),
-                None => return Err(Error::Device(format!("the {} kernel has no `{name}` to bind", shader.label))),
+                _ => return Err(Error::Device(format!("the {} kernel has no `{name}` to bind", shader.label))),
             };
             Ok(wgpu::BindGroupEntry { binding: *binding, resource })
         });
@@ -157,7 +145,7 @@ impl Kernels {
     }
 }
 
-fn compile(device: &wgpu::Device, shader: &Shader, entry: &'static str) -> Result<Kernel> {
+fn compile(device: &wgpu::Device, shader: &JoinedShader, entry: &'static str) -> Result<Kernel> {
     let label = format!("{} {entry}", shader.label);
     let (module, info) = shader.validate().map_err(|fault| {
         let line = fault.lines.first().and_then(|line| shader.source.lines().nth(line - 1)).unwrap_or_default();
@@ -200,7 +188,7 @@ fn compile(device: &wgpu::Device, shader: &Shader, entry: &'static str) -> Resul
         compilation_options: wgpu::PipelineCompilationOptions::default(),
         cache: None,
     });
-    match [pop_error(invalid), pop_error(internal)].into_iter().flatten().next() {
+    match [pollster::block_on(invalid.pop()), pollster::block_on(internal.pop())].into_iter().flatten().next() {
         Some(error) => Err(Error::Unsupported(format!("this adapter cannot run the {} kernel: {error}", shader.label))),
         None => Ok(Kernel { pipeline, layout, variables }),
     }

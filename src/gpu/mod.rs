@@ -1,23 +1,31 @@
-//! Adapters, kernels, recorded work and readback. Nothing here knows what is simulated.
+//! Adapters, shader linking, recorded commands and readback. Nothing here knows what is simulated.
 
 mod adapter;
 mod buffer;
+mod commands;
+mod device;
+mod error_scope;
 mod kernel;
 mod lavapipe;
+mod program;
 mod readback;
 mod scan;
-mod script;
-mod shared;
+mod shader;
 mod timer;
+mod validation;
+mod wgsl_struct;
 
-pub use adapter::Gpu;
 #[cfg(feature = "render")]
 pub(crate) use buffer::filled;
 pub(crate) use buffer::{Allocator, allocate};
-pub(crate) use kernel::{Dispatch, Groups, Kernels, Resource, Shader, ShaderFault};
+pub(crate) use commands::CommandList;
+pub use device::Gpu;
+pub(crate) use error_scope::{block_on, scoped, scoped_now};
+pub(crate) use kernel::{Dispatch, Groups, JoinedShader, Kernels, ShaderFault};
+pub(crate) use program::{Program, Resource};
 pub use readback::Readback;
 pub(crate) use readback::Region;
 pub(crate) use scan::Scan;
-pub(crate) use script::Script;
-pub(crate) use shared::{Shared, WgslType, shared};
+pub(crate) use shader::Shader;
 pub(crate) use timer::Timer;
+pub(crate) use wgsl_struct::{WgslStruct, WgslType, wgsl_struct};

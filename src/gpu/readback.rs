@@ -1,10 +1,11 @@
 //! Copying results to the CPU without waiting for them.
 
-use std::sync::mpsc::{Receiver, TryRecvError, channel};
-use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::pin::Pin;
+use std::task::{Context, Poll, Waker, ready};
 
-use crate::{Error, Result};
+use futures_channel::oneshot;
+
+use crate::error::{Error, Result};
 
 type Decoder<T> = Box<dyn FnOnce(&[&[u8]]) -> T + Send + Sync>;
 
@@ -28,13 +29,14 @@ impl<'a> Region<'a> {
 /// A result on its way from the GPU.
 ///
 /// It arrives once the encoder that asked for it has been submitted and has run, and the device has been polled.
-/// Every `Queue::submit` polls, so a frame loop needs to do nothing more.
+/// Every `Queue::submit` polls, so a frame loop needs to do nothing more. It is also a future, which a browser
+/// completes by itself.
 #[must_use = "a readback does nothing unless it is taken"]
 pub struct Readback<T> {
     copies: Vec<(wgpu::Buffer, usize)>,
-    /// Never locked; it lets a host keep the readback in shared state.
-    deliveries: Mutex<Receiver<bool>>,
-    delivered: Vec<bool>,
+    /// For each copy that is not mapped yet, whether mapping it succeeds.
+    pending: Vec<oneshot::Receiver<bool>>,
+    has_failed: bool,
     decode: Option<Decoder<T>>,
 }
 
@@ -46,7 +48,6 @@ impl<T> Readback<T> {
         regions: &[Region<'_>],
         decode: impl FnOnce(&[&[u8]]) -> T + Send + Sync + 'static,
     ) -> Self {
-        let (sender, deliveries) = channel();
         let copy = |region: &Region<'_>| {
             let copy = device.create_buffer(&wgpu::BufferDescriptor {
                 label: Some("readback"),
@@ -55,42 +56,46 @@ impl<T> Readback<T> {
                 mapped_at_creation: false,
             });
             encoder.copy_buffer_to_buffer(region.buffer, region.offset, &copy, 0, region.bytes);
-            let sender = sender.clone();
+            let (sender, mapped) = oneshot::channel();
             // Nobody listens once the readback has been dropped.
             encoder.map_buffer_on_submit(&copy, wgpu::MapMode::Read, .., move |mapped| _ = sender.send(mapped.is_ok()));
-            (copy, region.bytes as usize)
+            ((copy, region.bytes as usize), mapped)
         };
-        let copies = regions.iter().map(copy).collect();
-        Self { copies, deliveries: Mutex::new(deliveries), delivered: Vec::new(), decode: Some(Box::new(decode)) }
+        let (copies, pending) = regions.iter().map(copy).unzip();
+        Self { copies, pending, has_failed: false, decode: Some(Box::new(decode)) }
     }
 
     /// The result, once: `None` before it has arrived and after it has been taken. This never blocks.
     pub fn try_take(&mut self) -> Option<Result<T>> {
-        while self.delivered.len() < self.copies.len() {
-            match self.deliveries().try_recv() {
-                Ok(mapped) => self.delivered.push(mapped),
-                Err(TryRecvError::Empty) => return None,
-                Err(TryRecvError::Disconnected) => self.delivered.push(false),
-            }
+        match self.poll_take(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(result) => result,
+            Poll::Pending => None,
         }
-        let decode = self.decode.take()?;
+    }
+
+    fn poll_take(&mut self, context: &mut Context<'_>) -> Poll<Option<Result<T>>> {
+        while let Some(mapped) = self.pending.last_mut() {
+            self.has_failed |= ready!(Pin::new(mapped).poll(context)) != Ok(true);
+            self.pending.pop();
+        }
+        let Some(decode) = self.decode.take() else { return Poll::Ready(None) };
         let copies = std::mem::take(&mut self.copies);
         let views: Option<Vec<_>> = copies.iter().map(|(copy, _)| copy.get_mapped_range(..).ok()).collect();
-        let Some(views) = views.filter(|_| !self.delivered.contains(&false)) else {
+        let Some(views) = views.filter(|_| !self.has_failed) else {
             let cause = "a result could not be read back: the device was lost, or the encoder was dropped";
-            return Some(Err(Error::Device(cause.to_owned())));
+            return Poll::Ready(Some(Err(Error::Device(cause.to_owned()))));
         };
         let parts: Vec<&[u8]> = views.iter().zip(&copies).map(|(view, (_, bytes))| &view[..*bytes]).collect();
-        Some(Ok(decode(&parts)))
+        Poll::Ready(Some(Ok(decode(&parts))))
     }
+}
 
-    fn deliveries(&mut self) -> &Receiver<bool> {
-        self.deliveries.get_mut().unwrap_or_else(PoisonError::into_inner)
-    }
+impl<T> Future for Readback<T> {
+    type Output = Result<T>;
 
-    /// Whether another part arrives soon.
-    pub(super) fn await_delivery(&mut self) -> bool {
-        self.deliveries().recv_timeout(Duration::from_secs(5)).map(|mapped| self.delivered.push(mapped)).is_ok()
+    fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Result<T>> {
+        let taken = self.get_mut().poll_take(context);
+        taken.map(|result| result.unwrap_or_else(|| Err(Error::input("the readback was taken already"))))
     }
 }
 

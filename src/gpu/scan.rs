@@ -1,6 +1,6 @@
 //! An exclusive prefix sum, in place.
 
-use super::{Allocator, Dispatch, Groups, Kernels, Shader};
+use super::{Allocator, Dispatch, Groups, JoinedShader, Kernels};
 use crate::Result;
 
 /// Values that one thread sums. `scan.wgsl` has the same number.
@@ -23,8 +23,8 @@ impl Scan {
         &self.levels[0]
     }
 
-    pub fn shader() -> Shader {
-        Shader::new("scan", &[include_str!("../../shaders/common/scan.wgsl")])
+    pub fn shader() -> JoinedShader {
+        JoinedShader::new("scan", &[include_str!("../../shaders/common/scan.wgsl")])
     }
 
     /// The dispatches that scan the first `count` values. Those after them become meaningless.
@@ -48,7 +48,7 @@ fn level_counts(count: u32) -> Vec<u32> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::gpu::{Gpu, Readback, Region, Script, allocate};
+    use crate::gpu::{CommandList, Gpu, Readback, Region, allocate};
 
     #[test]
     fn matches_a_running_sum_at_aligned_ragged_and_huge_sizes() {
@@ -57,7 +57,7 @@ mod tests {
         for count in [1, 63, 64, 65, 4096, 4097, 300_001, 17_000_003] {
             let values: Vec<u32> = (0..count).map(|i: u32| i.wrapping_mul(2_654_435_761) >> 27).collect();
             let scan = allocate(&gpu.device, |allocator| Scan::new(allocator, "test", count + 500)).unwrap();
-            let (mut script, mut encoder) = (Script::default(), gpu.encoder());
+            let (mut script, mut encoder) = (CommandList::default(), gpu.encoder());
             script.write(scan.values(), 0, bytemuck::cast_slice(&values));
             script.run_all(&scan.dispatches(&mut kernels, count).unwrap());
             script.encode(&gpu.device, &mut encoder, None);

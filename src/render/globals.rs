@@ -8,7 +8,7 @@ use super::landscape::Landscape;
 use super::settings::takes_linear;
 use super::{Frame, Target};
 use crate::SimView;
-use crate::gpu::{WgslType, shared};
+use crate::gpu::{WgslType, wgsl_struct};
 
 impl WgslType for Mat4 {
     const NAME: &'static str = "mat4x4f";
@@ -18,7 +18,7 @@ impl WgslType for Vec2 {
     const NAME: &'static str = "vec2f";
 }
 
-shared! {
+wgsl_struct! {
     struct Globals {
         clip_from_world: Mat4,
         /// Gives an offset from the eye, which keeps its precision far from the origin.

@@ -5,7 +5,7 @@ use wgpu::{BindingResource, BufferUsages, ShaderStages, TextureFormat, TextureVi
 use super::Target;
 use super::globals::Globals;
 use super::shaders::Shader;
-use crate::gpu::{Shared, filled};
+use crate::gpu::{WgslStruct, filled};
 
 /// What a binding holds.
 #[derive(Clone, Copy)]

@@ -5,10 +5,10 @@ use glam::Vec3;
 use super::daylight::linear;
 use super::models::MODELS;
 use crate::Scenario;
-use crate::gpu::shared;
+use crate::gpu::wgsl_struct;
 use crate::scenario::{Look, Model};
 
-shared! {
+wgsl_struct! {
     struct Costume {
         color: Vec3,
         size: f32,

@@ -8,7 +8,7 @@ use super::receptors::Receptors;
 use super::scenery::Scenery;
 use super::scent::Scent;
 use super::{Frame, Target, looks};
-use crate::gpu::{Shared, allocate};
+use crate::gpu::{WgslStruct, allocate};
 use crate::{Error, Result, SimView};
 
 /// Draws simulations in a render pass that the host begins. It never submits, waits or reads a clock.

@@ -6,7 +6,7 @@ use wgpu::{BindingResource, BufferUsages, ShaderStages, TextureFormat, TextureVi
 use super::daylight::linear;
 use super::kit::{self, Kit, Recipe, Slot};
 use super::shaders::Shader;
-use crate::gpu::{Shared, shared};
+use crate::gpu::{WgslStruct, wgsl_struct};
 use crate::scenario::limits;
 use crate::{Scenario, SimView};
 
@@ -18,7 +18,7 @@ const GLOW_FORMATS: [TextureFormat; 2] = [TextureFormat::Rgba16Float, TextureFor
 const GLOW_ROWS: u32 = 200;
 const MOTES: u32 = 24_000;
 
-shared! {
+wgsl_struct! {
     /// One scent, on its way into the volume of color.
     struct Source {
         color: Vec3,

@@ -5,7 +5,7 @@ use super::globals::Globals;
 use super::looks::Costume;
 use super::scent::Source;
 use crate::SimView;
-use crate::gpu::Shared;
+use crate::gpu::WgslStruct;
 
 macro_rules! part {
     ($name:literal) => {

@@ -6,10 +6,10 @@ use glam::{DVec3, Vec3};
 use super::roster::Roster;
 use super::sight::species_named;
 use super::uniforms::{Order, obstacles_wgsl, shader, wgsl};
-use crate::gpu::Shader;
+use crate::gpu::JoinedShader;
 use crate::scenario::{Actor, Scenario};
 
-pub(super) fn actors_shader(scenario: &Scenario) -> Shader {
+pub(super) fn actors_shader(scenario: &Scenario) -> JoinedShader {
     shader("actors", scenario, &[&obstacles_wgsl(scenario), wgsl!("actors")])
 }
 

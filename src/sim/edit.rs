@@ -7,7 +7,7 @@ use super::actors::{HOLD, RUN_TO, SCRIPTED, STEER};
 use super::passes::populate_shader;
 use super::state::ACTOR_BYTES;
 use super::uniforms::{Edit, Obstacle};
-use crate::gpu::Shared;
+use crate::gpu::WgslStruct;
 use crate::{Error, Result};
 
 // As in `populate.wgsl`.

@@ -5,7 +5,7 @@ use glam::{DVec3, Vec4};
 use super::Simulation;
 use super::uniforms::{shader, wgsl};
 use super::wiring::Wiring;
-use crate::gpu::{Dispatch, Groups, Readback, Region, Shader, allocate};
+use crate::gpu::{Dispatch, Groups, JoinedShader, Readback, Region, allocate};
 use crate::{Result, Scenario};
 
 const SHARE_BYTES: u64 = 64;
@@ -36,7 +36,7 @@ pub struct Metrics {
     pub caught: u64,
 }
 
-pub(super) fn metrics_shader(scenario: &Scenario) -> Shader {
+pub(super) fn metrics_shader(scenario: &Scenario) -> JoinedShader {
     shader("metrics", scenario, &[wgsl!("metrics")])
 }
 

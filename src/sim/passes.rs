@@ -8,10 +8,10 @@ use super::state::State;
 use super::steering::Subject;
 use super::uniforms::{obstacles_wgsl, shader, wgsl};
 use super::wiring::{Constants, Wiring};
-use crate::gpu::{Dispatch, Groups, Kernels, Scan, Shader};
+use crate::gpu::{Dispatch, Groups, JoinedShader, Kernels, Scan};
 use crate::{Result, Scenario};
 
-pub(super) fn populate_shader(scenario: &Scenario) -> Shader {
+pub(super) fn populate_shader(scenario: &Scenario) -> JoinedShader {
     shader("populate", scenario, &[&obstacles_wgsl(scenario), wgsl!("birth"), wgsl!("populate")])
 }
 

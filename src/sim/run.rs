@@ -9,7 +9,7 @@ use super::roster::Roster;
 use super::state::{EDITS_IN_A_BATCH, MARK_BYTES, State, TRIPLE_BYTES};
 use super::uniforms::{Clock, Edit, array_bytes};
 use super::wiring::Wiring;
-use crate::gpu::{Groups, Kernels, Script, Shared};
+use crate::gpu::{CommandList, Groups, Kernels, WgslStruct};
 use crate::scenario::{Cohort, Placed, Spawn};
 use crate::{Result, Scenario};
 
@@ -20,7 +20,7 @@ pub(super) struct Run {
     pub pilots: Vec<Pilot>,
     pub step: u64,
     /// Work that waits for an encoder.
-    pub script: Script,
+    pub script: CommandList,
     /// The host's changes to agents, by species and id.
     pub edits: BTreeMap<(usize, u32), Edit>,
     /// For each scent, whether its texture lags behind its buffer.
@@ -46,7 +46,7 @@ impl Run {
             scenario: scenario.clone(),
             pilots: vec![Pilot::new(); scenario.actors.len()],
             step: 0,
-            script: Script::default(),
+            script: CommandList::default(),
             edits: BTreeMap::new(),
             stale_textures: vec![true; scenario.scents.len()],
             state,

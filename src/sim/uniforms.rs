@@ -3,7 +3,7 @@
 use glam::{DVec3, IVec3, UVec2, UVec3, Vec3};
 
 use super::roster::Span;
-use crate::gpu::{Shader, Shared, shared};
+use crate::gpu::{JoinedShader, WgslStruct, wgsl_struct};
 use crate::scenario::{self, Boundary, NoiseShape, Scenario, Shape, Spawn};
 
 /// Seconds over which the turn rate that a creature banks by is smoothed.
@@ -19,7 +19,7 @@ macro_rules! wgsl {
 }
 pub(super) use wgsl;
 
-shared! {
+wgsl_struct! {
     struct World {
         low: Vec3,
         dt: f32,
@@ -138,7 +138,7 @@ shared! {
 }
 
 /// A kernel for this scenario's world, made of these parts.
-pub(super) fn shader(label: &'static str, scenario: &Scenario, parts: &[&str]) -> Shader {
+pub(super) fn shader(label: &'static str, scenario: &Scenario, parts: &[&str]) -> JoinedShader {
     let declarations = [
         format!("const FLAT = {};\n", scenario.world.is_flat()),
         World::wgsl(),
@@ -153,7 +153,7 @@ pub(super) fn shader(label: &'static str, scenario: &Scenario, parts: &[&str]) -
         Emitter::wgsl(),
     ];
     let common = [&declarations.concat(), super::SimView::WGSL, wgsl!("world"), wgsl!("random"), wgsl!("species")];
-    Shader::new(label, &[&common, parts].concat())
+    JoinedShader::new(label, &[&common, parts].concat())
 }
 
 /// The WGSL for kernels that meet obstacles.
@@ -162,7 +162,7 @@ pub(super) fn obstacles_wgsl(scenario: &Scenario) -> String {
 }
 
 /// The bytes of an array with at least one element.
-pub(super) fn array_bytes<T: Shared + Default>(items: impl IntoIterator<Item = T>) -> Vec<u8> {
+pub(super) fn array_bytes<T: WgslStruct + Default>(items: impl IntoIterator<Item = T>) -> Vec<u8> {
     let bytes: Vec<u8> = items.into_iter().flat_map(|item| item.bytes()).collect();
     if bytes.is_empty() { T::default().bytes() } else { bytes }
 }

@@ -2,7 +2,7 @@
 
 use super::state::State;
 use super::uniforms::{Grid, Obstacle, Traits, World, array_bytes};
-use crate::gpu::{Dispatch, Groups, Kernels, Resource, Shader, Shared};
+use crate::gpu::{Dispatch, Groups, JoinedShader, Kernels, Resource, WgslStruct};
 use crate::{Result, Scenario};
 
 /// A scenario's numbers on the GPU. Tuning makes new ones, so work already encoded keeps the old.
@@ -45,7 +45,7 @@ impl Wiring<'_> {
     /// Binds a kernel to `extra` and to whatever it uses of the state and the constants.
     pub fn dispatch(
         &mut self,
-        shader: &Shader,
+        shader: &JoinedShader,
         entry: &'static str,
         extra: &[(&str, Resource<'_>)],
         groups: Groups,
@@ -74,7 +74,7 @@ impl Wiring<'_> {
     pub fn over_species(
         &mut self,
         species: usize,
-        shader: &Shader,
+        shader: &JoinedShader,
         entry: &'static str,
         extra: &[(&str, Resource<'_>)],
     ) -> Result<Dispatch> {

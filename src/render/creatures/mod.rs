@@ -7,7 +7,7 @@ use super::looks::{self, Costume};
 use super::models::{self, Bone, DETAILS, JOINTS, KEYS, MODELS, Mesh, Store, Vertex};
 use super::scenery::Shadows;
 use super::shaders::Shader;
-use crate::gpu::{Shared, filled, shared};
+use crate::gpu::{WgslStruct, filled, wgsl_struct};
 use crate::{Error, Result, SimView};
 
 // These mirror crowd.wgsl and cull.wgsl.
@@ -23,7 +23,7 @@ const GROUP: u32 = 128;
 /// Copies of the mesh in one instance, at each level of detail. GPUs run many tiny instances badly.
 const COPIES: [u32; DETAILS] = [1, 4, 24, 64];
 
-shared! {
+wgsl_struct! {
     /// The arguments of an indirect draw, then the creatures that it covers.
     struct Draw {
         indices: u32,
@@ -239,7 +239,12 @@ impl Creatures {
         self.cast = std::array::from_fn(|model| species.iter().chain(&actors).any(|it| it.model as usize == model));
         for (first, costumes) in [(0, species), (FIRST_ACTOR, actors)] {
             let offset = self.costumes.size() / COSTUMES as u64 * first as u64;
-            kit.upload(encoder, &self.costumes, offset, &costumes.iter().flat_map(Shared::bytes).collect::<Vec<_>>());
+            kit.upload(
+                encoder,
+                &self.costumes,
+                offset,
+                &costumes.iter().flat_map(WgslStruct::bytes).collect::<Vec<_>>(),
+            );
         }
         let shadow_detail = [500, 5000].iter().filter(|&&many| view.agent_count > many).count() + 1;
         let draw = |bin: usize| {

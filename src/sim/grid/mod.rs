@@ -10,7 +10,7 @@ use super::roster::Roster;
 use super::sight::Sight;
 use super::uniforms::{shader, wgsl};
 use super::wiring::Wiring;
-use crate::gpu::{Allocator, Dispatch, Groups, Resource, Scan, Script, Shader, Shared};
+use crate::gpu::{Allocator, CommandList, Dispatch, Groups, JoinedShader, Resource, Scan, WgslStruct};
 use crate::{Result, Scenario};
 
 /// Up to this many agents in all, ranking a whole crowd costs less than the passes that would split it.
@@ -125,7 +125,7 @@ impl SortBuffers {
     }
 }
 
-pub(super) fn shaders(scenario: &Scenario, records: Records) -> [Shader; 3] {
+pub(super) fn shaders(scenario: &Scenario, records: Records) -> [JoinedShader; 3] {
     [
         zoom::zoom_shader(scenario),
         shader("grid", scenario, &[wgsl!("grid"), wgsl!("grid_count")]),
@@ -152,7 +152,7 @@ impl Sort {
         for species in (0..zooms.len()).filter(|&species| zooms[species].len() > 1) {
             sort.zooming.extend(zoom::passes(wiring, species, &grids[species])?);
         }
-        let each_species = |wiring: &mut Wiring<'_>, shader: &Shader, entry, extra: &[(&str, Resource<'_>)]| {
+        let each_species = |wiring: &mut Wiring<'_>, shader: &JoinedShader, entry, extra: &[(&str, Resource<'_>)]| {
             let members = (0..scenario.species.len()).filter(|&species| state.sorted[species]);
             let dispatch = |species: usize| {
                 wiring.over_species(species, shader, entry, &[extra, &[("grid", (&grids[species]).into())]].concat())
@@ -180,7 +180,7 @@ impl Sort {
         Ok(sort)
     }
 
-    pub fn write(&self, buffers: &SortBuffers, script: &mut Script) {
+    pub fn write(&self, buffers: &SortBuffers, script: &mut CommandList) {
         if self.stages.is_empty() {
             return;
         }

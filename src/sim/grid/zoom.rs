@@ -5,7 +5,7 @@
 //! from all others, so they are chosen only when the coarse ones would put most agents near their budget.
 
 use super::plan::Plan;
-use crate::gpu::{Dispatch, Groups, Shader};
+use crate::gpu::{Dispatch, Groups, JoinedShader};
 use crate::sim::uniforms::{array_bytes, shader, wgsl};
 use crate::sim::wiring::Wiring;
 use crate::{Result, Scenario};
@@ -31,7 +31,7 @@ pub(super) fn finer_plans(plan: &Plan, agents: u32) -> Vec<Plan> {
     SPLITS.map(zoomed).into()
 }
 
-pub(super) fn zoom_shader(scenario: &Scenario) -> Shader {
+pub(super) fn zoom_shader(scenario: &Scenario) -> JoinedShader {
     let constants = format!("const PACKED = {PACKED}u;\nconst SURVEY_STRIDE = {SURVEY_STRIDE}u;");
     shader("grid", scenario, &[&constants, wgsl!("grid"), wgsl!("grid_zoom")])
 }

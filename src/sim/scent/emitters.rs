@@ -3,7 +3,7 @@
 use glam::{DVec3, IVec3, Vec3};
 
 use super::{FieldState, Geometry};
-use crate::gpu::{Dispatch, Groups, Resource, Shader, Shared};
+use crate::gpu::{Dispatch, Groups, JoinedShader, Resource, WgslStruct};
 use crate::scenario::Scenario;
 use crate::sim::uniforms::{Emitter, shader, wgsl};
 use crate::sim::wiring::Wiring;
@@ -20,7 +20,7 @@ const CELLS_A_THREAD: i32 = 512;
 /// Mesa 22 ends a thread's loops after 65,535 rounds.
 const MOST_CELLS_IN_A_LAYER: i64 = 50_000;
 
-pub(in crate::sim) fn deposit_shader(scenario: &Scenario) -> Shader {
+pub(in crate::sim) fn deposit_shader(scenario: &Scenario) -> JoinedShader {
     shader("scent", scenario, &[wgsl!("field"), wgsl!("deposit")])
 }
 

@@ -9,7 +9,7 @@ use glam::{DVec3, IVec3, UVec3, Vec3};
 
 use super::uniforms::{Drift, Field, UNLIMITED, extent, shader, wgsl, wrapped_axes};
 use super::wiring::Wiring;
-use crate::gpu::{Allocator, Dispatch, Groups, Resource, Script, Shader, Shared};
+use crate::gpu::{Allocator, CommandList, Dispatch, Groups, JoinedShader, Resource, WgslStruct};
 use crate::{Result, Scenario};
 
 /// Cells along z that one thread of the stencil walks.
@@ -30,7 +30,7 @@ pub(super) fn has_species_emitters(scenario: &Scenario, scent: usize) -> bool {
     scenario.species.iter().flat_map(|species| &species.emit).any(|emit| emit.scent == scenario.scents[scent].name)
 }
 
-pub(super) fn physics_shader(scenario: &Scenario) -> Shader {
+pub(super) fn physics_shader(scenario: &Scenario) -> JoinedShader {
     shader("scent", scenario, &[&format!("const COLUMN_DEPTH = {COLUMN_DEPTH};"), wgsl!("field"), wgsl!("scent")])
 }
 
@@ -177,13 +177,13 @@ impl FieldPasses {
         Ok(Self { scent: index, geometry, wraps, wind, field, drift, of_actors, of_species, physics, blowing })
     }
 
-    pub fn write_deposits(&self, state: &FieldState, script: &mut Script) {
+    pub fn write_deposits(&self, state: &FieldState, script: &mut CommandList) {
         state.deposits.iter().flatten().for_each(|words| script.clear(words));
         script.run_all(&self.of_actors[state.side]);
         script.run_all(&self.of_species);
     }
 
-    pub fn write_physics(&self, state: &mut FieldState, script: &mut Script) {
+    pub fn write_physics(&self, state: &mut FieldState, script: &mut CommandList) {
         for (pass, flips) in &self.physics {
             script.run(&pass[state.side]);
             state.side ^= usize::from(*flips);
@@ -202,7 +202,7 @@ impl FieldPasses {
         self.write_texture(state, script);
     }
 
-    pub fn write_texture(&self, state: &FieldState, script: &mut Script) {
+    pub fn write_texture(&self, state: &FieldState, script: &mut CommandList) {
         if let Some([_, interpolate]) = self.blowing.as_ref().filter(|_| state.offset != DVec3::ZERO) {
             script.run(&interpolate[state.side]);
         }

@@ -10,7 +10,7 @@ use super::grid::Records;
 use super::sight::Sight;
 use super::uniforms::{obstacles_wgsl, shader, wgsl};
 use super::wiring::Wiring;
-use crate::gpu::{Dispatch, Resource, Shader, ShaderFault};
+use crate::gpu::{Dispatch, JoinedShader, Resource, ShaderFault};
 use crate::scenario::{Scenario, Species, Speed};
 use crate::{Diagnostic, Error, Result, rules};
 
@@ -34,7 +34,7 @@ pub(super) struct Subject<'a> {
 
 /// A species' kernel and the numbers that it reads.
 pub(super) struct Fused {
-    pub shader: Shader,
+    pub shader: JoinedShader,
     species: usize,
     numbers: Numbers,
     scents: Vec<usize>,
@@ -115,7 +115,7 @@ fn scent_wgsl(scents: &[usize]) -> String {
 }
 
 /// Finds the user's file and line behind a fault of the whole kernel.
-fn blame(shader: &Shader, parts: &[Part], fault: &ShaderFault) -> Error {
+fn blame(shader: &JoinedShader, parts: &[Part], fault: &ShaderFault) -> Error {
     let lines: Vec<&str> = shader.source.split('\n').collect();
     let mut end = lines.len() + 1;
     let mut customs = Vec::new();

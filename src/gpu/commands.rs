@@ -17,12 +17,12 @@ enum Command {
 }
 
 #[derive(Default)]
-pub(crate) struct Script {
+pub(crate) struct CommandList {
     commands: Vec<Command>,
     pages: Vec<Vec<u8>>,
 }
 
-impl Script {
+impl CommandList {
     pub fn run(&mut self, dispatch: &Dispatch) {
         if !matches!(dispatch.groups, Groups::Direct(groups) if groups.contains(&0)) {
             self.commands.push(Command::Run(dispatch.clone()));

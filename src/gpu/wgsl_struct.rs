@@ -11,8 +11,8 @@ macro_rules! wgsl_types {
 wgsl_types!(f32 = "f32", u32 = "u32", glam::UVec2 = "vec2u", glam::Vec3 = "vec3f", glam::UVec3 = "vec3u");
 wgsl_types!(glam::IVec3 = "vec3i");
 
-/// A struct made by [`shared!`].
-pub(crate) trait Shared: encase::ShaderType + encase::internal::WriteInto + Sized {
+/// A struct made by [`wgsl_struct!`].
+pub(crate) trait WgslStruct: encase::ShaderType + encase::internal::WriteInto + Sized {
     /// Its declaration in WGSL.
     fn wgsl() -> String;
 
@@ -25,13 +25,13 @@ pub(crate) trait Shared: encase::ShaderType + encase::internal::WriteInto + Size
 }
 
 /// Declares structs for both languages.
-macro_rules! shared {
+macro_rules! wgsl_struct {
     ($($(#[$doc:meta])* struct $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty,)* })*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, encase::ShaderType)]
         pub(crate) struct $name { $($(#[$field_doc])* pub $field: $type,)* }
 
-        impl $crate::gpu::Shared for $name {
+        impl $crate::gpu::WgslStruct for $name {
             fn wgsl() -> String {
                 let fields = [$(format!("{}: {}", stringify!($field), <$type as $crate::gpu::WgslType>::NAME)),*];
                 format!("struct {} {{ {} }}\n", stringify!($name), fields.join(", "))
@@ -39,4 +39,4 @@ macro_rules! shared {
         }
     )*};
 }
-pub(crate) use shared;
+pub(crate) use wgsl_struct;

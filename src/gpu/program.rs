@@ -1,0 +1,162 @@
+//! A linked shader on a device. Its layout is read from the shader, and resources are bound by name.
+
+use wgpu::{BindingType, ShaderStages};
+
+use super::shader::{Shader, declared_name};
+use super::validation::validate;
+use crate::error::{Error, Result};
+
+/// What a shader's variable is bound to.
+#[derive(Clone, Copy)]
+pub(crate) enum Resource<'a> {
+    Buffer(&'a wgpu::Buffer),
+    Texture(&'a wgpu::TextureView),
+    #[cfg_attr(not(feature = "render"), expect(dead_code))]
+    Sampler(&'a wgpu::Sampler),
+}
+
+impl<'a> From<&'a wgpu::Buffer> for Resource<'a> {
+    fn from(buffer: &'a wgpu::Buffer) -> Self {
+        Self::Buffer(buffer)
+    }
+}
+
+impl<'a> From<&'a wgpu::TextureView> for Resource<'a> {
+    fn from(view: &'a wgpu::TextureView) -> Self {
+        Self::Texture(view)
+    }
+}
+
+#[cfg(feature = "render")]
+impl<'a> From<&'a wgpu::Sampler> for Resource<'a> {
+    fn from(sampler: &'a wgpu::Sampler) -> Self {
+        Self::Sampler(sampler)
+    }
+}
+
+/// Entry points that share one bind group, which is group 0.
+pub(crate) struct Program {
+    device: wgpu::Device,
+    name: String,
+    pub module: wgpu::ShaderModule,
+    pub layout: wgpu::PipelineLayout,
+    group_layout: wgpu::BindGroupLayout,
+    /// Each resource's name and binding.
+    variables: Vec<(String, u32)>,
+}
+
+impl Program {
+    /// Links these entry points of a shader.
+    #[cfg(feature = "render")]
+    pub fn new(device: &wgpu::Device, shader: &Shader, entries: &[&str]) -> Result<Self> {
+        Self::from_wgsl(device, shader, &shader.link(entries)?.to_string())
+    }
+
+    pub(super) fn from_wgsl(device: &wgpu::Device, shader: &Shader, wgsl: &str) -> Result<Self> {
+        let name = shader.name().to_owned();
+        let (module, info) = validate(wgsl).map_err(|error| {
+            let line = error.lines.first().and_then(|line| wgsl.lines().nth(line - 1)).unwrap_or_default();
+            Error::Device(format!("the {name} shader is invalid: {}, at `{}`", error.message, line.trim()))
+        })?;
+        let (variables, entries): (Vec<_>, Vec<_>) = reflect(&module, &info).into_iter().unzip();
+        let variables = variables.into_iter().zip(entries.iter().map(|entry| entry.binding)).collect();
+        let label = Some(name.as_str());
+        let group_layout =
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label,
+            bind_group_layouts: &[Some(&group_layout)],
+            immediate_size: 0,
+        });
+        let source = wgpu::ShaderSource::Wgsl(wgsl.into());
+        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+        Ok(Self { device: device.clone(), name, module, layout, group_layout, variables })
+    }
+
+    pub fn compute_pipeline(&self, entry: &str) -> wgpu::ComputePipeline {
+        self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(entry),
+            layout: Some(&self.layout),
+            module: &self.module,
+            entry_point: Some(entry),
+            compilation_options: wgpu::PipelineCompilationOptions::default(),
+            cache: None,
+        })
+    }
+
+    /// Binds each variable to the first resource of its name. Resources that it does not use are ignored.
+    pub fn bind(&self, resources: &[(&str, Resource<'_>)]) -> Result<wgpu::BindGroup> {
+        let entries = self.variables.iter().map(|(name, binding)| {
+            let resource = match resources.iter().find(|(offered, _)| offered == name) {
+                Some((_, Resource::Buffer(buffer))) => buffer.as_entire_binding(),
+                Some((_, Resource::Texture(view))) => wgpu::BindingResource::TextureView(view),
+                Some((_, Resource::Sampler(sampler))) => wgpu::BindingResource::Sampler(sampler),
+                None => return Err(Error::Device(format!("the {} shader has no `{name}` to bind", self.name))),
+            };
+            Ok(wgpu::BindGroupEntry { binding: *binding, resource })
+        });
+        Ok(self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some(&self.name),
+            layout: &self.group_layout,
+            entries: &entries.collect::<Result<Vec<_>>>()?,
+        }))
+    }
+}
+
+/// The name and the layout of each resource that an entry point uses.
+fn reflect(module: &naga::Module, info: &naga::valid::ModuleInfo) -> Vec<(String, wgpu::BindGroupLayoutEntry)> {
+    let mut resources = Vec::new();
+    for (handle, variable) in module.global_variables.iter() {
+        let (mut visibility, mut is_sampled) = (ShaderStages::NONE, false);
+        for (index, entry) in module.entry_points.iter().enumerate() {
+            let uses = info.get_entry_point(index);
+            is_sampled |= uses.sampling_set.iter().any(|pair| pair.image == handle);
+            visibility |= match entry.stage {
+                _ if uses[handle].is_empty() => ShaderStages::NONE,
+                naga::ShaderStage::Vertex => ShaderStages::VERTEX,
+                naga::ShaderStage::Fragment => ShaderStages::FRAGMENT,
+                _ => ShaderStages::COMPUTE,
+            };
+        }
+        let Some(slot) = variable.binding.as_ref().filter(|_| !visibility.is_empty()) else { continue };
+        let ty = binding_type(variable.space, &module.types[variable.ty].inner, is_sampled);
+        let name = declared_name(variable.name.as_deref().unwrap_or_default()).to_owned();
+        resources.push((name, wgpu::BindGroupLayoutEntry { binding: slot.binding, visibility, ty, count: None }));
+    }
+    resources
+}
+
+/// A texture that is only ever loaded from need not be filterable, which float32 textures are not everywhere.
+fn binding_type(space: naga::AddressSpace, held: &naga::TypeInner, is_sampled: bool) -> BindingType {
+    use wgpu::{BufferBindingType, SamplerBindingType, StorageTextureAccess, TextureSampleType, TextureViewDimension};
+    let writes = |access: naga::StorageAccess| access.contains(naga::StorageAccess::STORE);
+    let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+    let (dimension, is_array, class) = match (space, held) {
+        (_, naga::TypeInner::Image { dim, arrayed, class }) => (*dim, *arrayed, *class),
+        (_, naga::TypeInner::Sampler { comparison: true }) => {
+            return BindingType::Sampler(SamplerBindingType::Comparison);
+        }
+        (_, naga::TypeInner::Sampler { .. }) => return BindingType::Sampler(SamplerBindingType::Filtering),
+        (naga::AddressSpace::Storage { access }, _) => {
+            return buffer(BufferBindingType::Storage { read_only: !writes(access) });
+        }
+        _ => return buffer(BufferBindingType::Uniform),
+    };
+    let view_dimension = match dimension {
+        naga::ImageDimension::D3 => TextureViewDimension::D3,
+        naga::ImageDimension::Cube => TextureViewDimension::Cube,
+        _ if is_array => TextureViewDimension::D2Array,
+        _ => TextureViewDimension::D2,
+    };
+    let sample_type = match class {
+        naga::ImageClass::Storage { access, .. } => {
+            let access = if writes(access) { StorageTextureAccess::WriteOnly } else { StorageTextureAccess::ReadOnly };
+            // No shader stores texels of another format.
+            return BindingType::StorageTexture { access, format: wgpu::TextureFormat::Rgba32Uint, view_dimension };
+        }
+        naga::ImageClass::Depth { .. } => TextureSampleType::Depth,
+        naga::ImageClass::Sampled { kind: naga::ScalarKind::Uint, .. } => TextureSampleType::Uint,
+        _ => TextureSampleType::Float { filterable: is_sampled },
+    };
+    BindingType::Texture { sample_type, view_dimension, multisampled: false }
+}

@@ -1,0 +1,113 @@
+//! Linking shader modules into WGSL.
+//!
+//! Each file under `shaders` is a [WESL](https://wesl-lang.dev) module: `sim/world.wgsl` is `package::sim::world`.
+//! A module declares its buffers and textures without `@group` or `@binding`. Linking keeps those that the entry
+//! points use, and numbers them.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+
+use include_dir::{Dir, include_dir};
+use wesl::syntax::{
+    AddressSpace, Attribute, Declaration, DeclarationKind, Expression, GlobalDeclaration, LiteralExpression,
+    ModulePath, PathOrigin, TranslationUnit,
+};
+
+use crate::error::{Error, Result};
+
+static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/shaders");
+
+/// Stands between an item's name and its module's in the linked text.
+const SEPARATOR: &str = "__";
+
+/// A root module, with the generated modules and the features that it is linked with.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Shader {
+    root: String,
+    modules: BTreeMap<String, Cow<'static, str>>,
+    features: BTreeSet<&'static str>,
+}
+
+impl Shader {
+    /// `root` is a path such as `render::sky`.
+    pub fn new(root: impl Into<String>) -> Self {
+        Self { root: root.into(), modules: BTreeMap::new(), features: BTreeSet::new() }
+    }
+
+    /// Adds a module that is not a file.
+    #[must_use]
+    pub fn with_module(mut self, path: impl Into<String>, source: impl Into<Cow<'static, str>>) -> Self {
+        self.modules.insert(path.into(), source.into());
+        self
+    }
+
+    /// Switches a feature on or off for the modules' `@if`.
+    #[must_use]
+    pub fn with_feature(mut self, feature: &'static str, is_on: bool) -> Self {
+        _ = if is_on { self.features.insert(feature) } else { self.features.remove(feature) };
+        self
+    }
+
+    pub fn name(&self) -> &str {
+        &self.root
+    }
+
+    /// WGSL that holds these items of the root module and all that they use.
+    pub fn link(&self, items: &[&str]) -> Result<TranslationUnit> {
+        let flags = self.features.iter().map(|feature| ((*feature).to_owned(), wesl::Feature::Enable)).collect();
+        let options = wesl::CompileOptions {
+            keep: Some(items.iter().map(|item| (*item).to_owned()).collect()),
+            features: wesl::Features { flags, ..Default::default() },
+            // naga validates the result, and knows more built-in functions.
+            validate: false,
+            ..Default::default()
+        };
+        let root = ModulePath::new(PathOrigin::Absolute, self.root.split("::").map(str::to_owned).collect());
+        let linked = wesl::compile(&root, self, &ModuleSuffix, &options);
+        let mut linked =
+            linked.map_err(|error| Error::Device(format!("the {} shader does not link: {error}", self.root)))?.syntax;
+        for (binding, resource) in (0..).zip(resources(&mut linked)) {
+            let number = |number| Expression::Literal(LiteralExpression::AbstractInt(number)).into();
+            resource.attributes = vec![Attribute::Group(number(0)).into(), Attribute::Binding(number(binding)).into()];
+        }
+        Ok(linked)
+    }
+}
+
+/// The text of the module at a path such as `sim::hooks`, for linking a further instance of it under another path.
+pub(crate) fn module_source(path: &str) -> Option<&'static str> {
+    FILES.get_file(format!("{}.wgsl", path.replace("::", "/")))?.contents_utf8()
+}
+
+/// The name that an item of the linked text has in its own module.
+pub(crate) fn declared_name(linked: &str) -> &str {
+    linked.rsplit_once(SEPARATOR).map_or(linked, |(name, _)| name)
+}
+
+/// The variables that are bound to a buffer, a texture or a sampler.
+pub(super) fn resources(linked: &mut TranslationUnit) -> impl Iterator<Item = &mut Declaration> {
+    linked.global_declarations.iter_mut().filter_map(|item| match item.node_mut() {
+        GlobalDeclaration::Declaration(variable) => match variable.kind {
+            DeclarationKind::Var(None | Some((AddressSpace::Uniform | AddressSpace::Storage, _))) => Some(variable),
+            _ => None,
+        },
+        _ => None,
+    })
+}
+
+impl wesl::Resolver for Shader {
+    fn resolve_source<'a>(&'a self, path: &ModulePath) -> Result<Cow<'a, str>, wesl::ResolveError> {
+        let name = path.components.join("::");
+        let source = self.modules.get(&name).map(|source| &**source).or_else(|| module_source(&name));
+        source.map(Cow::Borrowed).ok_or_else(|| wesl::ResolveError::ModuleNotFound(path.clone(), "no such file".into()))
+    }
+}
+
+/// Keeps modules' names apart: `unit` of `sim::math` becomes `unit__sim_math`.
+struct ModuleSuffix;
+
+impl wesl::Mangler for ModuleSuffix {
+    fn mangle(&self, path: &ModulePath, item: &str) -> String {
+        format!("{item}{SEPARATOR}{}", path.components.join("_"))
+    }
+}
