@@ -130,7 +130,7 @@ class Crate:
             imported = module.imports.get(name) or self.from_glob(here, name, depth)
             if name in ("crate", "super", "self"):
                 here = {"crate": (), "super": here[:-1], "self": here}[name]
-            # A function may share its name with its module, and only the module has more of the path after it.
+            # A function may share its module's name. If the path goes on, the name means the module.
             elif (*here, name) in self.modules and (rest or not imported or imported == (name,)):
                 here = (*here, name)
             elif imported and imported != path[index:] and depth < 20:

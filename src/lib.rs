@@ -5,8 +5,8 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | none | the simulation and its checkpoints |
-//! | `render` | the `render` module, and the image crate |
+//! | none | the simulation, its checkpoints, [`export`] and [`sweep`] |
+//! | `render` | the `render` module, pictures and videos in `export`, and the image crate |
 //! | `viewer` | `render`, and the `viewer` module, which opens a window on a scenario |
 //! | `app` (default) | `viewer`, and the `driftwing` program |
 //! | `gamepad` | gamepads in the program's window on Linux, where they need libudev |
@@ -14,30 +14,39 @@
 //! The API uses types of [`wgpu`] and [`glam`], which are re-exported so that your versions match. Items that
 //! are hidden from this documentation serve the crate's own tests and may change.
 
+mod arguments;
 #[cfg(feature = "app")]
 mod bench;
 #[cfg(feature = "app")]
 #[doc(hidden)]
 pub mod cli;
 mod error;
-mod export;
+pub mod export;
 mod gpu;
+mod progress;
 #[cfg(feature = "render")]
 pub mod render;
 mod rules;
 mod runner;
 pub mod scenario;
 mod sim;
+mod start;
+mod stepper;
+pub mod sweep;
+#[cfg(feature = "app")]
+mod validate;
 #[cfg(feature = "viewer")]
 pub mod viewer;
 
 pub use error::{Diagnostic, Error, Result};
 pub use gpu::{Gpu, Readback};
+pub use progress::{Event, Warning};
 pub use runner::Runner;
 pub use scenario::Scenario;
 pub use sim::{ActorState, Agent, Catch, Catches, Counters, Field, Metrics, SimView, Simulation, Snapshot};
 #[doc(hidden)]
 pub use sim::{Records, shader_sources};
+pub use start::Start;
 pub use {glam, wgpu};
 
 /// Keeps the manual's code compiling.

@@ -6,7 +6,7 @@ use crate::{Gpu, Result};
 pub(super) fn list() -> Result<()> {
     let adapters = Gpu::adapters();
     if adapters.is_empty() {
-        // Its refusal says what to install.
+        // This fails, with an error that says what to install.
         Gpu::new()?;
     }
     adapters.iter().try_for_each(|adapter| {

@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use super::options::{ScenarioOptions, positive, within};
+use super::options::ScenarioOptions;
+use super::values::{positive, within};
 use super::{console, interrupt};
 use crate::bench::{self, Ladder, Ratio, Row};
 use crate::{Error, Gpu, Result, Runner};
@@ -48,7 +49,7 @@ impl Args {
         {
             return Err(Error::input("--seed, --agents and --set change a scenario, so name one"));
         }
-        let gpu = self.options.adapter.as_deref().map_or_else(Gpu::new, Gpu::named)?;
+        let gpu = self.options.gpu()?;
         let (results, text) = match (scenario, &self.scenario, &self.ratios) {
             (Some(scenario), Some(name), _) => {
                 let row = if self.textbook {

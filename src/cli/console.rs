@@ -1,4 +1,4 @@
-//! Results to stdout; messages and progress to stderr. Unlike `println!`, nothing here panics on a closed pipe.
+//! Results go to stdout, and messages and progress to stderr. Unlike `println!`, none of it panics on a closed pipe.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -6,8 +6,8 @@ use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::Result;
 use crate::export::write_error;
+use crate::{Result, Warning};
 
 /// Prints a result and a newline.
 pub(super) fn print(result: impl Display) -> Result<()> {
@@ -19,6 +19,10 @@ pub(super) fn print(result: impl Display) -> Result<()> {
 pub(super) fn note(message: impl Display) {
     // With stderr closed there is nobody left to tell.
     let _ = writeln!(io::stderr(), "{message}");
+}
+
+pub(super) fn warn(warning: Warning) {
+    note(format_args!("warning: {warning}"));
 }
 
 /// A bar that counts to `total`. It shows only on a terminal, and clears itself when dropped.

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::framing::Framing;
+use super::framing::FramingOptions;
 use super::options::StartOptions;
-use super::{console, interrupt};
+use super::{console, interrupt, progress_bar};
 use crate::Result;
-use crate::export::picture::PictureFile;
+use crate::export::PreparedScreenshot;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -21,7 +21,7 @@ pub(super) struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     #[command(flatten)]
-    framing: Framing,
+    framing: FramingOptions,
     #[command(flatten)]
     start: StartOptions,
 }
@@ -29,20 +29,19 @@ pub(super) struct Args {
 impl Args {
     /// The default scenario, as it frames itself.
     pub fn new(output: PathBuf) -> Self {
-        Self { output, framing: Framing::default(), start: StartOptions::default() }
+        Self { output, framing: FramingOptions::default(), start: StartOptions::default() }
     }
 
     pub fn run(self) -> Result<()> {
         interrupt::catch();
         let start = self.start.load()?;
-        let shot = self.framing.shot(&start.scenario)?;
-        let file = PictureFile::create(&self.output)?;
-        let mut studio = self.framing.studio(&self.start.options.gpu()?, start)?;
-        if !studio.warm_up()? {
-            console::note(format_args!("Interrupted at step {}; no picture was taken", studio.driver.step()));
+        let framing = self.framing.framing(&start);
+        let screenshot = PreparedScreenshot::new(&start.scenario, &self.output, &framing)?;
+        let mut runner = start.runner(&self.start.options.gpu()?)?;
+        if !screenshot.run(&mut runner, progress_bar::callback())? {
+            console::note(format_args!("Interrupted at step {}; no picture was taken", runner.simulation().step()));
             return Ok(());
         }
-        file.commit(studio.shoot(&shot)?)?;
         console::print(self.output.display())
     }
 }

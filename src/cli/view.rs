@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::options::{self, DEFAULT_SCENARIO, Start, StartOptions};
-use super::{console, screenshot};
-use crate::{Result, viewer};
+use super::options::{DEFAULT_SCENARIO, StartOptions};
+use super::{console, screenshot, values};
+use crate::{Result, Start, viewer};
 
 #[derive(clap::Args, Default)]
 #[command(after_help = "\
@@ -19,7 +19,7 @@ pub(super) struct Args {
     #[arg(long)]
     paused: bool,
     /// The window's size in pixels
-    #[arg(long, value_name = "WxH", value_parser = options::size)]
+    #[arg(long, value_name = "WxH", value_parser = values::size)]
     size: Option<[u32; 2]>,
     #[command(flatten)]
     start: StartOptions,
@@ -34,7 +34,7 @@ impl Args {
         };
         viewer::run(viewer::Options {
             scenario,
-            source: self.start.scenario.as_ref().map(PathBuf::from).filter(|path| path.is_file()),
+            source: self.start.scenario_file(),
             name,
             overrides: self.start.options.overrides(),
             snapshot,

@@ -11,13 +11,19 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use super::atomic_file::write_atomically;
 use crate::{Diagnostic, Error, Result, Scenario, Snapshot};
 
 const MAGIC: &[u8] = b"DRIFTWNG";
 const FORMAT: u32 = 1;
 const HEADER_LENGTH: usize = 24;
-/// No run gets this far, and counting on from it cannot overflow.
-const LAST_STEP: u64 = 1 << 62;
+/// The highest step that a file may state. No run gets this far, and adding steps to it cannot overflow.
+const MAX_STEP: u64 = 1 << 62;
+
+/// Writes a checkpoint file, which [`Snapshot::from_file`] and the program's `--resume` open.
+pub fn write_checkpoint(path: impl AsRef<Path>, snapshot: &Snapshot) -> Result<()> {
+    write_atomically(path.as_ref(), |out| out.write_all(&snapshot.to_bytes()))
+}
 
 impl Snapshot {
     /// The checkpoint file of this snapshot. It holds the scenario and the files that the scenario names, opens
@@ -28,7 +34,7 @@ impl Snapshot {
         push_bytes(&mut bytes, self.scenario.to_toml().as_bytes());
         push_entries(&mut bytes, &self.scenario.files);
         push_entries(&mut bytes, &self.sections);
-        seal(bytes)
+        add_header_and_checksum(bytes)
     }
 
     /// Opens a checkpoint. The error says whether it is cut off, altered or of a newer format.
@@ -42,11 +48,11 @@ impl Snapshot {
         if body.len() as u64 > stated {
             return Err(altered("there are bytes past its end"));
         }
-        let mut rest = Cursor(checked(body).ok_or_else(|| altered("its checksum does not match"))?);
+        let mut rest = Cursor(strip_checksum(body).ok_or_else(|| altered("its checksum does not match"))?);
         let step = rest.number()?;
         let toml = rest.text()?;
         let (files, sections) = (rest.entries()?, rest.entries()?);
-        if !rest.0.is_empty() || step > LAST_STEP {
+        if !rest.0.is_empty() || step > MAX_STEP {
             return Err(malformed());
         }
         Ok(Self { scenario: Scenario::from_parts(toml, files)?, step, sections })
@@ -76,8 +82,8 @@ fn read(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Appends the body's checksum and fills in the header, for which `bytes` starts with room.
-fn seal(mut bytes: Vec<u8>) -> Vec<u8> {
+/// Completes a file. `bytes` holds room for the header, and then the body.
+fn add_header_and_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes.extend(crc32fast::hash(&bytes[HEADER_LENGTH..]).to_le_bytes());
     let length = (bytes.len() - HEADER_LENGTH) as u64;
     let mut header = [MAGIC, &FORMAT.to_le_bytes(), &length.to_le_bytes()].concat();
@@ -107,7 +113,7 @@ fn body_length(bytes: &[u8]) -> Result<u64> {
     let Some(header) = bytes.get(..HEADER_LENGTH) else {
         return Err(Error::input(format!("the checkpoint is cut off: it has only {} bytes", bytes.len())));
     };
-    let header = checked(header).ok_or_else(|| altered("its header's checksum does not match"))?;
+    let header = strip_checksum(header).ok_or_else(|| altered("its header's checksum does not match"))?;
     let mut fields = Cursor(&header[MAGIC.len()..]);
     match u32::from_le_bytes(fields.array()?) {
         FORMAT => fields.number(),
@@ -118,14 +124,14 @@ fn body_length(bytes: &[u8]) -> Result<u64> {
     }
 }
 
-/// The bytes before a trailing CRC-32, if it is theirs.
-fn checked(bytes: &[u8]) -> Option<&[u8]> {
+/// The bytes before a trailing CRC-32, if it matches them.
+fn strip_checksum(bytes: &[u8]) -> Option<&[u8]> {
     let (bytes, checksum) = bytes.split_last_chunk()?;
     (crc32fast::hash(bytes) == u32::from_le_bytes(*checksum)).then_some(bytes)
 }
 
-fn altered(sign: &str) -> Error {
-    Error::input(format!("the checkpoint was altered or damaged: {sign}"))
+fn altered(symptom: &str) -> Error {
+    Error::input(format!("the checkpoint was altered or damaged: {symptom}"))
 }
 
 fn malformed() -> Error {

@@ -1,22 +1,80 @@
-//! The files that Driftwing writes. Only checkpoints are part of the library.
+//! The files that Driftwing writes, with the same bytes as the `driftwing` program's.
+//!
+//! | To write | Call |
+//! |---|---|
+//! | A run's series, last state and checkpoints, like `driftwing run` | [`run`] |
+//! | One table, array, point cloud or checkpoint | [`write_state`], [`write_metrics`], [`write_npy`], [`write_field`], [`write_ply`], [`write_checkpoint`] |
+//! | A picture or a recording, like `driftwing screenshot` and `record` | `screenshot`, `record` (feature `render`) |
+//! | Pictures of your own as a file, a video or numbered PNGs | `PictureFile`, `FrameWriter` (feature `render`) |
+//!
+//! Files use the scenario's coordinates. Each is written under a hidden name and renamed when it is complete, so a
+//! failure never damages an older file.
+//!
+//! ```
+//! use driftwing::{Gpu, Runner, Scenario, export};
+//!
+//! # let folder = tempfile::tempdir().unwrap();
+//! # let folder = folder.path();
+//! let scenario = Scenario::built_in("vicsek")?;
+//! let mut runner = Runner::new(&Gpu::new()?, &scenario)?;
+//! runner.run(10)?;
+//! let agents = runner.agents()?;
+//! export::write_state(folder.join("state.csv"), &scenario, &agents)?;
+//! export::write_ply(folder.join("points.ply"), &scenario, 10, &agents)?;
+//! println!("hash {}", export::state_hash(&agents));
+//! # Ok::<(), driftwing::Error>(())
+//! ```
 
+mod atomic_file;
 mod checkpoint;
-#[cfg(feature = "app")]
-pub(crate) mod ledger;
-#[cfg(feature = "app")]
-pub(crate) mod npy;
-#[cfg(feature = "app")]
-pub(crate) mod picture;
-#[cfg(feature = "app")]
-pub(crate) mod ply;
-#[cfg(feature = "app")]
-pub(crate) mod sequence;
-#[cfg(feature = "app")]
+mod hash;
+mod npy;
+mod outputs;
+mod paths;
+mod ply;
+mod run;
+mod run_files;
+mod sequence;
 pub(crate) mod table;
-#[cfg(feature = "app")]
-pub(crate) mod video;
-#[cfg(feature = "app")]
-mod whole;
 
+pub(crate) use atomic_file::write_atomically;
+pub use checkpoint::write_checkpoint;
+pub(crate) use hash::hash_of_parts;
+pub use hash::state_hash;
+pub use npy::{write_field, write_npy};
+pub use outputs::Outputs;
+pub(crate) use paths::{path_error, write_error};
+pub use ply::write_ply;
 #[cfg(feature = "app")]
-pub(crate) use whole::{WholeFile, path_error, resolve, write_error, write_whole};
+pub(crate) use run::PreparedRun;
+pub use run::{RunSummary, run};
+pub use table::{write_metrics, write_state};
+
+#[cfg(feature = "render")]
+mod camera_move;
+#[cfg(feature = "render")]
+mod frame_writer;
+#[cfg(feature = "render")]
+mod framing;
+#[cfg(feature = "render")]
+mod keyframes;
+#[cfg(feature = "render")]
+mod picture;
+#[cfg(feature = "render")]
+mod recording;
+#[cfg(feature = "render")]
+mod screenshot;
+#[cfg(feature = "render")]
+mod video;
+
+#[cfg(feature = "render")]
+pub use self::{
+    camera_move::CameraMove,
+    frame_writer::FrameWriter,
+    framing::Framing,
+    picture::PictureFile,
+    recording::{Recording, record},
+    screenshot::screenshot,
+};
+#[cfg(feature = "app")]
+pub(crate) use self::{recording::PreparedRecording, screenshot::PreparedScreenshot};

@@ -7,20 +7,32 @@ use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::PngEncoder;
 use image::{DynamicImage, ImageError, ImageFormat, RgbaImage};
 
-use super::{WholeFile, write_error};
+use super::atomic_file::AtomicFile;
 use crate::{Error, Result};
 
 const JPEG_QUALITY: u8 = 92;
 
-/// A picture file in the making.
-pub(crate) struct PictureFile {
-    file: WholeFile,
+/// A PNG or JPEG file that is started before its picture exists, so that a bad path is reported before the work.
+///
+/// Dropping it before [`commit`](Self::commit) leaves no file.
+///
+/// ```
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let folder = folder.path();
+/// let file = driftwing::export::PictureFile::create(folder.join("black.jpg"))?;
+/// file.commit(image::RgbaImage::new(64, 36))?;
+/// # Ok::<(), driftwing::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct PictureFile {
+    file: AtomicFile,
     jpeg: bool,
 }
 
 impl PictureFile {
-    /// Starts a file of the format that its name asks for; PNG if it has no extension.
-    pub fn create(path: &Path) -> Result<Self> {
+    /// Starts a `.png` or a `.jpg`. A name with no extension gives a PNG.
+    pub fn create(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
         let jpeg = match path.extension().map(ImageFormat::from_extension) {
             None | Some(Some(ImageFormat::Png)) => false,
             Some(Some(ImageFormat::Jpeg)) => true,
@@ -28,10 +40,14 @@ impl PictureFile {
                 return Err(Error::input(format!("cannot write {}: a picture is a .png or a .jpg", path.display())));
             }
         };
-        Ok(Self { file: WholeFile::create(path)?, jpeg })
+        Ok(Self { file: AtomicFile::create(path)?, jpeg })
     }
 
+    /// Writes the picture without its alpha channel, and gives the file its name.
     pub fn commit(mut self, picture: RgbaImage) -> Result<()> {
+        if picture.is_empty() {
+            return Err(Error::input(format!("cannot write {}: the picture is empty", self.file.path().display())));
+        }
         let opaque = DynamicImage::from(picture).into_rgb8();
         let written = if self.jpeg {
             opaque.write_with_encoder(JpegEncoder::new_with_quality(&mut self.file, JPEG_QUALITY))
@@ -42,7 +58,6 @@ impl PictureFile {
             ImageError::IoError(error) => error,
             other => io::Error::other(other),
         };
-        written.map_err(cause).map_err(write_error(self.file.path()))?;
-        self.file.commit()
+        self.file.finish(|_| written.map_err(cause))
     }
 }

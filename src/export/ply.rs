@@ -1,11 +1,21 @@
 //! Agents as a binary PLY point cloud.
 
 use std::io::{self, Write};
+use std::path::Path;
 
-use crate::{Agent, Scenario};
+use super::atomic_file::write_atomically;
+use super::table::check_species;
+use crate::{Agent, Result, Scenario};
 
-/// Writes one vertex for each agent, in scenario coordinates. A flat world's z is 0.
-pub(crate) fn write(out: &mut dyn Write, scenario: &Scenario, step: u64, agents: &[Agent]) -> io::Result<()> {
+/// Writes a binary PLY point cloud, whose header names the step and the species.
+///
+/// Each agent is a vertex of float32 `x`, `y`, `z`, `vx`, `vy`, `vz` and int32 `id`, `species`. A flat world's z is 0.
+pub fn write_ply(path: impl AsRef<Path>, scenario: &Scenario, step: u64, agents: &[Agent]) -> Result<()> {
+    check_species(scenario, agents)?;
+    write_atomically(path.as_ref(), |out| encode(out, scenario, step, agents))
+}
+
+pub(super) fn encode(out: &mut dyn Write, scenario: &Scenario, step: u64, agents: &[Agent]) -> io::Result<()> {
     writeln!(out, "ply\nformat binary_little_endian 1.0\ncomment step {step}")?;
     for (index, species) in scenario.species.iter().enumerate() {
         // The header is ASCII, one statement a line.

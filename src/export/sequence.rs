@@ -5,18 +5,20 @@ use std::io::ErrorKind;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use super::{WholeFile, path_error};
+use super::atomic_file::AtomicFile;
+use super::paths::path_error;
+use crate::progress::Warning;
 use crate::{Error, Result};
 
 /// Names such as `frame_000012.png`, padded so that they sort in order.
-pub(crate) struct Sequence {
+pub(super) struct FileSequence {
     folder: PathBuf,
     prefix: &'static str,
     suffix: &'static str,
     digits: usize,
 }
 
-impl Sequence {
+impl FileSequence {
     /// Makes the folder if its parent exists, and proves that the first file can be written there.
     pub fn create(
         folder: &Path,
@@ -33,7 +35,7 @@ impl Sequence {
         }
         let digits = numbers.end().to_string().len().max(6);
         let sequence = Self { folder: folder.to_owned(), prefix, suffix, digits };
-        WholeFile::create(&sequence.path(*numbers.start()))?;
+        AtomicFile::create(&sequence.path(*numbers.start()))?;
         Ok(sequence)
     }
 
@@ -41,11 +43,11 @@ impl Sequence {
         self.folder.join(format!("{}{number:0digits$}{}", self.prefix, self.suffix, digits = self.digits))
     }
 
-    /// A warning, if the folder holds files numbered `end` or higher: other programs would read on into them.
-    pub fn leftovers(&self, end: u64) -> Option<String> {
+    /// A warning, if the folder holds files numbered `end` or higher.
+    pub fn leftovers(&self, end: u64) -> Option<Warning> {
         let number = |name: &str| name.strip_prefix(self.prefix)?.strip_suffix(self.suffix)?.parse::<u64>().ok();
         let numbers = fs::read_dir(&self.folder).ok()?.filter_map(|entry| number(entry.ok()?.file_name().to_str()?));
         let first = numbers.filter(|&number| number >= end).min()?;
-        Some(format!("warning: the files from {} on are left from an earlier run", self.path(first).display()))
+        Some(Warning::LeftoverFiles { first: self.path(first) })
     }
 }

@@ -1,8 +1,38 @@
 //! The CSV tables of a run.
 
 use std::io::{self, Write};
+use std::path::Path;
 
-use crate::{Agent, Metrics, Scenario};
+use super::atomic_file::write_atomically;
+use crate::{Agent, Error, Metrics, Result, Scenario};
+
+/// Writes the agents as a CSV of `id,species,x,y,z,vx,vy,vz`, without `z` and `vz` in a flat world.
+///
+/// The numbers read back as the same bits, and the file is a valid spawn file.
+pub fn write_state(path: impl AsRef<Path>, scenario: &Scenario, agents: &[Agent]) -> Result<()> {
+    check_species(scenario, agents)?;
+    write_atomically(path.as_ref(), |out| encode_state(out, scenario, agents))
+}
+
+/// Writes a series of [`Runner::metrics`](crate::Runner::metrics) as a CSV, with a row for each sample and species.
+pub fn write_metrics(path: impl AsRef<Path>, scenario: &Scenario, samples: &[Vec<Metrics>]) -> Result<()> {
+    let species = scenario.species.len();
+    if let Some(sample) = samples.iter().find(|sample| sample.len() != species) {
+        return Err(Error::input(format!("a sample has {} species, but the scenario has {species}", sample.len())));
+    }
+    write_atomically(path.as_ref(), |out| {
+        encode_metrics_header(out)?;
+        samples.iter().try_for_each(|sample| encode_metrics(out, scenario, sample))
+    })
+}
+
+/// Refuses agents that cannot be from this scenario.
+pub(super) fn check_species(scenario: &Scenario, agents: &[Agent]) -> Result<()> {
+    let count = scenario.species.len();
+    agents.iter().find(|agent| agent.species >= count).map_or(Ok(()), |Agent { id, species, .. }| {
+        Err(Error::input(format!("agent {id} has the species index {species}, but the scenario has {count} species")))
+    })
+}
 
 /// The columns that `measures` fills.
 pub(crate) const MEASURES: [&str; 6] =
@@ -13,15 +43,15 @@ pub(crate) fn measures(metrics: &Metrics) -> [f64; 6] {
     [count.into(), polarization, angular_momentum, mean_speed, mean_neighbors, caught as f64]
 }
 
-/// Text that a spreadsheet would run as a formula gets an apostrophe, as does text that starts with one, so
-/// that a reader can always remove the first.
+/// Puts an apostrophe before text that a spreadsheet would run as a formula. Text that starts with an apostrophe gets
+/// a second one, so that a reader can always remove the first.
 pub(crate) fn text_cell(text: &str) -> String {
     let guard = if text.starts_with(['=', '+', '-', '@', '\'', '\t', '\r']) { "'" } else { "" };
     format!("{guard}{text}")
 }
 
 /// Writes rows, quoting the cells that need it.
-pub(crate) fn write_rows<Row>(out: &mut dyn Write, rows: impl IntoIterator<Item = Row>) -> io::Result<()>
+pub(crate) fn encode_rows<Row>(out: &mut dyn Write, rows: impl IntoIterator<Item = Row>) -> io::Result<()>
 where
     Row: IntoIterator<Item: AsRef<[u8]>>,
 {
@@ -30,8 +60,7 @@ where
     writer.flush()
 }
 
-/// Writes the agents as a table that is also a spawn file.
-pub(crate) fn write_state(out: &mut dyn Write, scenario: &Scenario, agents: &[Agent]) -> io::Result<()> {
+pub(super) fn encode_state(out: &mut dyn Write, scenario: &Scenario, agents: &[Agent]) -> io::Result<()> {
     let world = &scenario.world;
     writeln!(out, "id,species,{}", if world.is_flat() { "x,y,vx,vy" } else { "x,y,z,vx,vy,vz" })?;
     let rows = agents.iter().map(|agent| {
@@ -40,19 +69,19 @@ pub(crate) fn write_state(out: &mut dyn Write, scenario: &Scenario, agents: &[Ag
         // `Debug` gives the shortest text that reads back as the same bits.
         labels.into_iter().chain(floats.map(|float| format!("{float:?}")))
     });
-    write_rows(out, rows)
+    encode_rows(out, rows)
 }
 
-pub(crate) fn write_metrics_header(out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn encode_metrics_header(out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "step,time,species,{}", MEASURES.join(","))
 }
 
 /// Writes one sample: a row for each species.
-pub(crate) fn write_metrics(out: &mut dyn Write, scenario: &Scenario, sample: &[Metrics]) -> io::Result<()> {
+pub(super) fn encode_metrics(out: &mut dyn Write, scenario: &Scenario, sample: &[Metrics]) -> io::Result<()> {
     let rows = scenario.species.iter().zip(sample).map(|(species, metrics)| {
         let time = metrics.step as f64 / scenario.steps_per_second;
         let labels = [metrics.step.to_string(), time.to_string(), text_cell(&species.name)];
         labels.into_iter().chain(measures(metrics).map(|measure| measure.to_string()))
     });
-    write_rows(out, rows)
+    encode_rows(out, rows)
 }

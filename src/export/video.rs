@@ -8,8 +8,10 @@ use std::process::{Child, Command, Stdio};
 
 use image::RgbaImage;
 
-use super::{WholeFile, write_error};
+use super::atomic_file::AtomicFile;
+use super::paths::write_error;
 use crate::Result;
+use crate::arguments::Naming;
 
 /// Converts with the matrix that players assume for HD video, and says so in the stream.
 const COLOR: &str = "-vf scale=out_color_matrix=bt709 -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
@@ -17,7 +19,7 @@ const COLOR: &str = "-vf scale=out_color_matrix=bt709 -colorspace bt709 -color_p
 const PALETTE: &str = "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=bayer";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Container {
+pub(super) enum Container {
     Mp4,
     WebM,
     Gif,
@@ -47,35 +49,35 @@ impl Container {
     }
 }
 
-/// A video in the making. Dropped before `commit`, it leaves no file and no process.
-pub(crate) struct Video {
+/// A video that is being encoded. Dropping it before `commit` leaves no file and no process.
+pub(super) struct Video {
     ffmpeg: Ffmpeg,
-    file: WholeFile,
+    file: AtomicFile,
 }
 
 impl Video {
-    pub fn create(path: &Path, container: Container, size: [u32; 2], frames_per_second: f64) -> Result<Self> {
-        let file = WholeFile::create(path)?;
+    pub fn create(path: &Path, container: Container, size: [u32; 2], fps: f64, naming: Naming) -> Result<Self> {
+        let file = AtomicFile::create(path)?;
         // Without the protocol, a colon or a leading dash in the name would mean something to ffmpeg.
         let mut output = OsString::from("file:");
-        output.push(file.draft());
+        output.push(file.temporary_path());
         let mut command = Command::new("ffmpeg");
         command
             .args("-hide_banner -loglevel error -xerror -y -f rawvideo -pixel_format rgba".split(' '))
             .args(["-video_size", &format!("{}x{}", size[0], size[1])])
-            .args(["-framerate", &frames_per_second.to_string(), "-i", "pipe:0"])
+            .args(["-framerate", &fps.to_string(), "-i", "pipe:0"])
             .args(container.options(size).split(' '))
             .arg(output);
-        Ok(Self { ffmpeg: Ffmpeg::start(command).map_err(write_error(path))?, file })
+        Ok(Self { ffmpeg: Ffmpeg::start(command, naming).map_err(write_error(path))?, file })
     }
 
     pub fn push(&mut self, frame: &RgbaImage) -> Result<()> {
-        self.ffmpeg.feed(frame).map_err(write_error(self.file.path()))
+        self.ffmpeg.write(frame).map_err(write_error(self.file.path()))
     }
 
     pub fn commit(mut self) -> Result<()> {
         self.ffmpeg.finish().map_err(write_error(self.file.path()))?;
-        if self.file.draft().metadata().is_ok_and(|draft| draft.is_file() && draft.len() == 0) {
+        if self.file.temporary_path().metadata().is_ok_and(|file| file.is_file() && file.len() == 0) {
             return Err(write_error(self.file.path())(io::Error::other("ffmpeg wrote nothing")));
         }
         self.file.commit()
@@ -89,24 +91,25 @@ struct Ffmpeg {
 }
 
 impl Ffmpeg {
-    fn start(mut command: Command) -> io::Result<Self> {
+    fn start(mut command: Command, naming: Naming) -> io::Result<Self> {
         let log = tempfile::tempfile()?;
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(log.try_clone()?);
-        // Ctrl-C must not reach ffmpeg, which is to finish the frames that it has.
+        // Ctrl-C must not reach ffmpeg, so that it can finish the frames that it has.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         #[cfg(windows)]
         std::os::windows::process::CommandExt::creation_flags(&mut command, 0x200); // CREATE_NEW_PROCESS_GROUP
         match command.spawn() {
             Ok(process) => Ok(Self { process, log }),
-            Err(error) if error.kind() == ErrorKind::NotFound => Err(io::Error::other(
-                "a video needs ffmpeg, and there is none on the PATH: install it, or give -o a folder for numbered PNGs",
-            )),
+            Err(error) if error.kind() == ErrorKind::NotFound => Err(io::Error::other(format!(
+                "a video needs ffmpeg, and there is none on the PATH: install it, or {} a folder for numbered PNGs",
+                naming.either("give -o", "name")
+            ))),
             Err(error) => Err(io::Error::other(format!("cannot start ffmpeg: {error}"))),
         }
     }
 
-    fn feed(&mut self, bytes: &[u8]) -> io::Result<()> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         if self.process.stdin.as_mut().is_some_and(|input| input.write_all(bytes).is_ok()) {
             return Ok(());
         }
@@ -132,7 +135,7 @@ impl Ffmpeg {
 
 impl Drop for Ffmpeg {
     fn drop(&mut self) {
-        // Both fail only where it has already ended.
+        // These fail only if the process has already ended.
         let _ = self.process.kill();
         let _ = self.process.wait();
     }

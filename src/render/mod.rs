@@ -6,7 +6,6 @@
 
 mod camera;
 mod canvas;
-#[cfg(feature = "app")]
 mod chase;
 mod creatures;
 mod daylight;
@@ -27,9 +26,7 @@ pub(crate) mod shaders;
 
 pub use camera::{Camera, Lens};
 pub use canvas::Canvas;
-#[cfg(feature = "app")]
 pub(crate) use canvas::check_size;
-#[cfg(feature = "app")]
 pub(crate) use chase::Chase;
 pub use daylight::Sun;
 pub use photographer::Photographer;

@@ -5,13 +5,13 @@ use std::f64::consts::PI;
 use driftwing::Scenario;
 
 use crate::measure::{mean, variant};
-use crate::{fixture, lab};
+use crate::{fixture, sampler};
 
 #[test]
 fn birds_keep_clear_of_a_resting_cat() {
     let mut scenario = fixture("cat");
     scenario.rescale(2000).unwrap();
-    let near = mean(lab().share_near_actor(&scenario, (120..=600).step_by(10), 35.0).unwrap());
+    let near = mean(sampler().share_near_actor(&scenario, (120..=600).step_by(10), 35.0).unwrap());
     let of_mean_density = near / (PI * 35.0 * 35.0 / (800.0 * 480.0));
     println!("{of_mean_density:.3} of the mean density");
     assert!(of_mean_density < 0.2);
@@ -19,7 +19,7 @@ fn birds_keep_clear_of_a_resting_cat() {
 
 #[test]
 fn dragons_align_with_their_nearest_four() {
-    let flock = lab().flock(&fixture("dragons"), (600..=600).step_by(1)).unwrap().remove(0);
+    let flock = sampler().flock(&fixture("dragons"), (600..=600).step_by(1)).unwrap().remove(0);
     println!("a mean cosine of {:.3}", flock.local_alignment);
     assert!(flock.local_alignment > 0.85);
 }
@@ -28,7 +28,7 @@ fn dragons_align_with_their_nearest_four() {
 fn the_column_keeps_to_its_path_and_nobody_sticks() {
     let scenario = Scenario::built_in("march").unwrap();
     let samples = (600..=3000).step_by(300);
-    let [on_path, progress] = lab().column(&scenario, samples, scenario.params["width"], 30.0).unwrap();
+    let [on_path, progress] = sampler().path_following(&scenario, samples, scenario.params["width"], 30.0).unwrap();
     assert!(on_path >= 0.9 && progress > 20.0, "{on_path} on the path; one gained only {progress}");
 }
 
@@ -37,7 +37,7 @@ fn a_small_desert_has_local_order_and_stays_aloft() {
     // A tenth of the birds, with ten times the wake each.
     let mut scenario = variant("desert", &[("species.dragons.emit.wake.rate", "10")]).unwrap();
     scenario.rescale(5000).unwrap();
-    for flock in lab().flock(&scenario, (450..=750).step_by(100)).unwrap() {
+    for flock in sampler().flock(&scenario, (450..=750).step_by(100)).unwrap() {
         let time = flock.time;
         assert!(flock.local_alignment > 0.8, "{} at {time} s", flock.local_alignment);
         assert!(flock.polarization < 0.6, "{} at {time} s", flock.polarization);
@@ -49,25 +49,25 @@ fn a_small_desert_has_local_order_and_stays_aloft() {
 fn hawks_catch_prey_and_raise_the_alarm() {
     let mut scenario = Scenario::built_in("hunt").unwrap();
     scenario.species[0].count = 600;
-    let looks = lab().sample(&scenario, (0..=900).step_by(100), |runner| {
+    let readings = sampler().sample(&scenario, (0..=900).step_by(100), |runner| {
         Ok((runner.field("alarm")?.densities.iter().sum::<f32>(), runner.metrics()?[0].caught))
     });
-    let looks = looks.unwrap();
-    assert_eq!(looks[0], (0.0, 0));
-    assert!(looks.iter().any(|&(alarm, _)| alarm > 0.0) && looks[9].1 > 0, "{looks:?}");
+    let readings = readings.unwrap();
+    assert_eq!(readings[0], (0.0, 0));
+    assert!(readings.iter().any(|&(alarm, _)| alarm > 0.0) && readings[9].1 > 0, "{readings:?}");
 }
 
 #[test]
 fn mites_crowd_into_trails() {
-    let mut lab = lab();
+    let mut sampler = sampler();
     // The share of the scent that is in the strongest fifth of the cells.
     let mut concentration = |weight| {
         // A sixteenth of the world, at the same density.
         let sets = [("world.size", "[160, 160]"), ("species.mites.rule.follow_scent.weight", weight)];
         let mut scenario = variant("trails", &sets).unwrap();
         scenario.rescale(6250).unwrap();
-        let looks = lab.sample(&scenario, (300..=300).step_by(1), |runner| runner.field("trail"));
-        let mut densities = looks.unwrap().remove(0).densities;
+        let readings = sampler.sample(&scenario, (300..=300).step_by(1), |runner| runner.field("trail"));
+        let mut densities = readings.unwrap().remove(0).densities;
         densities.sort_by(|a, b| b.total_cmp(a));
         densities[..densities.len() / 5].iter().sum::<f32>() / densities.iter().sum::<f32>()
     };

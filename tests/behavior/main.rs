@@ -1,6 +1,6 @@
 //! What whole scenarios do. `driftwing validate` has the long versions.
 
-#[path = "../../src/cli/validate/measure.rs"]
+#[path = "../../src/validate/measure.rs"]
 mod measure;
 
 mod flocks;
@@ -8,10 +8,10 @@ mod models;
 mod tracking;
 
 use driftwing::{Agent, Gpu, Result, Runner, Scenario, glam, scenario};
-use measure::Lab;
+use measure::Sampler;
 
-fn lab() -> Lab<'static> {
-    Lab::new(Gpu::new().unwrap(), &|_| ())
+fn sampler() -> Sampler<'static> {
+    Sampler::new(Gpu::new().unwrap(), &|_| ())
 }
 
 /// One of the scenarios in `tests/scenarios`.

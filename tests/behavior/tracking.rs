@@ -3,10 +3,10 @@
 use driftwing::{Agent, Result, Runner, Scenario};
 
 use crate::measure::{first_species, mean, share, variant};
-use crate::{fixture, lab};
+use crate::{fixture, sampler};
 
 fn flies_near_the_player(scenario: &Scenario) -> f64 {
-    mean(lab().share_near_actor(scenario, (600..=1800).step_by(20), 60.0).unwrap())
+    mean(sampler().share_near_actor(scenario, (600..=1800).step_by(20), 60.0).unwrap())
 }
 
 fn assert_tracks(name: &str, at_least: f64) {
@@ -15,9 +15,9 @@ fn assert_tracks(name: &str, at_least: f64) {
     scenario.set("species.flies.rule.follow_scent", "none").unwrap();
     // With no rule to read it, the field would only cost time.
     scenario.set("scent.trail.cell", "128").unwrap();
-    let blind = flies_near_the_player(&scenario);
-    println!("{name}: {tracking:.3} with the rule, {blind:.3} without");
-    assert!(tracking >= at_least && blind < 0.1);
+    let control = flies_near_the_player(&scenario);
+    println!("{name}: {tracking:.3} with the rule, {control:.3} without");
+    assert!(tracking >= at_least && control < 0.1);
 }
 
 #[test]
@@ -38,14 +38,14 @@ fn the_built_in_flies_stay_with_the_player() {
 
 #[test]
 fn wolves_reach_a_player_by_scent_alone() {
-    let mut lab = lab();
+    let mut sampler = sampler();
     let mut arrived = |sets: &[_]| {
-        let shares = lab.share_arrived(&variant("wolves", sets).unwrap(), (0..=3600).step_by(20), 15.0);
+        let shares = sampler.share_arrived(&variant("wolves", sets).unwrap(), (0..=3600).step_by(20), 15.0);
         shares.unwrap().pop().unwrap()
     };
     let tracking = arrived(&[]);
-    let blind = arrived(&[("actor.player.emit", "none"), ("scent.musk.cell", "200")]);
-    assert!(tracking >= 0.8 && blind < 0.1, "{tracking} with the scent, {blind} without");
+    let control = arrived(&[("actor.player.emit", "none"), ("scent.musk.cell", "200")]);
+    assert!(tracking >= 0.8 && control < 0.1, "{tracking} with the scent, {control} without");
 }
 
 /// The share of the birds whose cell holds over a tenth of the nectar's saturation.
@@ -61,11 +61,11 @@ fn share_on_trail(runner: &mut Runner) -> Result<f64> {
 
 #[test]
 fn the_deserts_birds_gather_on_the_trail() {
-    let mut lab = lab();
+    let mut sampler = sampler();
     let mut on_trail = |sets: &[_]| {
         let mut scenario = variant("desert", sets).unwrap();
         scenario.rescale(3000).unwrap();
-        mean(lab.sample(&scenario, (300..=600).step_by(50), share_on_trail).unwrap())
+        mean(sampler.sample(&scenario, (300..=600).step_by(50), share_on_trail).unwrap())
     };
     let (following, ignoring) = (on_trail(&[]), on_trail(&[("species.dragons.rule.nectar.weight", "0")]));
     println!("{following:.3} on the trail with the rule, {ignoring:.3} without");

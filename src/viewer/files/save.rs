@@ -3,7 +3,7 @@
 use std::path::{Component, Path};
 
 use super::paths::named_file;
-use crate::export::write_whole;
+use crate::export::write_atomically;
 use crate::{Error, Result, Scenario};
 
 /// Writes `scenario` to `path`, and copies the files that it names to that folder if they are missing.
@@ -25,12 +25,12 @@ pub(super) fn save(scenario: &Scenario, original: &[u8], path: &Path) -> Result<
         }
     }
     let text = scenario.to_toml_like(original);
-    write_whole(path, |writer| writer.write_all(text.as_bytes()))?;
+    write_atomically(path, |writer| writer.write_all(text.as_bytes()))?;
     for (target, contents) in missing {
         if let Some(folder) = target.parent() {
             std::fs::create_dir_all(folder).map_err(|source| Error::Io { path: folder.into(), source })?;
         }
-        write_whole(&target, |writer| writer.write_all(contents))?;
+        write_atomically(&target, |writer| writer.write_all(contents))?;
     }
     Ok(())
 }

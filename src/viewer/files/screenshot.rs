@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::paths::is_taken;
-use crate::export::picture::PictureFile;
+use crate::export::PictureFile;
 use crate::render::{Photographer, Shot};
 use crate::{Gpu, Result, Simulation};
 

@@ -7,51 +7,52 @@ use crate::glam::Vec3;
 use crate::scenario::{Boundary, World};
 use crate::{Agent, Gpu, Result, Runner, Scenario};
 
-/// The steps at which a run is looked at.
+/// The steps at which a run is measured.
 pub type Samples = StepBy<RangeInclusive<u64>>;
 
 /// Runs one scenario after another, reusing compiled shaders.
-pub struct Lab<'a> {
+pub struct Sampler<'a> {
     gpu: Gpu,
     runner: Option<Runner>,
-    /// Told of each batch of steps.
-    watch: &'a dyn Fn(u64),
+    /// Called with the length of each batch of steps.
+    on_steps: &'a dyn Fn(u64),
 }
 
 /// A flock at one moment.
-pub struct Flock {
+pub struct FlockSample {
     pub time: f64,
     pub local_alignment: f64,
     pub polarization: f64,
     /// As a share of the world's height.
     pub median_height: f64,
-    /// The least distance that an agent is from where it was one step before, over the step's length.
+    /// The lowest speed of any agent, from how far it moved in one step.
     pub slowest: f64,
     pub over_budget: u64,
 }
 
-impl<'a> Lab<'a> {
-    pub fn new(gpu: Gpu, watch: &'a dyn Fn(u64)) -> Self {
-        Self { gpu, runner: None, watch }
+impl<'a> Sampler<'a> {
+    pub fn new(gpu: Gpu, on_steps: &'a dyn Fn(u64)) -> Self {
+        Self { gpu, runner: None, on_steps }
     }
 
+    /// Runs a scenario from step 0, and calls `read` at each of the samples.
     pub fn sample<T>(
         &mut self,
         scenario: &Scenario,
         samples: Samples,
-        mut look: impl FnMut(&mut Runner) -> Result<T>,
+        mut read: impl FnMut(&mut Runner) -> Result<T>,
     ) -> Result<Vec<T>> {
         let runner = match &mut self.runner {
             Some(runner) => runner.simulation_mut().restart(scenario).map(|()| runner)?,
             empty => empty.insert(Runner::new(&self.gpu, scenario)?),
         };
-        let reach_and_look = |step| {
+        let run_and_read = |step| {
             while runner.simulation().step() < step {
-                (self.watch)(runner.run_batch(step - runner.simulation().step())?);
+                (self.on_steps)(runner.run_batch(step - runner.simulation().step())?);
             }
-            look(runner)
+            read(runner)
         };
-        samples.map(reach_and_look).collect()
+        samples.map(run_and_read).collect()
     }
 
     /// The first species' mean polarization and angular momentum.
@@ -84,31 +85,38 @@ impl<'a> Lab<'a> {
         Ok(self.near_actor(scenario, samples, radius)?.into_iter().map(add).collect())
     }
 
-    /// The first species of a box. Each look takes one more step.
-    pub fn flock(&mut self, scenario: &Scenario, samples: Samples) -> Result<Vec<Flock>> {
+    /// Measures the first species, in a 3D world. Each sample runs one more step, to see how far agents really move.
+    pub fn flock(&mut self, scenario: &Scenario, samples: Samples) -> Result<Vec<FlockSample>> {
         self.sample(scenario, samples, |runner| {
             let (time, agents) = (runner.simulation().time(), first_species(runner)?);
             runner.run(1)?;
             let moves = first_species(runner)?.into_iter().zip(&agents).map(|(now, then)| now.position - then.position);
             let headings: Vec3 = agents.iter().map(|agent| agent.velocity.normalize()).sum();
-            Ok(Flock {
+            Ok(FlockSample {
                 time,
                 local_alignment: local_alignment(&scenario.world, &agents),
                 polarization: f64::from(headings.length()) / agents.len() as f64,
                 median_height: median(agents.iter().map(|agent| agent.position.y.into())) / scenario.world.size[1],
-                slowest: least(moves.map(|step| step.length().into())) * scenario.steps_per_second,
+                slowest: minimum(moves.map(|step| step.length().into())) * scenario.steps_per_second,
                 over_budget: runner.counters()?.over_budget,
             })
         })
     }
 
-    /// Of the first species, which follows the first path, a closed one: the share within `radius` of it among those
-    /// over `clearance` from every obstacle, and the least distance that any of them gets from one sample to the next.
-    pub fn column(&mut self, scenario: &Scenario, samples: Samples, radius: f64, clearance: f32) -> Result<[f64; 2]> {
+    /// Measures how the first species follows the first path, which must be closed. It returns two numbers:
+    /// - the share of agents within `radius` of the path, leaving out those within `clearance` of an obstacle;
+    /// - the shortest distance that any agent moves from one sample to the next.
+    pub fn path_following(
+        &mut self,
+        scenario: &Scenario,
+        samples: Samples,
+        radius: f64,
+        clearance: f32,
+    ) -> Result<[f64; 2]> {
         let world = &scenario.world;
         let points: Vec<Vec3> = scenario.paths[0].points.iter().map(|point| world.to_world(point)).collect();
         let off_path = |at: Vec3| {
-            least(points.iter().zip(points.iter().cycle().skip(1)).map(|(&from, &to)| {
+            minimum(points.iter().zip(points.iter().cycle().skip(1)).map(|(&from, &to)| {
                 let along = ((at - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);
                 at.distance(from.lerp(to, along)).into()
             }))
@@ -122,7 +130,7 @@ impl<'a> Lab<'a> {
         let moves = moments.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]));
         Ok([
             share(clear.map(|at| off_path(at) <= radius)),
-            least(moves.map(|(a, b)| a.position.distance(b.position).into())),
+            minimum(moves.map(|(a, b)| a.position.distance(b.position).into())),
         ])
     }
 }
@@ -167,7 +175,7 @@ pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
     *values.select_nth_unstable_by(middle, f64::total_cmp).1
 }
 
-pub fn least(values: impl IntoIterator<Item = f64>) -> f64 {
+pub fn minimum(values: impl IntoIterator<Item = f64>) -> f64 {
     values.into_iter().fold(f64::INFINITY, f64::min)
 }
 

@@ -1,17 +1,12 @@
 //! `driftwing validate`.
 
-mod experiments;
-mod measure;
-mod plot;
-
 use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use self::experiments::Experiment;
-use self::measure::Lab;
 use super::console;
-use crate::export::{path_error, write_whole};
+use crate::export::path_error;
+use crate::validate::{Experiment, Sampler};
 use crate::{Error, Gpu, Result};
 
 #[derive(clap::Args)]
@@ -44,8 +39,8 @@ impl Args {
 
         let experiments = if self.experiments.is_empty() { Experiment::value_variants() } else { &self.experiments };
         let progress = console::progress(experiments.iter().map(|experiment| experiment.steps()).sum(), "steps");
-        let watch = |steps| progress.inc(steps);
-        let mut lab = Lab::new(gpu, &watch);
+        let on_steps = |steps| progress.inc(steps);
+        let mut sampler = Sampler::new(gpu, &on_steps);
         let row = |[name, measure, result, target, verdict]: [&str; 5]| {
             let line = format!("| {name:<10} | {measure:<42} | {result:>7} | {target:<12} | {verdict:<6} |");
             progress.suspend(|| console::print(line))
@@ -54,14 +49,14 @@ impl Args {
         row([10, 42, 7, 12, 6].map(|width| "-".repeat(width)).each_ref().map(String::as_str))?;
         let mut missed = 0;
         for experiment in experiments {
-            let (name, outcome) = (experiment.name(), experiment.run(&mut lab)?);
-            for (measure, value, target) in outcome.findings {
-                let met = target.is_met_by(value);
-                missed += usize::from(!met);
-                row([&name, &measure, &format!("{value:.3}"), &target.to_string(), if met { "yes" } else { "NO" }])?;
+            let (name, outcome) = (experiment.name(), experiment.run(&mut sampler)?);
+            for finding in outcome.findings {
+                missed += usize::from(!finding.is_met());
+                let (value, met) = (format!("{:.3}", finding.value), if finding.is_met() { "yes" } else { "NO" });
+                row([&name, &finding.measure, &value, &finding.target.to_string(), met])?;
             }
             if let (Some(folder), Some(plot)) = (&self.plots, outcome.plot) {
-                write_whole(&folder.join(format!("{name}.svg")), |file| file.write_all(plot.to_svg().as_bytes()))?;
+                plot.save(&folder.join(format!("{name}.svg")))?;
             }
         }
         match missed {

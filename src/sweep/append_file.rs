@@ -1,21 +1,22 @@
-//! A CSV file that grows by whole rows, and that a later process can carry on.
+//! A file that grows by whole rows, and that a later process can add to.
 
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use super::{path_error, write_error};
+use crate::export::{path_error, write_error};
 use crate::{Error, Result};
 
 /// The file, locked against other writers.
-pub(crate) struct Ledger {
+#[derive(Debug)]
+pub(super) struct AppendFile {
     path: PathBuf,
     file: File,
     length: u64,
 }
 
-impl Ledger {
-    /// Opens the file or starts it, and gives what it holds. Nothing in it changes yet.
+impl AppendFile {
+    /// Opens or creates the file, and returns its contents without changing them.
     pub fn open(path: &Path) -> Result<(Self, Vec<u8>)> {
         let refusal = |cause| Error::input(format!("cannot write {}: {cause}", path.display()));
         let options = OpenOptions::new().read(true).write(true).create(true).truncate(false).clone();
@@ -33,7 +34,7 @@ impl Ledger {
     }
 
     /// Drops all but the first `length` bytes.
-    pub fn keep(&mut self, length: u64) -> Result<()> {
+    pub fn truncate(&mut self, length: u64) -> Result<()> {
         self.length = length;
         self.file.set_len(length).map_err(write_error(&self.path))
     }
@@ -41,7 +42,7 @@ impl Ledger {
     /// Adds all of these rows, or none.
     pub fn append(&mut self, rows: &[u8]) -> Result<()> {
         if let Err(error) = self.write(rows) {
-            // Should this fail too, the next start drops the cut-off row.
+            // If this fails too, the next start drops the cut-off row.
             let _ = self.file.set_len(self.length);
             return Err(write_error(&self.path)(error));
         }

@@ -1,0 +1,125 @@
+//! `driftwing run`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::options::{FLAGS, StartOptions};
+use super::{console, interrupt, progress_bar, values};
+use crate::arguments::parse_count;
+use crate::export::{Outputs, PreparedRun, RunSummary};
+use crate::{Error, Result, Scenario};
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Ctrl-C stops at the next step and writes every output up to it.
+
+Examples:
+  driftwing run vicsek --steps 2000 --metrics order.csv --every 10
+  driftwing run flies --steps 600 --state flies.csv --field trail=trail.npy --json
+  driftwing run desert --steps 100000 --save long.ckpt --save-every 5000
+  driftwing run --resume long.ckpt --steps 240 --ply points --every 2")]
+pub(super) struct Args {
+    /// How many more steps to simulate
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
+    steps: u64,
+    /// Print the summary as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    start: StartOptions,
+    #[command(flatten)]
+    outputs: OutputOptions,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Outputs")]
+struct OutputOptions {
+    /// The last position and velocity of each agent; also a spawn file
+    #[arg(long, value_name = "FILE.csv")]
+    state: Option<PathBuf>,
+    /// A scent's last densities; may be repeated
+    #[arg(long = "field", value_name = "NAME=FILE.npy")]
+    fields: Vec<String>,
+    /// A series of each species' order, speed, neighbors and losses
+    #[arg(long, value_name = "FILE.csv")]
+    metrics: Option<PathBuf>,
+    /// A series of positions, indexed by sample, id and axis
+    #[arg(long, value_name = "FILE.npy")]
+    trajectory: Option<PathBuf>,
+    /// A series of point clouds, one file a sample
+    #[arg(long, value_name = "DIR")]
+    ply: Option<PathBuf>,
+    /// Sample the series at every multiple of K steps
+    #[arg(long, value_name = "K", default_value = "1", value_parser = values::positive)]
+    every: u64,
+    /// A checkpoint at the end, for --resume
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Also renew the checkpoint at every multiple of K steps
+    #[arg(long, value_name = "K", requires = "save", value_parser = values::positive)]
+    save_every: Option<u64>,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        if self.start.scenario.is_none() && self.start.resume.is_none() {
+            return Err(Error::input("run needs a SCENARIO, or --resume with a checkpoint"));
+        }
+        interrupt::catch();
+        let start = self.start.load()?;
+        let outputs = self.outputs.outputs(&self.start, &start.scenario)?;
+        let run = PreparedRun::new(&start.scenario, start.step(), self.steps, &outputs)?;
+        let gpu = self.start.options.gpu()?;
+        let RunSummary { step, stopped, agents, hash, ms_per_step, over_budget } =
+            run.run(&mut start.runner(&gpu)?, progress_bar::callback())?;
+
+        if stopped {
+            console::note(format_args!("Interrupted at step {step}; the outputs end there"));
+        }
+        let wgpu::AdapterInfo { name, backend, .. } = gpu.adapter.get_info();
+        if self.json {
+            console::print(json!({
+                "step": step,
+                "agents": agents,
+                "hash": hash,
+                "adapter": name,
+                "backend": backend.to_str(),
+                "ms_per_step": ms_per_step,
+                "over_budget": over_budget,
+            }))
+        } else {
+            console::print(format_args!(
+                "step {step}, {agents} agents, hash {hash}, {ms_per_step:.3} ms a step on {name} ({backend})"
+            ))
+        }
+    }
+}
+
+impl OutputOptions {
+    fn outputs(self, start: &StartOptions, scenario: &Scenario) -> Result<Outputs> {
+        Ok(Outputs {
+            state: self.state,
+            fields: self.fields.iter().map(|field| scent_and_path(field, scenario)).collect::<Result<_>>()?,
+            metrics: self.metrics,
+            trajectory: self.trajectory,
+            ply: self.ply,
+            every: self.every,
+            save: self.save,
+            save_every: self.save_every,
+            scenario_file: start.scenario_file(),
+            resumed_from: start.resume.clone(),
+            naming: FLAGS,
+        })
+    }
+}
+
+/// Splits `NAME=FILE` after a scent's name, since either half may itself hold an `=`.
+fn scent_and_path(field: &str, scenario: &Scenario) -> Result<(String, PathBuf)> {
+    let names: Vec<&str> = scenario.scents.iter().map(|scent| scent.name.as_str()).collect();
+    let mut splits = field.match_indices('=').map(|(at, _)| (field[..at].to_owned(), field[at + 1..].into()));
+    splits.find(|(name, _)| names.contains(&name.as_str())).ok_or_else(|| {
+        let scents = if names.is_empty() { "it has none".to_owned() } else { names.join(", ") };
+        Error::input(format!("--field {field}: it takes NAME=FILE.npy, with one of the scenario's scents ({scents})"))
+    })
+}

@@ -1,0 +1,82 @@
+//! `driftwing sweep`.
+
+use std::path::PathBuf;
+
+use super::options::{FLAGS, ScenarioOptions};
+use super::{console, interrupt, progress_bar, values};
+use crate::Result;
+use crate::sweep::{self, Axis, Plan, PlanBuilder, Shard, SweepFile};
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Each row holds one run's metrics for one species, averaged over the run's second half. Started again, a sweep \
+keeps the rows in its file and runs the rest.
+
+Examples:
+  driftwing sweep vicsek --vary species.particles.noise=30,120 --seeds 5 --steps 2000 -o noise.csv
+  driftwing sweep cat --seeds 8 --steps 600 --shard 0/2 -o part-0.csv
+  driftwing sweep cat --seeds 8 --steps 600 -o all.csv --merge part-*.csv")]
+pub(super) struct Args {
+    /// A scenario file, or a name from `driftwing list`
+    #[arg(value_hint = clap::ValueHint::FilePath)]
+    scenario: String,
+    /// A key as for --set, or `agents`, and the values to try; may be repeated
+    #[arg(long, value_name = "KEY=A,B,C")]
+    vary: Vec<Axis>,
+    /// Runs of each combination, with seeds counting up from the scenario's
+    #[arg(long, value_name = "N", default_value = "1", value_parser = values::positive)]
+    seeds: u64,
+    /// Steps in each run
+    #[arg(long, value_name = "N", value_parser = values::positive, allow_negative_numbers = true)]
+    steps: u64,
+    /// Average over every Kth step, counted back from the last
+    #[arg(long, value_name = "K", default_value = "1", value_parser = values::positive)]
+    every: u64,
+    /// The CSV
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Run only share I of N, with I from 0
+    #[arg(long, value_name = "I/N", default_value = "0/1")]
+    shard: Shard,
+    /// Run nothing: join these shards' files, checking that no run is missing
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with = "shard")]
+    merge: Vec<PathBuf>,
+    #[command(flatten)]
+    options: ScenarioOptions,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let mut builder = Plan::builder(self.options.load(&self.scenario)?, self.steps);
+        builder.naming = FLAGS;
+        let plan =
+            self.vary.iter().cloned().fold(builder, PlanBuilder::axis).seeds(self.seeds).every(self.every).build()?;
+        let (done, total) = if self.merge.is_empty() {
+            self.sweep(&plan)?
+        } else {
+            sweep::merge(&plan, &self.merge, &self.output)?;
+            (plan.run_count() as usize, plan.run_count() as usize)
+        };
+        console::print(format_args!("{}: {done} of {total} runs", self.output.display()))
+    }
+
+    /// Returns how many of the shard's runs are done, and how many it has.
+    fn sweep(&self, plan: &Plan) -> Result<(usize, usize)> {
+        let mut file = SweepFile::open(&self.output, plan, self.shard)?;
+        let total = plan.runs(self.shard).len();
+        let kept = total - file.pending().len();
+        if kept > 0 {
+            console::note(format_args!("{kept} of {total} runs are already in {}", self.output.display()));
+        }
+        interrupt::catch();
+        // A finished sweep needs no adapter.
+        if kept < total {
+            file.run(&self.options.gpu()?, progress_bar::callback())?;
+        }
+        let done = total - file.pending().len();
+        if done < total {
+            console::note("Interrupted; the same command runs the rest");
+        }
+        Ok((done, total))
+    }
+}

@@ -1,0 +1,127 @@
+//! How the camera moves during a recording.
+
+use glam::Quat;
+
+use super::framing::Framing;
+use super::keyframes::interpolate;
+use crate::arguments::{Naming, check_range};
+use crate::render::{Camera, Chase};
+use crate::scenario::Keyframe;
+use crate::{Error, Result, Runner, Scenario};
+
+/// How the camera moves during a [`Recording`](super::Recording).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum CameraMove {
+    /// It holds still, even if the scenario has keyframes.
+    Still,
+    /// It circles the point that it looks at, by this many degrees in all.
+    Orbit(f64),
+    /// It rides behind the first agent of the species of this name, or else behind the agent with this id.
+    Follow(String),
+    /// It flies through the scenario's keyframes.
+    Keyframes,
+}
+
+/// The agent that a camera follows.
+pub(super) enum Subject {
+    Id(u32),
+    FirstOf(String),
+}
+
+/// Gives the camera of each frame.
+pub(super) enum MovingCamera {
+    Still(Camera),
+    Orbit { from: Camera, degrees_per_second: f64 },
+    Follow { subject: Subject, chase: Chase, last_time: f64 },
+    Keyframes { camera: Camera, keyframes: Vec<Keyframe> },
+}
+
+impl MovingCamera {
+    /// Plans a move that starts from `camera` and lasts that many seconds.
+    pub fn new(
+        wanted: Option<&CameraMove>,
+        scenario: &Scenario,
+        framing: &Framing,
+        camera: Camera,
+        seconds: f64,
+    ) -> Result<Self> {
+        let keyframes = &scenario.camera.keyframes;
+        let is_placed = framing.camera.is_some() || framing.look_at.is_some();
+        Ok(match wanted {
+            None if is_placed || keyframes.is_empty() => Self::Still(camera),
+            Some(CameraMove::Still) => Self::Still(camera),
+            Some(&CameraMove::Orbit(degrees)) => {
+                check_range("Orbit", degrees, -36_000.0..=36_000.0)?;
+                Self::Orbit { from: camera, degrees_per_second: degrees / seconds }
+            }
+            Some(CameraMove::Follow(_) | CameraMove::Keyframes) if is_placed => {
+                return Err(Error::input(
+                    "`Follow` and `Keyframes` place the camera: leave out `camera` and `look_at`",
+                ));
+            }
+            Some(CameraMove::Follow(who)) => {
+                let subject = Subject::named(who, scenario, framing.naming)?;
+                Self::Follow { subject, chase: Chase::default(), last_time: 0.0 }
+            }
+            Some(CameraMove::Keyframes) if keyframes.is_empty() => {
+                let name = framing.naming.either("--keyframes", "`Keyframes`");
+                return Err(Error::input(format!("{name}: the scenario's [camera] has none")));
+            }
+            None | Some(CameraMove::Keyframes) => Self::Keyframes { camera, keyframes: keyframes.clone() },
+        })
+    }
+
+    /// The camera `time` seconds into the recording, which is `blend` of the way through the runner's last step.
+    pub fn at(&mut self, time: f64, blend: f32, runner: &mut Runner) -> Result<Camera> {
+        Ok(match self {
+            Self::Still(camera) => *camera,
+            Self::Orbit { from, degrees_per_second } => {
+                let turn = Quat::from_rotation_y((*degrees_per_second * time).to_radians() as f32);
+                Camera { position: from.look_at + turn * (from.position - from.look_at), ..*from }
+            }
+            Self::Follow { subject, chase, last_time } => {
+                let id = subject.id(runner)?;
+                let mut encoder = runner.gpu().encoder();
+                let readback = runner.simulation_mut().read_agent(&mut encoder, id)?;
+                runner.gpu().submit(encoder)?;
+                let agent = runner.gpu().take(readback)?;
+                let scenario = runner.simulation().scenario();
+                let ahead = (blend - 1.0) / scenario.steps_per_second as f32;
+                let elapsed = time - std::mem::replace(last_time, time);
+                chase.follow(scenario, &agent, ahead, elapsed as f32)
+            }
+            Self::Keyframes { camera, keyframes } => Camera {
+                position: interpolate(keyframes, time, |keyframe| keyframe.position),
+                look_at: interpolate(keyframes, time, |keyframe| keyframe.look_at),
+                ..*camera
+            },
+        })
+    }
+}
+
+impl Subject {
+    fn named(who: &str, scenario: &Scenario, naming: Naming) -> Result<Self> {
+        let count: u32 = scenario.species.iter().map(|species| species.count).sum();
+        let found = match scenario.species.iter().find(|species| species.name == who) {
+            Some(species) => (species.count > 0).then(|| Self::FirstOf(who.to_owned())),
+            None => who.parse().ok().filter(|&id| id < count).map(Self::Id),
+        };
+        found.ok_or_else(|| {
+            let with_agents = scenario.species.iter().filter(|species| species.count > 0);
+            let names = with_agents.map(|species| species.name.as_str()).collect::<Vec<_>>().join(", ");
+            let follow = naming.either("--follow", "`Follow`");
+            Error::input(format!("{follow} {who}: it takes an id below {count} or a species ({names})"))
+        })
+    }
+
+    /// Only the simulation knows a species' ids, so the first frame looks them up.
+    fn id(&mut self, runner: &Runner) -> Result<u32> {
+        let id = match self {
+            Self::Id(id) => *id,
+            Self::FirstOf(species) => runner.simulation().ids_of(species)?[0],
+        };
+        *self = Self::Id(id);
+        Ok(id)
+    }
+}

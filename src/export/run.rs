@@ -1,0 +1,135 @@
+//! A run that writes its outputs as it goes.
+
+use std::ops::ControlFlow;
+
+use super::hash::state_hash;
+use super::outputs::Outputs;
+use super::run_files::RunFiles;
+use crate::arguments::{MAX_COUNT, check_range};
+use crate::progress::Event;
+use crate::stepper::Stepper;
+use crate::{Result, Runner, Scenario};
+
+/// How a [`run`] ended.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RunSummary {
+    /// The step that it reached, at which the outputs end.
+    pub step: u64,
+    /// Whether the callback stopped it before its last step.
+    pub stopped: bool,
+    /// The number of agents.
+    pub agents: usize,
+    /// The [`state_hash`] of the last step.
+    pub hash: String,
+    /// The mean time of a step, without the outputs and without the first step, in which drivers compile.
+    pub ms_per_step: f64,
+    /// The agent-steps since step 0 whose neighbors were sampled. 0 means that the run was exact.
+    pub over_budget: u64,
+}
+
+/// Runs that many more steps and writes the outputs, as `driftwing run` does.
+///
+/// Every path is tried before the first step, and the series stream to disk. If the callback stops the run, the files
+/// are those of a run of that length. See [`Event`] for the callback.
+///
+/// ```
+/// use std::ops::ControlFlow;
+///
+/// use driftwing::export::{self, Outputs};
+/// use driftwing::{Gpu, Runner, Scenario};
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let folder = folder.path();
+/// let mut runner = Runner::new(&Gpu::new()?, &Scenario::built_in("vicsek")?)?;
+/// let mut outputs = Outputs::default();
+/// outputs.metrics = Some(folder.join("order.csv"));
+/// outputs.every = 10;
+/// let summary = export::run(&mut runner, 50, &outputs, |_| ControlFlow::Continue(()))?;
+/// assert_eq!(summary.step, 50);
+/// # Ok::<(), driftwing::Error>(())
+/// ```
+pub fn run(
+    runner: &mut Runner,
+    steps: u64,
+    outputs: &Outputs,
+    callback: impl FnMut(Event) -> ControlFlow<()>,
+) -> Result<RunSummary> {
+    let simulation = runner.simulation();
+    PreparedRun::new(simulation.scenario(), simulation.step(), steps, outputs)?.run(runner, callback)
+}
+
+/// A run whose files are started. That needs no adapter, so the program reports a bad path before it opens one.
+pub(crate) struct PreparedRun<'a> {
+    files: RunFiles<'a>,
+    steps: u64,
+    last_step: u64,
+}
+
+impl<'a> PreparedRun<'a> {
+    pub fn new(scenario: &Scenario, first_step: u64, steps: u64, outputs: &'a Outputs) -> Result<Self> {
+        check_range("steps", steps, 0..=MAX_COUNT)?;
+        outputs.check(scenario)?;
+        let last_step = first_step + steps;
+        Ok(Self { files: RunFiles::create(outputs, scenario, first_step..=last_step)?, steps, last_step })
+    }
+
+    pub fn run(self, runner: &mut Runner, mut callback: impl FnMut(Event) -> ControlFlow<()>) -> Result<RunSummary> {
+        let Self { mut files, steps, last_step } = self;
+        let mut stepper = Stepper::new(steps, &mut callback);
+        files.sample(runner)?;
+        while runner.simulation().step() < last_step {
+            let next = files.next_due(runner.simulation().step()).min(last_step);
+            if !stepper.run_to(runner, next)? {
+                break;
+            }
+            files.sample(runner)?;
+            if next < last_step {
+                files.save_if_due(runner)?;
+            }
+        }
+        let (step, agents) = (runner.simulation().step(), runner.agents()?);
+        if let Some(warning) = files.leftovers(step) {
+            stepper.report(Event::Warning(warning));
+        }
+        files.finish(runner, &agents)?;
+        Ok(RunSummary {
+            step,
+            stopped: step < last_step,
+            agents: agents.len(),
+            hash: state_hash(&agents),
+            ms_per_step: stepper.ms_per_step(),
+            over_budget: stepper.check_budget(runner)?,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::{Error, Gpu};
+
+    #[test]
+    fn a_lost_device_is_an_error_and_keeps_the_older_files() {
+        let folder = tempfile::tempdir().unwrap();
+        let older = ["metrics", "state", "save"].map(|name| folder.path().join(name));
+        older.iter().for_each(|path| fs::write(path, "older").unwrap());
+        let [metrics, state, save] = older.clone().map(Some);
+        let outputs = Outputs { metrics, state, save, ..Outputs::default() };
+        let gpu = Gpu::new().unwrap();
+        let mut runner = Runner::new(&gpu, &Scenario::built_in("vicsek").unwrap()).unwrap();
+
+        let error = run(&mut runner, 20, &outputs, |event| {
+            if matches!(event, Event::Steps { done: 5, .. }) {
+                gpu.device.destroy();
+            }
+            ControlFlow::Continue(())
+        });
+        let error = error.unwrap_err();
+        assert!(matches!(&error, Error::Device(cause) if cause.contains("lost")), "{error}");
+        assert!(older.iter().all(|path| fs::read(path).unwrap() == b"older"));
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), older.len());
+    }
+}

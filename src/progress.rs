@@ -1,0 +1,87 @@
+//! What a long job tells its caller while it runs.
+
+use std::fmt;
+use std::path::PathBuf;
+
+/// What the callback of a long job in [`export`](crate::export) or [`sweep`](crate::sweep) receives.
+///
+/// The callback is called before each batch of steps, which takes about a twentieth of a second. If it returns
+/// [`ControlFlow::Break`](std::ops::ControlFlow::Break), the job stops there, keeps what it has and returns `Ok`.
+///
+/// ```
+/// use std::ops::ControlFlow;
+///
+/// use driftwing::Event;
+///
+/// fn report(event: Event) -> ControlFlow<()> {
+///     match event {
+///         Event::Steps { done, total, .. } => eprint!("\r{done} of {total} steps"),
+///         Event::Warning(warning) => eprintln!("warning: {warning}"),
+///         _ => {}
+///     }
+///     ControlFlow::Continue(())
+/// }
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// The progress of a run, of a warm-up, or of all the runs of a sweep.
+    #[non_exhaustive]
+    Steps {
+        /// The steps simulated so far.
+        done: u64,
+        /// The steps planned.
+        total: u64,
+    },
+    /// The progress of a recording, after its warm-up.
+    #[non_exhaustive]
+    Frames {
+        /// The frames written so far.
+        done: u64,
+        /// The frames planned.
+        total: u64,
+    },
+    /// The progress of a sweep, each time that it starts more runs.
+    #[non_exhaustive]
+    Runs {
+        /// The runs that this call has finished so far.
+        done: u64,
+        /// The runs that this call is to do.
+        total: u64,
+    },
+    /// Something that the user should know, but that does not stop the job.
+    Warning(Warning),
+}
+
+/// Something that may make a result differ from what the user expects. It prints as a sentence for them.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Warning {
+    /// Some agents had so many others near them that their neighbors were sampled. A job says so only once.
+    #[non_exhaustive]
+    OverBudget {
+        /// The scenario's `world.neighbor_budget`.
+        budget: u32,
+    },
+    /// A folder holds numbered files after the last one written, which other programs would take for the same series.
+    #[non_exhaustive]
+    LeftoverFiles {
+        /// The first of them.
+        first: PathBuf,
+    },
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::OverBudget { budget } => write!(
+                f,
+                "some agents have over {budget} candidates to examine, so their neighbors are sampled; \
+                 raise world.neighbor_budget for an exact run"
+            ),
+            Self::LeftoverFiles { first } => {
+                write!(f, "the files from {} on are left from an earlier run", first.display())
+            }
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! A sweep's CSV while the sweep runs.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use super::append_file::AppendFile;
+use super::plan::Plan;
+use super::row::Row;
+use super::run::for_each_run;
+use super::shard::Shard;
+use super::table::{self, Records};
+use crate::progress::Event;
+use crate::{Diagnostic, Error, Gpu, Result};
+
+/// A CSV that grows by whole rows as runs finish, so that a stopped sweep can resume.
+///
+/// While it is open, no other sweep can write to the file.
+///
+/// ```
+/// use std::ops::ControlFlow;
+///
+/// use driftwing::sweep::{Plan, Shard, SweepFile};
+/// use driftwing::{Gpu, Scenario};
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let folder = folder.path();
+/// let plan = Plan::builder(Scenario::built_in("vicsek")?, 20).seeds(3).build()?;
+/// let mut file = SweepFile::open(folder.join("seeds.csv"), &plan, Shard::ALL)?;
+/// file.run(&Gpu::new()?, |_| ControlFlow::Continue(()))?;
+/// assert!(file.pending().is_empty());
+/// assert_eq!(file.rows()?.len(), 3);
+/// # Ok::<(), driftwing::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct SweepFile {
+    path: PathBuf,
+    plan: Plan,
+    shard: Shard,
+    file: AppendFile,
+    records: Records,
+}
+
+impl SweepFile {
+    /// Checks the values of the shard's runs, then opens or creates its file. It needs no adapter.
+    ///
+    /// Finished rows are kept, and a row that was cut off is dropped. A file of another sweep or shard is refused and
+    /// left as it is.
+    pub fn open(path: impl AsRef<Path>, plan: &Plan, shard: Shard) -> Result<Self> {
+        let path = path.as_ref();
+        plan.check(&plan.runs(shard))?;
+        let (mut file, contents) = AppendFile::open(path)?;
+        let (records, length) = table::parse(plan, path, &contents)?;
+        if records.keys().any(|&(run, _)| !shard.contains(run)) {
+            return Err(Error::input(format!("{} holds rows of another shard", path.display())));
+        }
+        file.truncate(length)?;
+        if length == 0 {
+            file.append(&table::to_bytes([&table::header(plan)]))?;
+        }
+        Ok(Self { path: path.to_owned(), plan: plan.clone(), shard, file, records })
+    }
+
+    /// The shard's runs that the file lacks rows of, in ascending order.
+    pub fn pending(&self) -> Vec<u64> {
+        let runs = self.plan.runs(self.shard).into_iter();
+        runs.filter(|&run| !table::has_run(&self.plan, &self.records, run)).collect()
+    }
+
+    /// Does the pending runs, and writes each one's rows as it finishes. See [`Event`] for the callback.
+    pub fn run(&mut self, gpu: &Gpu, callback: impl FnMut(Event) -> ControlFlow<()>) -> Result<()> {
+        for_each_run(gpu, &self.plan.clone(), &self.pending(), callback, |rows| self.add(&rows))
+    }
+
+    /// Writes rows that [`run`](super::run()) made elsewhere, such as on another machine.
+    ///
+    /// Rows that the file already has are skipped. If any row is of another sweep or shard, none is written.
+    pub fn add(&mut self, rows: &[Row]) -> Result<()> {
+        let mut new = Records::new();
+        for row in rows {
+            let species = self.plan.base().species.iter().position(|species| species.name == row.species);
+            let belongs = row.sweep == self.plan.name() && row.run < self.plan.run_count();
+            let Some(species) = species.filter(|_| belongs && self.shard.contains(row.run)) else {
+                let (path, run) = (self.path.display(), row.run);
+                return Err(Error::input(format!("cannot add run {run} to {path}: it is of another sweep or shard")));
+            };
+            if !self.records.contains_key(&(row.run, species)) {
+                new.insert((row.run, species), table::record(&self.plan, row.run, species, row.means));
+            }
+        }
+        self.file.append(&table::to_bytes(new.values()))?;
+        self.records.extend(new);
+        Ok(())
+    }
+
+    /// Every row in the file, by run and then by species.
+    pub fn rows(&self) -> Result<Vec<Row>> {
+        let rows = self.records.iter().map(|(&(run, species), record)| {
+            let means = table::means(&self.plan, record).ok_or_else(|| Diagnostic {
+                file: Some(self.path.display().to_string()),
+                line: record.position().map(|position| position.line() as usize),
+                ..Diagnostic::new("one of this row's metrics is not a number")
+            })?;
+            Ok(Row::new(&self.plan, run, species, means))
+        });
+        rows.collect()
+    }
+}

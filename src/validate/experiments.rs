@@ -1,0 +1,165 @@
+//! The long runs, and what each must show.
+
+use super::finding::{Finding, Target};
+use super::measure::{FlockSample, Sampler, mean, median, minimum, variant};
+use super::plot::{Plot, Series};
+use crate::{Result, Scenario};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Experiment {
+    Vicsek,
+    Couzin,
+    Flies,
+    Wolves,
+    March,
+    Desert,
+}
+
+pub(crate) struct Outcome {
+    pub findings: Vec<Finding>,
+    pub plot: Option<Plot>,
+}
+
+impl Experiment {
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    /// The steps of all its runs.
+    pub fn steps(self) -> u64 {
+        match self {
+            Self::Vicsek => 6 * 7000,
+            Self::Couzin => 15 * 2000,
+            Self::Flies => 3 * 1800,
+            Self::Wolves => 2 * 3600,
+            Self::March => 7200,
+            Self::Desert => 3600,
+        }
+    }
+
+    pub fn run(self, sampler: &mut Sampler<'_>) -> Result<Outcome> {
+        match self {
+            Self::Vicsek => vicsek(sampler),
+            Self::Couzin => couzin(sampler),
+            Self::Flies => flies(sampler),
+            Self::Wolves => wolves(sampler),
+            Self::March => march(sampler),
+            Self::Desert => desert(sampler),
+        }
+    }
+}
+
+fn vicsek(sampler: &mut Sampler<'_>) -> Result<Outcome> {
+    // Noise in radians, and the polarization of a float64 model.
+    const REFERENCE: [[f64; 2]; 6] =
+        [[0.5, 0.986], [1.0, 0.944], [2.0, 0.784], [3.0, 0.540], [4.0, 0.211], [5.0, 0.061]];
+    let (mut findings, mut measured) = (Vec::new(), Vec::new());
+    for [noise, expected] in REFERENCE {
+        let scenario = variant("vicsek", &[("species.particles.noise", &noise.to_degrees().to_string())])?;
+        let [polarization, _] = sampler.order(&scenario, (2010..=7000).step_by(10))?;
+        findings.push(Finding::new(
+            format!("polarization at a noise of {noise} rad"),
+            polarization,
+            Target::Near(expected, 0.03),
+        ));
+        measured.push([noise, polarization]);
+    }
+    let series = vec![Series::line("float64 reference", REFERENCE), Series::dots("Driftwing", measured)];
+    let plot = Plot { title: "Vicsek: polarization against noise", x_label: "noise (radians)", x_max: 5.0, series };
+    Ok(Outcome { findings, plot: Some(plot) })
+}
+
+fn couzin(sampler: &mut Sampler<'_>) -> Result<Outcome> {
+    let states = [
+        ("swarm (1, 15)", ["1", "15"], &[Target::Under(0.35), Target::Under(0.35)][..]),
+        ("torus (2, 16)", ["2", "16"], &[Target::Under(0.35), Target::Over(0.65)]),
+        ("parallel (11, 25)", ["11", "25"], &[Target::Over(0.95)]),
+    ];
+    let (mut findings, mut series) = (Vec::new(), Vec::new());
+    for (state, [orientation, attraction], targets) in states {
+        let mut scenario =
+            variant("couzin", &[("params.attraction", attraction), ("params.orientation", orientation)])?;
+        let runs = (1..=5).map(|seed| {
+            scenario.seed = seed;
+            sampler.order(&scenario, (1000..=2000).step_by(10))
+        });
+        let runs = runs.collect::<Result<Vec<_>>>()?;
+        for (index, (measure, &target)) in ["polarization", "angular momentum"].into_iter().zip(targets).enumerate() {
+            findings.push(Finding::new(
+                format!("{state}: {measure}"),
+                median(runs.iter().map(|run| run[index])),
+                target,
+            ));
+        }
+        series.push(Series::dots(state, runs));
+    }
+    let plot = Plot { title: "Couzin: angular momentum of five seeds", x_label: "polarization", x_max: 1.0, series };
+    Ok(Outcome { findings, plot: Some(plot) })
+}
+
+/// A line through values that are `interval` seconds apart, from time 0.
+fn over_time(label: &'static str, interval: f64, values: &[f64]) -> Series {
+    Series::line(label, values.iter().enumerate().map(|(index, &value)| [index as f64 * interval, value]))
+}
+
+fn flies(sampler: &mut Sampler<'_>) -> Result<Outcome> {
+    let mut near = |name, sets| sampler.share_near_actor(&variant(name, sets)?, (0..=1800).step_by(10), 60.0);
+    let (tracking, classic) = (near("flies", &[])?, near("flies-classic", &[])?);
+    let control = near("flies", &[("species.flies.rule.follow_scent", "none")])?;
+    let settled = |shares: &[f64]| mean(shares[60..].iter().copied());
+    let findings = vec![
+        Finding::new("share within 60 of the player", settled(&tracking), Target::Over(0.9)),
+        Finding::new("the same with no scent rule", settled(&control), Target::Under(0.1)),
+        Finding::new("the same in `flies-classic`", settled(&classic), Target::Under(0.5)),
+    ];
+    let series = [("flies", tracking), ("flies-classic", classic), ("no scent rule", control)];
+    let series = series.map(|(label, shares)| over_time(label, 1.0 / 6.0, &shares)).into();
+    let plot = Plot { title: "Share of flies within 60 units of the player", x_label: "seconds", x_max: 30.0, series };
+    Ok(Outcome { findings, plot: Some(plot) })
+}
+
+fn wolves(sampler: &mut Sampler<'_>) -> Result<Outcome> {
+    let mut arrived = |sets| sampler.share_arrived(&variant("wolves", sets)?, (0..=3600).step_by(10), 15.0);
+    let (tracking, control) = (arrived(&[])?, arrived(&[("actor.player.emit", "none")])?);
+    let findings = vec![
+        Finding::new("share that comes within 15 of the player", tracking[360], Target::Over(0.8)),
+        Finding::new("the same with no scent", control[360], Target::Under(0.1)),
+    ];
+    let series = vec![over_time("with scent", 1.0 / 6.0, &tracking), over_time("no scent", 1.0 / 6.0, &control)];
+    let plot = Plot { title: "Share of wolves that have reached the player", x_label: "seconds", x_max: 60.0, series };
+    Ok(Outcome { findings, plot: Some(plot) })
+}
+
+fn march(sampler: &mut Sampler<'_>) -> Result<Outcome> {
+    let scenario = Scenario::built_in("march")?;
+    let [on_path, progress] =
+        sampler.path_following(&scenario, (600..=7200).step_by(300), scenario.params["width"], 30.0)?;
+    let findings = vec![
+        Finding::new("share within the path's radius", on_path, Target::Over(0.9)),
+        Finding::new("least distance that anyone gains in 5 s", progress, Target::Over(20.0)),
+    ];
+    Ok(Outcome { findings, plot: None })
+}
+
+fn desert(sampler: &mut Sampler<'_>) -> Result<Outcome> {
+    let scenario = Scenario::built_in("desert")?;
+    let second = scenario.steps_per_second as u64;
+    let flocks = sampler.flock(&scenario, (0..=120 * second).step_by(3 * second as usize))?;
+    let late = |of: fn(&FlockSample) -> f64| flocks.iter().filter(|flock| flock.time > 59.0).map(of);
+    let findings = vec![
+        Finding::new("mean cosine with the nearest four", mean(late(|f| f.local_alignment)), Target::Over(0.8)),
+        Finding::new("mean polarization", mean(late(|f| f.polarization)), Target::Under(0.6)),
+        Finding::new("lowest median height, over the world's", minimum(late(|f| f.median_height)), Target::Over(0.2)),
+        Finding::new("speed of the slowest bird", minimum(late(|f| f.slowest)), Target::Over(1.0)),
+        Finding::new("agent-steps over budget", late(|f| f.over_budget as f64).fold(0.0, f64::max), Target::Zero),
+    ];
+    let line =
+        |label, of: fn(&FlockSample) -> f64| Series::line(label, flocks.iter().map(|f| [f.time, of(f).max(0.0)]));
+    let series = vec![
+        line("local alignment", |f| f.local_alignment),
+        line("polarization", |f| f.polarization),
+        line("median height", |f| f.median_height),
+    ];
+    let plot = Plot { title: "Desert: local order without global order", x_label: "seconds", x_max: 120.0, series };
+    Ok(Outcome { findings, plot: Some(plot) })
+}

@@ -1,0 +1,45 @@
+//! A measured value and the target that it must meet.
+
+use std::fmt;
+
+pub(crate) struct Finding {
+    /// What was measured.
+    pub measure: String,
+    pub value: f64,
+    pub target: Target,
+}
+
+impl Finding {
+    pub fn new(measure: impl Into<String>, value: f64, target: Target) -> Self {
+        Self { measure: measure.into(), value, target }
+    }
+
+    pub fn is_met(&self) -> bool {
+        match self.target {
+            Target::Over(bound) => self.value > bound,
+            Target::Under(bound) => self.value < bound,
+            Target::Near(center, tolerance) => (self.value - center).abs() <= tolerance,
+            Target::Zero => self.value == 0.0,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Target {
+    Over(f64),
+    Under(f64),
+    /// A value and a tolerance.
+    Near(f64, f64),
+    Zero,
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Over(bound) => write!(f, "over {bound}"),
+            Self::Under(bound) => write!(f, "under {bound}"),
+            Self::Near(center, tolerance) => write!(f, "{center:.3} ± {tolerance}"),
+            Self::Zero => f.write_str("0"),
+        }
+    }
+}

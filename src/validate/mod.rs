@@ -1,0 +1,9 @@
+//! The long runs that hold the published models and the built-in scenarios against their targets.
+
+mod experiments;
+mod finding;
+mod measure;
+mod plot;
+
+pub(crate) use experiments::Experiment;
+pub(crate) use measure::Sampler;

@@ -1,0 +1,7 @@
+//! What the program does, done through the library: exports, sweeps, pictures and recordings.
+
+mod exports;
+#[cfg(feature = "render")]
+mod pictures;
+mod support;
+mod sweeps;
