@@ -13,10 +13,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 # The top-level modules. Each may import only those before it.
-LAYERS = """
-    error arguments rules scenario model gpu sim render runner progress stepper export start sweep validate bench
-    viewer cli
-""".split()
+LAYERS = [
+    *("error", "arguments", "rules", "scenario", "model", "gpu", "sim", "render"),
+    *("runner", "progress", "stepper", "export", "start", "sweep", "validate", "bench", "viewer", "cli"),
+]
 
 TOKEN = re.compile(
     r"""(?P<ignored> //[^\n]* | /\*.*?\*/ | b?r(?P<hashes>\#*)".*?"(?P=hashes) | "(?:\\.|[^"\\])*"

@@ -2,7 +2,7 @@
 //!
 //! | To write | Call |
 //! |---|---|
-//! | A run's series, last state and checkpoints, like `driftwing run` | [`run`] |
+//! | A run's series, last state and checkpoints, like `driftwing run` | [`run`](run()) |
 //! | One table, array, point cloud or checkpoint | [`write_state`], [`write_metrics`], [`write_npy`], [`write_field`], [`write_ply`], [`write_checkpoint`] |
 //! | A picture or a recording, like `driftwing screenshot` and `record` | `screenshot`, `record` (feature `render`) |
 //! | Pictures of your own as a file, a video or numbered PNGs | `PictureFile`, `FrameWriter` (feature `render`) |

@@ -10,7 +10,7 @@ use crate::progress::Event;
 use crate::stepper::Stepper;
 use crate::{Result, Runner, Scenario};
 
-/// How a [`run`] ended.
+/// How a [`run`](run()) ended.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RunSummary {

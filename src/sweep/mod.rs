@@ -1,7 +1,7 @@
 //! Many runs of one scenario: every combination of some values, each with several seeds.
 //!
-//! A [`Plan`] numbers the runs. [`run`] does any of them and returns their [`Row`]s. A [`SweepFile`] keeps the rows in
-//! a CSV as they finish, so that a stopped sweep can resume, and [`merge`] joins the files of several [`Shard`]s. The
+//! A [`Plan`] numbers the runs. [`run`](run()) does any of them and returns their [`Row`]s. A [`SweepFile`] keeps the rows in
+//! a CSV as they finish, so that a stopped sweep can resume, and [`merge`](merge()) joins the files of several [`Shard`]s. The
 //! files are those of `driftwing sweep`, and each can resume the other's.
 //!
 //! ```
