@@ -240,7 +240,7 @@ fn an_agent_emits_when_the_named_rule_spoke_in_the_step_before() {
     let (scenario, mice) = (sim.scenario(), sim.bodies());
     let mut model = Model::new(&scenario, &mice);
     model.actors = sim.actor_bodies();
-    let alarmed = (0..400).filter(|&id| model.step(id, &mut Default::default()).spoke[1]).count() as f64;
+    let alarmed = (0..400).filter(|&id| model.step(id, &mut Default::default()).active_rules[1]).count() as f64;
     assert!((50.0..300.0).contains(&alarmed));
     assert_eq!(musk_after(&mut sim, 1).amount(), 0.0);
     sim.edit().set_actor_active("cat", false).unwrap();

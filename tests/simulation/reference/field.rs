@@ -6,6 +6,7 @@ use driftwing::scenario::{Rule, Value};
 
 use super::{Model, Space, text, unit};
 
+#[derive(Clone)]
 pub struct Densities {
     space: Space,
     /// Along the axes of world space.

@@ -3,6 +3,7 @@
 
 mod field;
 mod metrics;
+mod rounding;
 mod rules;
 mod space;
 
@@ -42,19 +43,20 @@ pub struct Seen {
 }
 
 /// Where one agent is after the step.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Outcome {
     pub position: DVec3,
     pub heading: DVec3,
     pub speed: f64,
     /// For each rule, whether it ran and was not silent.
-    pub spoke: Vec<bool>,
+    pub active_rules: Vec<bool>,
     pub touched_obstacle: bool,
-    /// It scattered, or a face of the world sent it into an obstacle: no formula says where it ends.
-    pub is_left_open: bool,
+    /// It scattered, or a face of the world sent it into an obstacle, so no formula says where it ends.
+    pub is_random: bool,
 }
 
 /// All that the agents sense in one step.
+#[derive(Clone)]
 pub struct Model<'a> {
     pub scenario: &'a Scenario,
     pub space: Space,
@@ -83,11 +85,11 @@ impl<'a> Model<'a> {
         let species = &self.scenario.species[me.species];
         let mut wish = species.inertia * me.heading();
         let mut asked = None;
-        let mut spoke = vec![false; species.rules.len()];
-        for (rule, spoke) in species.rules.iter().zip(&mut spoke) {
+        let mut active_rules = vec![false; species.rules.len()];
+        for (rule, is_active) in species.rules.iter().zip(&mut active_rules) {
             let (vector, speed) = self.steer(id, rule, memory);
-            *spoke = vector != DVec3::ZERO;
-            if *spoke {
+            *is_active = vector != DVec3::ZERO;
+            if *is_active {
                 wish += self.resolve(&rule.weight) * vector;
                 asked = asked.or(speed);
                 if rule.priority {
@@ -100,15 +102,20 @@ impl<'a> Model<'a> {
         }
 
         let most = |rate: Option<f64>| rate.map_or(f64::INFINITY, |rate| rate * self.dt());
-        let mut heading = turn(me.heading(), wish, most(species.turn_rate));
+        let heading = turn(me.heading(), wish, most(species.turn_rate));
         let (lowest, top) = species.speed.limits();
         let change = asked.map_or(0.0, |asked: f64| asked.clamp(lowest, top) - me.speed());
         let speed = me.speed() + change.clamp(-most(species.acceleration), most(species.acceleration));
 
+        Outcome { active_rules, ..self.travel(&me, heading, speed) }
+    }
+
+    /// Moves an agent for one step along a heading, off the obstacles and the world's faces.
+    pub fn travel(&self, me: &Body, mut heading: DVec3, speed: f64) -> Outcome {
         let contact = self.first_obstacle(me.position, heading, speed * self.dt());
         let mut position = me.position + heading * contact.map_or(speed * self.dt(), |(range, _)| range);
         if let Some((range, mut normal)) = contact {
-            if species.ground {
+            if self.scenario.species[me.species].ground {
                 normal = unit(normal.with_y(0.0));
             }
             heading = heading.reflect(normal);
@@ -116,9 +123,9 @@ impl<'a> Model<'a> {
             let next = self.first_obstacle(position + heading * clear, heading, left);
             position += heading * next.map_or(left, |(range, _)| range);
         }
-        let is_left_open = !self.space.confine(&mut position, &mut heading)
+        let is_random = !self.space.confine(&mut position, &mut heading)
             || self.solids.iter().any(|solid| solid.depth(position) > 1e-9);
-        Outcome { position, heading, speed, spoke, touched_obstacle: contact.is_some(), is_left_open }
+        Outcome { position, heading, speed, active_rules: Vec::new(), touched_obstacle: contact.is_some(), is_random }
     }
 
     /// The active agents of those species that are closer than `radius`, nearest first, ties to the lower id.
@@ -222,7 +229,7 @@ fn turn(heading: DVec3, wish: DVec3, most_degrees: f64) -> DVec3 {
     } else if degrees_between(heading, wish) <= most_degrees {
         unit(wish)
     } else {
-        // Straight behind, any side is right.
+        // When the wish is straight behind, a turn to any side is correct.
         let axis = heading.cross(wish).try_normalize().unwrap_or(heading.any_orthonormal_vector());
         DQuat::from_axis_angle(axis, most_degrees.to_radians()) * heading
     }

@@ -5,9 +5,9 @@ use driftwing::scenario::Rule;
 
 use super::{Memory, Model, Seen, degrees_between, point, text, unit};
 
-type Advice = (DVec3, Option<f64>);
+type Steering = (DVec3, Option<f64>);
 
-const SILENT: Advice = (DVec3::ZERO, None);
+const SILENT: Steering = (DVec3::ZERO, None);
 
 fn sum(seen: &[Seen], term: impl Fn(&Seen) -> DVec3) -> DVec3 {
     seen.iter().map(term).sum()
@@ -18,7 +18,7 @@ fn mean(seen: &[Seen], term: impl Fn(&Seen) -> DVec3) -> DVec3 {
 }
 
 impl Model<'_> {
-    pub(super) fn steer(&self, id: usize, rule: &Rule, memory: &mut Memory) -> Advice {
+    pub(super) fn steer(&self, id: usize, rule: &Rule, memory: &mut Memory) -> Steering {
         match rule.kind.as_str() {
             "contain" => (self.contain(id, self.number(rule, "margin")), None),
             "flee" => self.flee(id, rule),
@@ -32,7 +32,7 @@ impl Model<'_> {
         }
     }
 
-    fn flock(&self, id: usize, rule: &Rule) -> Advice {
+    fn flock(&self, id: usize, rule: &Rule) -> Steering {
         let radius = self.number(rule, "radius");
         let mut seen = self.neighbors(id, rule, radius);
         let vector = match rule.kind.as_str() {
@@ -101,7 +101,7 @@ impl Model<'_> {
         self.scenario.species[self.agents[id].species].speed.limits()
     }
 
-    fn flee(&self, id: usize, rule: &Rule) -> Advice {
+    fn flee(&self, id: usize, rule: &Rule) -> Steering {
         let away = self.optional(rule, "away").unwrap_or(45.0);
         match self.subject(id, rule, "from") {
             Some(threat) if degrees_between(self.agents[id].velocity, -threat.offset) > away => {
@@ -111,7 +111,7 @@ impl Model<'_> {
         }
     }
 
-    fn pursue(&self, id: usize, rule: &Rule) -> Advice {
+    fn pursue(&self, id: usize, rule: &Rule) -> Steering {
         let Some(target) = self.subject(id, rule, "target") else { return SILENT };
         let top = self.speeds(id).1;
         let lead = if top > 0.0 { (target.distance / top).min(1.0) } else { 0.0 };
@@ -147,7 +147,7 @@ impl Model<'_> {
         along + unit(back) * (2.0 * (back.length() - radius) / radius).clamp(0.0, 2.0)
     }
 
-    fn follow_leader(&self, id: usize, rule: &Rule) -> Advice {
+    fn follow_leader(&self, id: usize, rule: &Rule) -> Steering {
         let Some(leader) = self.subject(id, rule, "leader") else { return SILENT };
         let (distance, forward) = (self.number(rule, "distance"), unit(leader.velocity));
         let to = leader.offset - forward * distance;

@@ -4,7 +4,7 @@ use driftwing::glam::DVec3;
 use driftwing::scenario::{Boundary, Obstacle, Shape, World};
 
 /// A solid that stands on the ground reaches this far into it, and so is in the way of those who walk.
-const HAIR: f64 = 1e-12;
+const GROUND_OVERLAP: f64 = 1e-12;
 
 pub fn unit(vector: DVec3) -> DVec3 {
     vector.normalize_or_zero()
@@ -90,6 +90,7 @@ impl Space {
 }
 
 /// An obstacle, as the intersection of a round part and of slabs along the other axes.
+#[derive(Clone)]
 pub struct Solid {
     center: DVec3,
     /// 1 on the axes of the round part, else 0.
@@ -105,13 +106,22 @@ impl Solid {
         let (round, slabs) = match obstacle.shape {
             Shape::Box => {
                 let half = point(obstacle.size.as_ref().unwrap()).abs() / 2.0;
-                (DVec3::ZERO, space.axes().iter().map(|&axis| (axis, half[axis] + HAIR)).collect())
+                (DVec3::ZERO, space.axes().iter().map(|&axis| (axis, half[axis] + GROUND_OVERLAP)).collect())
             }
             _ if space.flat => (disc, vec![]),
-            Shape::Cylinder => (disc, vec![(1, obstacle.height.unwrap() / 2.0 + HAIR)]),
+            Shape::Cylinder => (disc, vec![(1, obstacle.height.unwrap() / 2.0 + GROUND_OVERLAP)]),
             _ => (DVec3::ONE, vec![]),
         };
         Self { center: point(&obstacle.center), round, radius: obstacle.radius.unwrap_or(f64::INFINITY), slabs }
+    }
+
+    /// The solid with this share of the margin that the manual gives it against rounding.
+    pub fn with_margin(&self, share: f64) -> Self {
+        let halves = self.slabs.iter().map(|&(_, half)| half).chain([self.radius]).filter(|half| half.is_finite());
+        let (least, most) = halves.fold((f64::INFINITY, 0.0), |(least, most), half| (half.min(least), half.max(most)));
+        let margin = share * (1e-4 * least + 4e-6 * (self.center.abs().max_element() + most));
+        let slabs = self.slabs.iter().map(|&(axis, half)| (axis, half + margin)).collect();
+        Self { radius: self.radius + margin, slabs, ..*self }
     }
 
     /// How far inside a point is; negative outside.
