@@ -12,14 +12,14 @@ use driftwing::{Gpu, Result, Runner, Scenario, SimView, wgpu};
 const SIZE: [u32; 2] = [1280, 720];
 
 /// A pass like the window's, in which only the creatures are drawn.
-struct Stage {
+struct CreaturePass {
     gpu: Gpu,
     renderer: Renderer,
     color: wgpu::TextureView,
     depth: wgpu::TextureView,
 }
 
-impl Stage {
+impl CreaturePass {
     fn new(gpu: &Gpu) -> Result<Self> {
         let mut target = Target::new(wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureFormat::Depth32Float);
         target.samples = 4;
@@ -70,11 +70,11 @@ fn main() -> Result<()> {
     let mut full = usual;
     full.full_detail = true;
 
-    let mut stage = Stage::new(&gpu)?;
+    let mut pass = CreaturePass::new(&gpu)?;
     let mut best = [Duration::MAX; 2];
     for _ in 0..3 {
         for (best, frame) in best.iter_mut().zip([&usual, &full]) {
-            *best = stage.time(simulation.view(), frame)?.min(*best);
+            *best = pass.time(simulation.view(), frame)?.min(*best);
         }
     }
     let mut photographer = Photographer::new(&gpu)?;
@@ -94,7 +94,7 @@ fn main() -> Result<()> {
     group.sampling_mode(SamplingMode::Flat);
     for (name, frame) in [("levels of detail", &usual), ("full detail", &full)] {
         group.bench_function(name, |bencher| {
-            bencher.iter(|| stage.time(simulation.view(), frame).expect("it drew before"))
+            bencher.iter(|| pass.time(simulation.view(), frame).expect("it drew before"))
         });
     }
     group.finish();

@@ -38,7 +38,7 @@ rule = [
 ]
 "#;
 /// With more steps than this due in one frame, time slows instead.
-const MOST_STEPS: f64 = 8.0;
+const MAX_STEPS: f64 = 8.0;
 
 pub struct Game {
     simulation: Simulation,
@@ -65,7 +65,7 @@ impl Game {
         })
     }
 
-    /// Encodes all that comes before the render pass, `seconds` after the last frame.
+    /// Encodes everything that comes before the render pass, `seconds` after the last frame.
     pub fn update(
         &mut self,
         queue: &wgpu::Queue,
@@ -75,7 +75,7 @@ impl Game {
     ) -> driftwing::Result<()> {
         let angle = self.simulation.time() as f32 * 0.3;
         self.simulation.move_actor("lure", Vec3::new(140.0 * angle.sin(), 60.0, 80.0 * angle.cos()))?;
-        let due = (self.blend + seconds * self.simulation.scenario().steps_per_second).min(MOST_STEPS);
+        let due = (self.blend + seconds * self.simulation.scenario().steps_per_second).min(MAX_STEPS);
         self.simulation.encode_steps(encoder, due as u32);
         self.blend = due.fract();
 

@@ -1,8 +1,8 @@
-//! One cumulus cloud, as voxels that know from which side light reaches them.
+//! One cumulus cloud, as voxels that each hold a density and the direction that light comes from.
 
 use glam::{IVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use crate::noise::{Dice, layered, smoothstep};
+use crate::noise::{Rng, fractal_noise, smoothstep};
 
 const CELLS: IVec3 = IVec3::new(224, 112, 128);
 /// The extent of a cloud, in voxels.
@@ -26,43 +26,43 @@ fn cells(low: IVec3, high: IVec3) -> impl DoubleEndedIterator<Item = IVec3> {
 }
 
 /// Adds a ball, and smaller ones on its upper side, to a field of depth below the surface.
-fn billow(depth: &mut [f32], dice: &mut Dice, center: Vec3, radius: f32) {
+fn billow(depth: &mut [f32], rng: &mut Rng, center: Vec3, radius: f32) {
     for cell in cells((center - radius - 4.0).as_ivec3(), (center + radius + 5.0).as_ivec3()) {
         let here = &mut depth[index(cell)];
         *here = here.max(radius - center.distance(cell.as_vec3()));
     }
     for _ in 0..if radius > 4.0 { 8 } else { 0 } {
-        let outward = (dice.direction() + Vec3::Y * 0.25).normalize() * Vec3::new(1.0, 0.85, 1.0);
-        let share = dice.between(0.28, 0.56);
-        billow(depth, dice, center + outward * radius * 0.92, radius * share);
+        let outward = (rng.direction() + Vec3::Y * 0.25).normalize() * Vec3::new(1.0, 0.85, 1.0);
+        let share = rng.between(0.28, 0.56);
+        billow(depth, rng, center + outward * radius * 0.92, radius * share);
     }
 }
 
 impl Cloud {
-    /// `tower` runs from 0, a low raft, to 1, a heap as tall as the voxels allow.
+    /// `tower` runs from 0, a flat cloud, to 1, one as tall as the voxels allow.
     pub fn new(seed: u32, tower: f32) -> Self {
-        let mut dice = Dice(seed.wrapping_mul(7919));
+        let mut rng = Rng(seed.wrapping_mul(7919));
         let mut depth = vec![-4.0; CELLS.element_product() as usize];
-        let summit = dice.between(-0.3, 0.3);
+        let summit = rng.between(-0.3, 0.3);
         for i in 0..44 {
             let along = i as f32 / 21.5 - 1.0;
             let peak = |at: f32, narrow: f32| (-(along - at).powi(2) * narrow).exp();
             let bulk = peak(summit, 9.0).max(0.62 * peak(summit - 0.55 * summit.signum(), 14.0));
-            let radius = (9.0 - 4.0 * along * along + bulk * (7.0 + 8.0 * tower)) * dice.between(0.7, 1.0);
-            let rise = dice.between(0.0, 1.0) * bulk * bulk * (10.0 + 50.0 * tower);
-            let across = dice.between(-24.0, 24.0) * (0.12 + 0.88 * bulk);
+            let radius = (9.0 - 4.0 * along * along + bulk * (7.0 + 8.0 * tower)) * rng.between(0.7, 1.0);
+            let rise = rng.between(0.0, 1.0) * bulk * bulk * (10.0 + 50.0 * tower);
+            let across = rng.between(-24.0, 24.0) * (0.12 + 0.88 * bulk);
             let center = Vec3::new(EXTENT.x / 2.0 + along * 92.0, BASE + 2.0 + rise, EXTENT.z / 2.0 + across);
-            billow(&mut depth, &mut dice, center, radius);
+            billow(&mut depth, &mut rng, center, radius);
         }
         let density = cells(IVec3::ZERO, CELLS).zip(depth).map(|(cell, depth)| {
             if depth < -3.0 {
                 return 0.0;
             }
             let at = cell.as_vec3();
-            let rag = layered((at.xz() + Vec2::new(0.7, 0.4) * at.y) / 256.0, [16, 16], 3, seed);
+            let raggedness = fractal_noise((at.xz() + Vec2::new(0.7, 0.4) * at.y) / 256.0, [16, 16], 3, seed);
             let low = smoothstep(BASE + 16.0, BASE, at.y);
-            smoothstep(-1.0, 1.0 + 4.0 * low, depth + rag * (1.0 + 2.5 * low))
-                * smoothstep(BASE - 3.0, BASE + 3.0, at.y + 2.0 * rag)
+            smoothstep(-1.0, 1.0 + 4.0 * low, depth + raggedness * (1.0 + 2.5 * low))
+                * smoothstep(BASE - 3.0, BASE + 3.0, at.y + 2.0 * raggedness)
         });
         Self::lit(density.collect())
     }
@@ -78,7 +78,7 @@ impl Cloud {
                 let inside = next.cmpge(IVec3::ZERO).all() && next.cmplt(CELLS).all();
                 let between = if inside { cover[index(next)] + density[index(next)] * length } else { 0.0 };
                 cover[index(cell)] = between;
-                // Slower than an exponential, as light that scatters many times is.
+                // Light that scatters many times fades more slowly than an exponential.
                 openness[index(cell)] += direction / (1.0 + 0.085 * between) / 3.0;
             };
             if index(CELLS / 2 + toward) < index(CELLS / 2) {
@@ -91,7 +91,7 @@ impl Cloud {
     }
 
     /// The openness seen along a ray, premultiplied by the opacity in `w`.
-    pub fn look(&self, origin: Vec3, direction: Vec3) -> Vec4 {
+    pub fn trace(&self, origin: Vec3, direction: Vec3) -> Vec4 {
         let (a, b) = (-origin / direction, (EXTENT - 1.01 - origin) / direction);
         let (mut along, end) = (a.min(b).max_element().max(0.0) + 0.005, a.max(b).min_element());
         let mut seen = Vec4::ZERO;

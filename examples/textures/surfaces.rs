@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 use image::{Rgb, RgbImage};
 
-use crate::noise::{hash, layered, smoothstep, tiling};
+use crate::noise::{fractal_noise, hash, smoothstep, tiling_noise};
 
 const SIZE: u32 = 512;
 
@@ -23,13 +23,15 @@ fn tile(height_and_tone: impl Fn(Vec2) -> (f32, f32)) -> RgbImage {
 /// Wind ripples: two trains of waves that take over from each other, so that crests fork and end.
 pub fn sand() -> RgbImage {
     tile(|at| {
-        let bend = 0.75 * tiling(at, [3, 4], 1) + 0.3 * tiling(at, [6, 9], 2) + 0.07 * tiling(at, [14, 22], 3);
+        let bend = 0.75 * tiling_noise(at, [3, 4], 1)
+            + 0.3 * tiling_noise(at, [6, 9], 2)
+            + 0.07 * tiling_noise(at, [14, 22], 3);
         let wave = |phase: f32| (TAU * phase + 0.55 * (TAU * phase).sin()).sin();
-        let share = smoothstep(-0.3, 0.3, tiling(at, [5, 4], 4));
+        let share = smoothstep(-0.3, 0.3, tiling_noise(at, [5, 4], 4));
         let ripple = wave(16.0 * at.x + bend) * share + wave(19.0 * at.x + at.y + bend) * (1.0 - share);
-        let grain = tiling(at, [200, 200], 5);
-        let height = ripple * (1.0 + 0.3 * tiling(at, [4, 4], 6)) + 0.1 * grain;
-        (height, 0.22 * ripple + 0.25 * grain + 0.2 * layered(at, [8, 8], 3, 7))
+        let grain = tiling_noise(at, [200, 200], 5);
+        let height = ripple * (1.0 + 0.3 * tiling_noise(at, [4, 4], 6)) + 0.1 * grain;
+        (height, 0.22 * ripple + 0.25 * grain + 0.2 * fractal_noise(at, [8, 8], 3, 7))
     })
 }
 
@@ -37,13 +39,16 @@ pub fn sand() -> RgbImage {
 pub fn rock() -> RgbImage {
     const BEDS: f32 = 22.0;
     tile(|at| {
-        let depth = BEDS * at.y + 1.1 * tiling(Vec2::new(0.3, at.y), [1, 9], 11) + 0.16 * layered(at, [4, 6], 4, 12);
+        let depth = BEDS * at.y
+            + 1.1 * tiling_noise(Vec2::new(0.3, at.y), [1, 9], 11)
+            + 0.16 * fractal_noise(at, [4, 6], 4, 12);
         let (bed, within) = (depth.floor().rem_euclid(BEDS) as u32, depth - depth.floor());
         let seam = smoothstep(0.0, 0.14, within.min(1.0 - within));
-        let joint = smoothstep(0.0, 0.05, tiling(at + Vec2::X * hash(bed), [5, 3], 20 + bed).abs());
-        let laminae = tiling(at, [3, 150], 13);
-        let streaks = layered(at, [36, 3], 3, 14);
-        let height = 1.3 * seam * hash(bed + 50) + 0.5 * joint + 0.25 * laminae + 1.6 * layered(at, [14, 18], 4, 17);
+        let joint = smoothstep(0.0, 0.05, tiling_noise(at + Vec2::X * hash(bed), [5, 3], 20 + bed).abs());
+        let laminae = tiling_noise(at, [3, 150], 13);
+        let streaks = fractal_noise(at, [36, 3], 3, 14);
+        let height =
+            1.3 * seam * hash(bed + 50) + 0.5 * joint + 0.25 * laminae + 1.6 * fractal_noise(at, [14, 18], 4, 17);
         let tone = (hash(bed + 100) - 0.5) * 1.25 + 0.16 * laminae + 0.2 * streaks;
         (height, tone - 0.2 * (1.0 - seam) - 0.12 * (1.0 - joint))
     })

@@ -1,109 +1,122 @@
 // Sorts the creatures into bins by model and level of detail, and fills in the indirect draws.
 // Each bin is in order of id, whichever way the threads run, so that one state gives one picture.
 
-const GROUP = 128u;
-const WORDS = GROUP / 32u;
+import package::common::agent::{
+    ActorState, Triple, from_triple, mark_active, mark_last_heading, mark_species, mark_turn_rate
+};
+import package::generated::creatures::{
+    APPEARANCES, Appearance, BINS, BINS_PER_MODEL, CULL_GROUP_SIZE, DrawCommand, FIRST_ACTOR, Instance, LODS,
+    MAX_ACTORS, POSES, POSES_PER_KEY
+};
+import package::generated::globals::{FLAT, FULL_DETAIL, SMOOTH_WINGS};
+import package::render::frame::{frame, has_flag};
+import package::render::instance::{drawn_size, pack_instance, unpack_appearance, with_sunlight};
+import package::render::math::{axes_along, heading_of, quat_from_axis_angle, quat_mul, random_from_seed};
+import package::render::samplers::{clamp_sampler, shadow_sampler};
+import package::render::shadows::{flock_shadow_map, rock_shadow_map, shadow_coordinates};
+
+const MASK_WORDS = CULL_GROUP_SIZE / 32u;
 const NOT_DRAWN = 0xffu;
 
-@group(1) @binding(0) var<uniform> looks: array<Costume, COSTUMES>;
-@group(1) @binding(1) var<uniform> actors: array<ActorState, 256>;
-@group(1) @binding(2) var<storage, read> positions: array<Triple>;
-@group(1) @binding(3) var<storage, read> velocities: array<Triple>;
-@group(1) @binding(4) var<storage, read> marks: array<vec2<u32>>;
-// For each creature, its bin and its rank there among those of its workgroup.
-@group(1) @binding(5) var<storage, read_write> tickets: array<u32>;
-// For each workgroup and bin, how many it has; then how many come before it.
-@group(1) @binding(6) var<storage, read_write> tallies: array<u32>;
-@group(1) @binding(7) var<storage, read_write> draws: array<Draw, BINS>;
-@group(1) @binding(8) var<storage, read_write> instances: array<Instance>;
-@group(1) @binding(9) var compared: sampler_comparison;
-@group(1) @binding(10) var rock_shadows: texture_depth_2d;
-@group(1) @binding(11) var clamped: sampler;
-@group(1) @binding(12) var flock_shadows: texture_2d<f32>;
+var<uniform> appearances: array<Appearance, APPEARANCES>;
+var<uniform> actors: array<ActorState, MAX_ACTORS>;
+var<storage> positions: array<Triple>;
+var<storage> velocities: array<Triple>;
+var<storage> marks: array<vec2<u32>>;
+// For each creature: its bin (8 bits), then its rank among its workgroup's creatures in that bin.
+var<storage, read_write> bin_ranks: array<u32>;
+// The number of creatures for each workgroup and bin. `sum_bins` replaces these with their prefix sums.
+var<storage, read_write> bin_counts: array<u32>;
+var<storage, read_write> draws: array<DrawCommand, BINS>;
+var<storage, read_write> instances: array<Instance>;
 
-var<workgroup> members: array<atomic<u32>, BINS * WORDS>;
-var<workgroup> sums: array<u32, GROUP>;
+// For each bin, a bit for each thread whose creature is in it.
+var<workgroup> bin_members: array<atomic<u32>, BINS * MASK_WORDS>;
+var<workgroup> sums: array<u32, CULL_GROUP_SIZE>;
 
-// An agent, or after the last of them an actor.
+// An agent or an actor. The actors are numbered after the agents.
 struct Creature {
     center: vec3<f32>,
     velocity: vec3<f32>,
-    look: u32,
+    appearance: u32,
     present: bool,
 }
 
-fn creature(index: u32) -> Creature {
-    var it: Creature;
+fn load_creature(index: u32) -> Creature {
+    var creature: Creature;
     if index < frame.agents {
         let mark = marks[index];
         let velocity = from_triple(velocities[index]);
-        it = Creature(from_triple(positions[index]), velocity, mark_species(mark), mark_active(mark));
+        let position = from_triple(positions[index]);
+        creature = Creature(position, velocity, mark_species(mark), mark_active(mark));
     } else if index - frame.agents < frame.actors {
         let actor = actors[index - frame.agents];
-        it = Creature(actor.position, actor.velocity, FIRST_ACTOR + index - frame.agents, actor.is_active != 0u);
+        creature = Creature(actor.position, actor.velocity, FIRST_ACTOR + index - frame.agents, actor.is_active != 0u);
     }
-    // Going back along the velocity, and not to the last position, leaves no streak after a wrap or a respawn.
-    it.center -= it.velocity * frame.lag;
-    let floor = looks[it.look].clearance * looks[it.look].size;
-    // Those that share a flat world fly at slightly different heights, so that they do not cut through each other.
-    it.center.y = max(it.center.y, floor * select(1.0, 1.0 + 0.6 * scramble(index), has(FLAT)));
-    return it;
+    // Stepping back along the velocity, unlike blending with the last position, leaves no streak after a wrap.
+    creature.center -= creature.velocity * frame.lag;
+    let min_height = appearances[creature.appearance].clearance * appearances[creature.appearance].size;
+    // In a flat world, creatures fly at slightly different heights so that they do not intersect.
+    let stagger = select(1.0, 1.0 + 0.6 * random_from_seed(index), has_flag(FLAT));
+    creature.center.y = max(creature.center.y, min_height * stagger);
+    return creature;
 }
 
-fn bin_of(it: Creature) -> u32 {
-    let center = vec4(it.center, 1.0);
-    let away = (frame.clip_from_world * center).w;
-    let size = drawn_size(looks[it.look].size, away);
-    var detail = DETAILS;
-    if all(center * frame.sides > vec4(-size)) {
-        let pixels = size * frame.focal / max(away, 1e-9);
-        detail = u32(pixels < 44.0) + u32(pixels < 13.0) + u32(pixels < 6.0);
+fn bin_of(creature: Creature) -> u32 {
+    let center = vec4(creature.center, 1.0);
+    let depth = (frame.clip_from_world * center).w;
+    let size = drawn_size(appearances[creature.appearance].size, depth);
+    var lod = LODS;
+    if all(center * frame.frustum > vec4(-size)) {
+        let pixels = size * frame.focal_length / max(depth, 1e-9);
+        lod = u32(pixels < 44.0) + u32(pixels < 13.0) + u32(pixels < 6.0);
     }
-    return select(NOT_DRAWN, looks[it.look].model * BINS_EACH + select(detail, 0u, has(FULL_DETAIL)), it.present);
+    let bin = appearances[creature.appearance].model * BINS_PER_MODEL + select(lod, 0u, has_flag(FULL_DETAIL));
+    return select(NOT_DRAWN, bin, creature.present);
 }
 
 fn group_count() -> u32 {
-    return (frame.agents + frame.actors + GROUP - 1u) / GROUP;
+    return (frame.agents + frame.actors + CULL_GROUP_SIZE - 1u) / CULL_GROUP_SIZE;
 }
 
-@compute @workgroup_size(GROUP)
+@compute @workgroup_size(CULL_GROUP_SIZE)
 fn sort_into_bins(
     @builtin(workgroup_id) id: vec3<u32>,
     @builtin(num_workgroups) extent: vec3<u32>,
     @builtin(local_invocation_index) lane: u32,
 ) {
     let group = id.y * extent.x + id.x;
-    let index = group * GROUP + lane;
-    let bin = bin_of(creature(index));
+    let index = group * CULL_GROUP_SIZE + lane;
+    let bin = bin_of(load_creature(index));
     let bit = 1u << (lane % 32u);
     if bin != NOT_DRAWN {
-        atomicOr(&members[bin * WORDS + lane / 32u], bit);
+        atomicOr(&bin_members[bin * MASK_WORDS + lane / 32u], bit);
     }
     workgroupBarrier();
     if group >= group_count() {
         return;
     }
     var rank = 0u;
-    var tally = 0u;
-    for (var word = 0u; word < WORDS; word++) {
+    var count = 0u;
+    for (var word = 0u; word < MASK_WORDS; word++) {
         let earlier = select(select(0u, bit - 1u, word == lane / 32u), 0xffffffffu, word < lane / 32u);
-        rank += countOneBits(atomicLoad(&members[min(bin, BINS - 1u) * WORDS + word]) & earlier);
-        tally += countOneBits(atomicLoad(&members[min(lane, BINS - 1u) * WORDS + word]));
+        rank += countOneBits(atomicLoad(&bin_members[min(bin, BINS - 1u) * MASK_WORDS + word]) & earlier);
+        count += countOneBits(atomicLoad(&bin_members[min(lane, BINS - 1u) * MASK_WORDS + word]));
     }
-    tickets[index] = bin | rank << 8u;
+    bin_ranks[index] = bin | (rank << 8u);
     if lane < BINS {
-        tallies[group * BINS + lane] = tally;
+        bin_counts[group * BINS + lane] = count;
     }
 }
 
-// One workgroup for each bin.
-@compute @workgroup_size(GROUP)
+// Turns the counts into prefix sums, with one workgroup for each bin.
+@compute @workgroup_size(CULL_GROUP_SIZE)
 fn sum_bins(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let share = (group_count() + GROUP - 1u) / GROUP;
-    let end = min((lane + 1u) * share, group_count());
+    let span = (group_count() + CULL_GROUP_SIZE - 1u) / CULL_GROUP_SIZE;
+    let end = min((lane + 1u) * span, group_count());
     var sum = 0u;
-    for (var group = lane * share; group < end; group++) {
-        sum += tallies[group * BINS + id.x];
+    for (var group = lane * span; group < end; group++) {
+        sum += bin_counts[group * BINS + id.x];
     }
     sums[lane] = sum;
     workgroupBarrier();
@@ -111,17 +124,17 @@ fn sum_bins(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_inde
     for (var other = 0u; other < lane; other++) {
         before += sums[other];
     }
-    for (var group = lane * share; group < end; group++) {
-        let tally = tallies[group * BINS + id.x];
-        tallies[group * BINS + id.x] = before;
-        before += tally;
+    for (var group = lane * span; group < end; group++) {
+        let count = bin_counts[group * BINS + id.x];
+        bin_counts[group * BINS + id.x] = before;
+        before += count;
     }
-    if lane == GROUP - 1u {
+    if lane == CULL_GROUP_SIZE - 1u {
         draws[id.x].count = before;
     }
 }
 
-// The draw of a model's last bin is that of its shadows, which those in view cast too.
+// Fills in the draw commands. A model's last command draws shadows, so it covers all of the model's bins.
 @compute @workgroup_size(1)
 fn plan_draws() {
     var first = 0u;
@@ -129,84 +142,80 @@ fn plan_draws() {
         draws[bin].start = first;
         draws[bin].first = first;
         first += draws[bin].count;
-        if bin % BINS_EACH == DETAILS {
-            draws[bin].first = draws[bin - DETAILS].first;
+        if bin % BINS_PER_MODEL == LODS {
+            draws[bin].first = draws[bin - LODS].first;
             draws[bin].count = first - draws[bin].first;
         }
         draws[bin].batches = (draws[bin].count + draws[bin].copies - 1u) / draws[bin].copies;
     }
 }
 
-fn about(axis: vec3<f32>, angle: f32) -> vec4<f32> {
-    return vec4(axis * sin(angle / 2.0), cos(angle / 2.0));
-}
-
-@compute @workgroup_size(GROUP)
+@compute @workgroup_size(CULL_GROUP_SIZE)
 fn write_instances(
     @builtin(workgroup_id) id: vec3<u32>,
     @builtin(num_workgroups) extent: vec3<u32>,
     @builtin(local_invocation_index) lane: u32,
 ) {
     let group = id.y * extent.x + id.x;
-    let index = group * GROUP + lane;
-    if group >= group_count() || (tickets[index] & 0xffu) == NOT_DRAWN {
+    let index = group * CULL_GROUP_SIZE + lane;
+    if group >= group_count() || (bin_ranks[index] & 0xffu) == NOT_DRAWN {
         return;
     }
-    let it = creature(index);
-    let look = looks[it.look];
-    var heading = heading_of(it.velocity);
+    let creature = load_creature(index);
+    let appearance = appearances[creature.appearance];
+    var heading = heading_of(creature.velocity);
     var roll = 0.0;
-    var beats = frame.time * look.beat * (0.9 + 0.2 * scramble(index ^ 0x40000000u)) + 5.0 * scramble(~index);
+    let tempo = 0.9 + 0.2 * random_from_seed(index ^ 0x40000000u);
+    var beats = frame.time * appearance.beat_rate * tempo + 5.0 * random_from_seed(~index);
     if index < frame.agents {
         let mark = marks[index];
-        heading = heading_of(mix(heading, mark_last_heading(mark), frame.lag_share));
+        heading = heading_of(mix(heading, mark_last_heading(mark), frame.lag_fraction));
         let lean = mark_turn_rate(mark) * 0.8;
-        roll = -look.bank * lean / (1.0 + abs(lean));
+        roll = -appearance.max_bank * lean / (1.0 + abs(lean));
     } else {
         let actor = actors[index - frame.agents];
         heading = heading_of(actor.heading);
-        // What walks stands still when it does not move.
-        beats *= f32(look.clearance > 0.0 || any(actor.velocity != vec3(0.0)));
+        // A walking actor's legs stop when it does not move.
+        beats *= f32(appearance.clearance > 0.0 || any(actor.velocity != vec3(0.0)));
     }
     let forward = axes_along(heading);
-    let yaw = about(vec3(0.0, 1.0, 0.0), atan2(-forward[0].z, forward[0].x));
-    let pitch = about(vec3(1.0, 0.0, 0.0), -asin(clamp(heading.y, -1.0, 1.0)));
-    let turn = compose(yaw, compose(pitch, about(vec3(0.0, 0.0, 1.0), roll)));
+    let yaw = quat_from_axis_angle(vec3(0.0, 1.0, 0.0), atan2(-forward[0].z, forward[0].x));
+    let pitch = quat_from_axis_angle(vec3(1.0, 0.0, 0.0), -asin(clamp(heading.y, -1.0, 1.0)));
+    let rotation = quat_mul(yaw, quat_mul(pitch, quat_from_axis_angle(vec3(0.0, 0.0, 1.0), roll)));
 
-    let gliding = beats % 5.0 < look.glide;
-    let moment = u32(select(fract(beats), 0.0, gliding) * f32(POSES)) % POSES;
-    let pose = select(moment / BETWEEN * BETWEEN, moment, has(SMOOTH_WINGS));
-    
-    let rest = it.look | pose << 9u | pack4x8unorm(vec4(0.0, 0.0, 0.0, scramble(index ^ 0x20000000u)));
+    let gliding = beats % 5.0 < appearance.glide_beats;
+    let exact_pose = u32(select(fract(beats), 0.0, gliding) * f32(POSES)) % POSES;
+    let pose = select(exact_pose / POSES_PER_KEY * POSES_PER_KEY, exact_pose, has_flag(SMOOTH_WINGS));
+    let packed = pack_instance(creature.appearance, pose, random_from_seed(index ^ 0x20000000u));
 
-    let bin = tickets[index] & 0xffu;
-    let slot = draws[bin].start + tallies[group * BINS + bin] + (tickets[index] >> 8u);
-    let at = it.center;
-    instances[slot] = Instance(at.x, at.y, at.z, pack2x16snorm(turn.xy), pack2x16snorm(turn.zw), rest);
+    let bin = bin_ranks[index] & 0xffu;
+    let slot = draws[bin].start + bin_counts[group * BINS + bin] + (bin_ranks[index] >> 8u);
+    let at = creature.center;
+    instances[slot] = Instance(at.x, at.y, at.z, pack2x16snorm(rotation.xy), pack2x16snorm(rotation.zw), packed);
 }
 
 // Runs once the flock's shadows are drawn. A dense flock shades its own far side, which gives it form.
-@compute @workgroup_size(GROUP)
+@compute @workgroup_size(CULL_GROUP_SIZE)
 fn light_instances(
     @builtin(workgroup_id) id: vec3<u32>,
     @builtin(num_workgroups) extent: vec3<u32>,
     @builtin(local_invocation_index) lane: u32,
 ) {
-    let slot = (id.y * extent.x + id.x) * GROUP + lane;
+    let slot = (id.y * extent.x + id.x) * CULL_GROUP_SIZE + lane;
     if slot >= draws[BINS - 1u].first + draws[BINS - 1u].count {
         return;
     }
-    let it = instances[slot];
-    let size = looks[it.rest & 511u].size;
-    let at = (frame.shadow_from_world * vec4(it.x, it.y + 0.3 * size, it.z, 1.0)).xyz;
-    let own = (frame.shadow_from_world * vec4(frame.light * size, 0.0)).z;
-    var hidden = 0.0;
+    let instance = instances[slot];
+    let size = appearances[unpack_appearance(instance.packed)].size;
+    let at = shadow_coordinates(vec3(instance.x, instance.y + 0.3 * size, instance.z));
+    let own_depth = (frame.shadow_from_world * vec4(frame.light * size, 0.0)).z;
+    var occlusion = 0.0;
     for (var tap = 0u; tap < 6u; tap++) {
-        let aside = vec2(cos(f32(tap) * 2.4), sin(f32(tap) * 2.4)) * own * 0.4 * sqrt(f32(tap));
-        let flock = textureSampleLevel(flock_shadows, clamped, at.xy + aside, 0.0);
-        hidden += (1.0 - flock.r) * saturate((at.z + own - flock.a - 0.008) * 45.0) / 6.0;
+        let offset = vec2(cos(f32(tap) * 2.4), sin(f32(tap) * 2.4)) * own_depth * 0.4 * sqrt(f32(tap));
+        let flock = textureSampleLevel(flock_shadow_map, clamp_sampler, at.xy + offset, 0.0);
+        occlusion += (1.0 - flock.r) * saturate((at.z + own_depth - flock.a - 0.008) * 45.0) / 6.0;
     }
-    let open = textureSampleCompareLevel(rock_shadows, compared, at.xy, min(at.z, 0.9999));
-    let sunlight = mix(0.2, 1.0, open * saturate(1.0 - 1.25 * hidden));
-    instances[slot].rest = it.rest | pack4x8unorm(vec4(0.0, 0.0, sunlight, 0.0));
+    let visible = textureSampleCompareLevel(rock_shadow_map, shadow_sampler, at.xy, min(at.z, 0.9999));
+    let sunlight = mix(0.2, 1.0, visible * saturate(1.0 - 1.25 * occlusion));
+    instances[slot].packed = with_sunlight(instance.packed, sunlight);
 }

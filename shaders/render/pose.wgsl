@@ -1,30 +1,29 @@
-// Poses every joint of every model relative to its parent, for each moment of a beat.
+// Computes the transform of every joint of every model, for each pose of a wingbeat or a stride.
 
-struct Bone {
-    pivot: vec3<f32>,
-    parent: u32,
-    keys: array<vec4<f32>, KEYS>,
-}
+import package::generated::creatures::{BoneData, KEYS, MAX_JOINTS, POSES_PER_KEY, Pose};
+import package::render::instance::pose_index;
+import package::render::math::{quat_mul, quat_rotate};
 
-@group(1) @binding(0) var<storage, read> bones: array<Bone>;
-@group(1) @binding(1) var<storage, read_write> poses: array<Pose>;
+var<storage> bones: array<BoneData>;
+var<storage, read_write> poses: array<Pose>;
 
-@compute @workgroup_size(JOINTS)
+// x is the joint, y the pose and z the model.
+@compute @workgroup_size(MAX_JOINTS)
 fn pose_joints(@builtin(global_invocation_id) id: vec3<u32>) {
-    let key = id.y / BETWEEN;
-    let onward = f32(id.y % BETWEEN) / f32(BETWEEN);
-    var turn = vec4(0.0, 0.0, 0.0, 1.0);
-    var shift = vec3(0.0);
+    let key = id.y / POSES_PER_KEY;
+    let blend = f32(id.y % POSES_PER_KEY) / f32(POSES_PER_KEY);
+    var rotation = vec4(0.0, 0.0, 0.0, 1.0);
+    var translation = vec3(0.0);
     var joint = id.x;
-    for (var depth = 0u; depth < JOINTS; depth++) {
-        let bone = id.z * JOINTS + joint;
-        let own = normalize(mix(bones[bone].keys[key], bones[bone].keys[(key + 1u) % KEYS], onward));
-        shift = bones[bone].pivot + rotate(own, shift - bones[bone].pivot);
-        turn = compose(own, turn);
+    for (var depth = 0u; depth < MAX_JOINTS; depth++) {
+        let bone = id.z * MAX_JOINTS + joint;
+        let local = normalize(mix(bones[bone].keys[key], bones[bone].keys[(key + 1u) % KEYS], blend));
+        translation = bones[bone].pivot + quat_rotate(local, translation - bones[bone].pivot);
+        rotation = quat_mul(local, rotation);
         if joint == 0u {
             break;
         }
         joint = bones[bone].parent;
     }
-    poses[pose_index(id.z, id.y, id.x)] = Pose(turn, vec4(shift, 0.0));
+    poses[pose_index(id.z, id.y, id.x)] = Pose(rotation, vec4(translation, 0.0));
 }

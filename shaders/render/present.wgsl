@@ -1,6 +1,6 @@
 // Copies a canvas's finished picture to its target, darkening the corners a little.
 
-@group(0) @binding(0) var picture: texture_2d<f32>;
+var picture: texture_2d<f32>;
 
 @vertex
 fn present_vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4<f32> {

@@ -1,78 +1,84 @@
-// Lays the scent over the picture: a glow in a box, a stain in a flat world.
+// Blends the scent over the picture: as a glow with sparks in a 3D world, and as an overlay on a flat one.
 
-@group(1) @binding(0) var clamped: sampler;
-@group(1) @binding(1) var volume: texture_3d<f32>;
-@group(1) @binding(2) var glow: texture_2d<f32>;
-@group(1) @binding(3) var glow_distance: texture_2d<f32>;
+import package::render::color::to_output_color;
+import package::render::frame::frame;
+import package::render::fullscreen::{FullscreenVertex, fullscreen_vertex};
+import package::render::math::{ease, random_from_seed};
+import package::render::samplers::clamp_sampler;
 
-struct Placed {
+var volume: texture_3d<f32>;
+var glow_color: texture_2d<f32>;
+var glow_distance: texture_2d<f32>;
+
+struct GlowOutput {
     @location(0) color: vec4<f32>,
     @builtin(frag_depth) depth: f32,
 }
 
 @vertex
-fn glow_vertex(@builtin(vertex_index) index: u32) -> Screen {
-    return cover_screen(index);
+fn glow_vertex(@builtin(vertex_index) index: u32) -> FullscreenVertex {
+    return fullscreen_vertex(index);
 }
 
-// The glow takes the depth of its middle, so that whatever stands before that hides it.
+// The glow is drawn at its mean depth, so that whatever is in front of that hides it.
 @fragment
-fn glow_fragment(in: Screen) -> Placed {
-    let color = textureSampleLevel(glow, clamped, in.uv, 0.0);
+fn glow_fragment(in: FullscreenVertex) -> GlowOutput {
+    let color = textureSampleLevel(glow_color, clamp_sampler, in.uv, 0.0);
     if color.a < 0.003 {
         discard;
     }
-    let along = textureSampleLevel(glow_distance, clamped, in.uv, 0.0).r / color.a * frame.scale;
+    let along = textureSampleLevel(glow_distance, clamp_sampler, in.uv, 0.0).r / color.a * frame.scale;
     let clip = frame.clip_from_world * vec4(frame.eye + in.start + normalize(in.ray) * along, 1.0);
-    return Placed(vec4(develop(color.rgb / color.a), 0.72) * color.a, saturate(clip.z / clip.w));
+    return GlowOutput(vec4(to_output_color(color.rgb / color.a), 0.72) * color.a, saturate(clip.z / clip.w));
 }
 
-struct Mote {
+struct SparkVertex {
     @builtin(position) clip: vec4<f32>,
     @location(0) within: vec2<f32>,
     @location(1) @interpolate(flat) color: vec4<f32>,
 }
 
-// Sparks hang everywhere in a box, and show where there is scent. Each is one triangle.
+// Sparks fill the whole world, but are visible only where there is scent. Each is one triangle.
 @vertex
-fn mote_vertex(@builtin(vertex_index) index: u32) -> Mote {
+fn spark_vertex(@builtin(vertex_index) index: u32) -> SparkVertex {
     let seed = index / 3u * 4u;
-    let age = fract(frame.time * 0.25 + scramble(seed + 3u));
-    let at = vec3(scramble(seed), scramble(seed + 1u) + 0.03 * age, scramble(seed + 2u));
-    let texel = textureSampleLevel(volume, clamped, at.xzy, 0.0);
+    let age = fract(frame.time * 0.25 + random_from_seed(seed + 3u));
+    let at = vec3(random_from_seed(seed), random_from_seed(seed + 1u) + 0.03 * age, random_from_seed(seed + 2u));
+    let texel = textureSampleLevel(volume, clamp_sampler, at.xzy, 0.0);
     let center = frame.clip_from_world * vec4(mix(frame.low, frame.high, at), 1.0);
     let shine = ease(0.35, 0.9, texel.a) * 4.0 * age * (1.0 - age);
-    let pixels = clamp(0.0016 * frame.scale * frame.focal / center.w, 1.5, 0.008 * frame.pixels.y + 1.5);
+    let pixels = clamp(0.0016 * frame.scale * frame.focal_length / center.w, 1.5, 0.008 * frame.pixels.y + 1.5);
     let angle = f32(index % 3u) * 2.0943951;
     let within = 2.0 * vec2(sin(angle), cos(angle));
     let clip = center + vec4(within * pixels * sign(shine) * 2.0 / frame.pixels * center.w, 0.0, 0.0);
-    return Mote(clip, within, vec4(develop(texel.rgb / max(texel.a, 0.01) * 1.5 + 0.5), 0.8) * shine);
+    return SparkVertex(clip, within, vec4(to_output_color(texel.rgb / max(texel.a, 0.01) * 1.5 + 0.5), 0.8) * shine);
 }
 
 @fragment
-fn mote_fragment(in: Mote) -> @location(0) vec4<f32> {
+fn spark_fragment(in: SparkVertex) -> @location(0) vec4<f32> {
     return in.color * ease(1.0, 0.2, length(in.within));
 }
 
-struct Stain {
+struct OverlayVertex {
     @builtin(position) clip: vec4<f32>,
     @location(0) uv: vec2<f32>,
 }
 
 @vertex
-fn stain_vertex(@builtin(vertex_index) index: u32) -> Stain {
+fn overlay_vertex(@builtin(vertex_index) index: u32) -> OverlayVertex {
     let uv = vec2(f32((0x32u >> index) & 1u), f32((0x2cu >> index) & 1u));
     let point = mix(frame.low, frame.high, vec3(uv.x, 0.0, uv.y)) + vec3(0.0, 0.0006 * frame.scale, 0.0);
-    return Stain(frame.clip_from_world * vec4(point, 1.0), uv);
+    return OverlayVertex(frame.clip_from_world * vec4(point, 1.0), uv);
 }
 
 @fragment
-fn stain_fragment(in: Stain) -> @location(0) vec4<f32> {
-    let texel = textureSampleLevel(volume, clamped, vec3(in.uv, 0.5), 0.0);
+fn overlay_fragment(in: OverlayVertex) -> @location(0) vec4<f32> {
+    let texel = textureSampleLevel(volume, clamp_sampler, vec3(in.uv, 0.5), 0.0);
     // Deep at its edges, and luminous where it is fresh.
     let fresh = texel.a * texel.a * texel.a;
     let color = texel.rgb / max(texel.a, 0.004) * (0.55 + 0.8 * fresh) + 0.3 * fresh * fresh;
     // Against dark sand the faint fringe would drown the trail.
     let fringe = 0.25 - 0.18 * frame.night;
-    return vec4(develop(color), 1.0) * (fringe * ease(0.0, 0.3, texel.a) + (0.9 - fringe) * ease(0.25, 0.9, texel.a));
+    let opacity = fringe * ease(0.0, 0.3, texel.a) + (0.9 - fringe) * ease(0.25, 0.9, texel.a);
+    return vec4(to_output_color(color), 1.0) * opacity;
 }

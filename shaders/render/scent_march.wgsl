@@ -1,26 +1,30 @@
-// Looks through a box's scent, at a fraction of the picture's size.
+// Ray-marches the scent of a 3D world, at a fraction of the picture's size.
 
-@group(1) @binding(0) var clamped: sampler;
-@group(1) @binding(1) var volume: texture_3d<f32>;
-@group(1) @binding(2) var<uniform> extremes: array<vec4<u32>, 2>;
+import package::render::frame::frame;
+import package::render::fullscreen::{FullscreenVertex, fullscreen_vertex};
+import package::render::samplers::clamp_sampler;
+
+var volume: texture_3d<f32>;
+// The bounding box of the visible cells, as scent_volume.wgsl writes it.
+var<uniform> maxima: array<vec4<u32>, 2>;
 
 struct Glow {
-    // Both are premultiplied by the opacity. The distance is in scales.
+    // Both are premultiplied by the opacity. The distance is in units of `frame.scale`.
     @location(0) color: vec4<f32>,
     @location(1) distance: f32,
 }
 
 @vertex
-fn march_vertex(@builtin(vertex_index) index: u32) -> Screen {
-    return cover_screen(index);
+fn march_vertex(@builtin(vertex_index) index: u32) -> FullscreenVertex {
+    return fullscreen_vertex(index);
 }
 
 @fragment
-fn march_fragment(in: Screen) -> Glow {
+fn march_fragment(in: FullscreenVertex) -> Glow {
     let size = frame.high - frame.low;
     let cells = vec3<f32>(textureDimensions(volume));
-    let low = saturate((cells - vec3<f32>(extremes[1].xyz) - 1.0) / cells);
-    let high = saturate((vec3<f32>(extremes[0].xyz) + 1.0) / cells);
+    let low = saturate((cells - vec3<f32>(maxima[1].xyz) - 1.0) / cells);
+    let high = saturate((vec3<f32>(maxima[0].xyz) + 1.0) / cells);
     let start = ((frame.eye + in.start - frame.low) / size).xzy;
     let ray = (normalize(in.ray) * frame.scale / size).xzy;
     let safe = select(ray, vec3(1e-6), abs(ray) < vec3(1e-6));
@@ -37,7 +41,7 @@ fn march_fragment(in: Screen) -> Glow {
     var glow = Glow(vec4(0.0), 0.0);
     for (var along = enter + 0.5 * stride; along < leave; along += stride) {
         let at = start + ray * along;
-        let texel = textureSampleLevel(volume, clamped, at, 0.0);
+        let texel = textureSampleLevel(volume, clamp_sampler, at, 0.0);
         // Folded sheets break the even field up into wisps.
         let bent = at * stretch + 1.3 * sin(at.yzx * stretch.yzx * 0.61 + drift);
         let fold = dot(sin(bent), cos(bent.yzx));

@@ -34,7 +34,7 @@ impl Camera {
     }
 
     /// The scenario's camera. Where that gives no position, it shows the whole world in a picture of 4:3 or wider:
-    /// a flat one from above, a box from one side.
+    /// a flat one from above, a 3D one from the side.
     pub fn of(scenario: &Scenario) -> Self {
         let (low, high) = scenario.world.bounds();
         let (size, flat) = (high - low, scenario.world.is_flat());
@@ -53,12 +53,12 @@ impl Camera {
     /// Its matrices for a picture whose width is `aspect` times its height. Depth runs from 0, at a thousandth of
     /// the way to `look_at`, to 1 at infinity.
     pub fn lens(&self, aspect: f32) -> Lens {
-        self.lens_from(self.position.distance(self.look_at).max(1e-3) / 1000.0, aspect)
+        self.lens_with_near(self.position.distance(self.look_at).max(1e-3) / 1000.0, aspect)
     }
 
-    pub(super) fn lens_from(&self, near: f32, aspect: f32) -> Lens {
+    pub(super) fn lens_with_near(&self, near: f32, aspect: f32) -> Lens {
         let [_, up, forward] = self.axes();
-        let projection = proj::directx::perspective_infinite(self.angle(), aspect, near);
+        let projection = proj::directx::perspective_infinite(self.fov_radians(), aspect, near);
         Lens::new(view::look_to_mat4(self.position, forward, up), projection)
     }
 
@@ -66,11 +66,11 @@ impl Camera {
     /// bottom left to 1 at the top right.
     pub fn ray(&self, ndc: Vec2, aspect: f32) -> (Vec3, Vec3) {
         let [right, up, forward] = self.axes();
-        let aside = (right * ndc.x * aspect + up * ndc.y) * (self.angle() / 2.0).tan();
-        (self.position, (forward + aside).normalize())
+        let offset = (right * ndc.x * aspect + up * ndc.y) * (self.fov_radians() / 2.0).tan();
+        (self.position, (forward + offset).normalize())
     }
 
-    fn angle(&self) -> f32 {
+    fn fov_radians(&self) -> f32 {
         self.fov.clamp(0.1, 179.0).to_radians()
     }
 

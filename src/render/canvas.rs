@@ -1,31 +1,30 @@
-//! Whole pictures: what the window and the screenshot share.
+//! Paints whole pictures, for windows and screenshots alike.
 
 use wgpu::TextureFormat;
 
-use super::kit::{self, Slot};
-use super::settings::takes_linear;
-use super::shaders::Shader;
-use super::{Frame, Renderer, Shot, Target, looks};
-use crate::gpu::allocate;
+use super::color::takes_linear;
+use super::pipeline::PipelineBuilder;
+use super::renderer::Renderer;
+use super::settings::{Frame, Shot, Target};
+use super::{appearance, passes, shaders};
+use crate::gpu::{Program, block_on, scoped};
 use crate::{Error, Result, SimView};
 
-/// The picture is always drawn in this format, so that it blends alike whatever the host's is.
+/// The picture is always drawn in this format, so that blending does not depend on the host's format.
 const COLOR: TextureFormat = TextureFormat::Rgba8Unorm;
 const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 const SAMPLES: u32 = 4;
 
 /// Paints whole, antialiased pictures into a host's texture. It never submits, waits or reads a clock.
-#[derive(Debug)]
 pub struct Canvas {
     device: wgpu::Device,
     renderer: Renderer,
-    layout: wgpu::BindGroupLayout,
+    program: Program,
     present: wgpu::RenderPipeline,
-    sheets: Option<Sheets>,
+    attachments: Option<Attachments>,
 }
 
-#[derive(Debug)]
-struct Sheets {
+struct Attachments {
     size: [u32; 2],
     color: wgpu::TextureView,
     depth: wgpu::TextureView,
@@ -37,47 +36,33 @@ impl Canvas {
     /// A canvas for textures of that format. The colors shown are the same whether or not it is an sRGB format.
     ///
     /// # Errors
-    /// As [`Renderer::new`].
+    /// The same as for [`Renderer::new`].
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, color_format: TextureFormat) -> Result<Self> {
+        block_on(Self::new_async(device, queue, color_format))
+    }
+
+    /// Like [`new`](Self::new), but awaits the device's validation. A browser needs this form.
+    ///
+    /// # Errors
+    /// The same as for [`new`](Self::new).
+    pub async fn new_async(device: &wgpu::Device, queue: &wgpu::Queue, color_format: TextureFormat) -> Result<Self> {
         let target = Target { samples: SAMPLES, reversed_depth: true, ..Target::new(COLOR, DEPTH) };
-        let renderer = Renderer::new(device, queue, &target)?;
-        let label = Some("present");
-        let made = allocate(device, |_| {
-            let picture = Slot::Filtered(wgpu::TextureViewDimension::D2);
-            let layout = kit::layout(device, "present", wgpu::ShaderStages::FRAGMENT, &[picture]);
-            let module = &kit::module(device, Shader::Present);
-            let groups =
-                wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&layout)], immediate_size: 0 };
-            let present = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label,
-                layout: Some(&device.create_pipeline_layout(&groups)),
-                vertex: wgpu::VertexState {
-                    module,
-                    entry_point: None,
-                    compilation_options: Default::default(),
-                    buffers: &[],
-                },
-                primitive: Default::default(),
-                depth_stencil: None,
-                multisample: Default::default(),
-                fragment: Some(wgpu::FragmentState {
-                    module,
-                    entry_point: Some(if takes_linear(color_format) { "present_linear" } else { "present_encoded" }),
-                    compilation_options: Default::default(),
-                    targets: &[Some(color_format.into())],
-                }),
-                multiview_mask: None,
-                cache: None,
-            });
-            Self { device: device.clone(), renderer, layout, present, sheets: None }
-        });
-        made.map_err(|cause| Error::Unsupported(format!("this device cannot draw to {color_format:?}: {cause}")))
+        let renderer = Renderer::new_async(device, queue, &target).await?;
+        let create = || {
+            let program = shaders::PRESENT.link(device)?;
+            let fragment = if takes_linear(color_format) { "present_linear" } else { "present_encoded" };
+            let present =
+                PipelineBuilder::new(device, &program, "present").fragment(fragment).for_colors(&[color_format]);
+            Ok(Self { device: device.clone(), renderer, program, present, attachments: None })
+        };
+        let created = scoped(device, create).await;
+        created.map_err(|cause| Error::Unsupported(format!("this device cannot draw to {color_format:?}: {cause}")))
     }
 
     /// Encodes one picture into `target`, whose width and height are `size`. The encoder must be submitted.
     ///
     /// # Errors
-    /// As [`Renderer::prepare`], and for a size that is empty or more than the device can draw.
+    /// The same as for [`Renderer::prepare`], and an error for a size that is empty or more than the device can draw.
     pub fn paint(
         &mut self,
         queue: &wgpu::Queue,
@@ -87,51 +72,80 @@ impl Canvas {
         target: &wgpu::TextureView,
         size: [u32; 2],
     ) -> Result<()> {
+        block_on(self.paint_async(queue, encoder, view, shot, target, size))
+    }
+
+    /// Like [`paint`](Self::paint), but awaits the device's answer to any allocation, as
+    /// [`Renderer::prepare_async`] does. A browser needs this form.
+    ///
+    /// # Errors
+    /// The same as for [`paint`](Self::paint).
+    pub async fn paint_async(
+        &mut self,
+        queue: &wgpu::Queue,
+        encoder: &mut wgpu::CommandEncoder,
+        view: SimView<'_>,
+        shot: &Shot,
+        target: &wgpu::TextureView,
+        size: [u32; 2],
+    ) -> Result<()> {
         check_size(&self.device, size)?;
-        let sheets = match self.sheets.take().filter(|sheets| sheets.size == size) {
-            Some(sheets) => sheets,
-            None => allocate(&self.device, |_| self.make_sheets(size))?,
+        let attachments = match self.attachments.take().filter(|attachments| attachments.size == size) {
+            Some(attachments) => attachments,
+            None => scoped(&self.device, || self.create_attachments(size)).await?,
         };
-        let sheets = self.sheets.insert(sheets);
+        let attachments = self.attachments.insert(attachments);
 
-        let lens = shot.camera.lens_from(near_plane(&view, shot), size[0] as f32 / size[1] as f32).reversed();
+        let lens = shot.camera.lens_with_near(near_plane(&view, shot), size[0] as f32 / size[1] as f32).reversed();
         let Shot { sun, blend, receptors, full_detail, .. } = *shot;
-        self.renderer.prepare(queue, encoder, view, &Frame { lens, sun, size, blend, receptors, full_detail })?;
+        let frame = Frame { lens, sun, size, blend, receptors, full_detail };
+        self.renderer.prepare_async(queue, encoder, view, &frame).await?;
 
-        let mut color = kit::cleared(&sheets.color, wgpu::Color::BLACK);
-        (color.resolve_target, color.ops.store) = (Some(&sheets.resolved), wgpu::StoreOp::Discard);
-        self.renderer.draw(&mut kit::pass(encoder, "picture", &[Some(color)], Some((&sheets.depth, 0.0))));
+        let mut color = passes::cleared(&attachments.color, wgpu::Color::BLACK);
+        (color.resolve_target, color.ops.store) = (Some(&attachments.resolved), wgpu::StoreOp::Discard);
+        self.renderer.draw(&mut passes::begin_render(
+            encoder,
+            "picture",
+            &[Some(color)],
+            Some((&attachments.depth, 0.0)),
+        ));
 
-        let mut pass = kit::pass(encoder, "present", &[Some(kit::cleared(target, wgpu::Color::BLACK))], None);
-        pass.set_pipeline(&self.present);
-        pass.set_bind_group(0, &sheets.bindings, &[]);
+        let mut pass =
+            passes::begin_render(encoder, "present", &[Some(passes::cleared(target, wgpu::Color::BLACK))], None);
+        passes::set_pipeline(&mut pass, &self.present, &attachments.bindings);
         pass.draw(0..3, 0..1);
         Ok(())
     }
 
-    fn make_sheets(&self, size: [u32; 2]) -> Sheets {
-        let resolved = kit::attachment(&self.device, "picture", size, COLOR, 1);
-        Sheets {
+    fn create_attachments(&self, size: [u32; 2]) -> Result<Attachments> {
+        let resolved = passes::attachment(&self.device, "picture", size, COLOR, 1);
+        Ok(Attachments {
             size,
-            color: kit::attachment(&self.device, "picture samples", size, COLOR, SAMPLES),
-            depth: kit::attachment(&self.device, "picture depth", size, DEPTH, SAMPLES),
-            bindings: kit::bind(&self.device, "present", &self.layout, [wgpu::BindingResource::TextureView(&resolved)]),
+            color: passes::attachment(&self.device, "picture samples", size, COLOR, SAMPLES),
+            depth: passes::attachment(&self.device, "picture depth", size, DEPTH, SAMPLES),
+            bindings: self.program.bind(&[("picture", (&resolved).into())])?,
             resolved,
-        }
+        })
     }
 }
 
-/// Near enough for a close-up of the smallest creature, and no nearer, because GL's depth is coarse.
+impl std::fmt::Debug for Canvas {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Canvas").field("renderer", &self.renderer).finish_non_exhaustive()
+    }
+}
+
+/// The near plane is close enough for a close-up of the smallest creature but no closer, because GL's depth is coarse.
 fn near_plane(view: &SimView<'_>, shot: &Shot) -> f32 {
     let scenario = view.scenario;
     let (low, high) = scenario.world.bounds();
-    let sizes = (0..scenario.species.len()).map(|index| looks::of_species(scenario, index).size);
+    let sizes = (0..scenario.species.len()).map(|index| appearance::of_species(scenario, index).size);
     let smallest = sizes.fold((high - low).max_element() / 100.0, f32::min);
     (smallest / 8.0).max((shot.camera.position.y - high.y) / 50.0)
 }
 
 pub(crate) fn check_size(device: &wgpu::Device, [width, height]: [u32; 2]) -> Result<()> {
-    /// Pixels. Their samples then take 2 GiB, which is where drivers' allocations stop.
+    /// The samples of this many pixels take 2 GiB, which is the most that drivers allocate at once.
     const LARGEST_AREA: u64 = 1 << 26;
     let longest = device.limits().max_texture_dimension_2d;
     if width == 0 || height == 0 {

@@ -1,12 +1,13 @@
-//! A camera that rides behind one agent.
+//! A camera that follows one agent.
 
 use glam::Vec3;
 
-use super::{Camera, looks};
+use super::appearance;
+use super::camera::Camera;
 use crate::{Agent, Scenario};
 
 /// Seconds in which the camera swings most of the way to a new heading.
-const SWING: f32 = 0.6;
+const TURN_SECONDS: f32 = 0.6;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Chase {
@@ -20,16 +21,16 @@ impl Chase {
         let heading = (agent.velocity.as_dvec3().normalize_or_zero().as_vec3() * Vec3::new(1.0, 0.4, 1.0))
             .normalize_or(Vec3::NEG_Z);
         let last = self.bearing.unwrap_or(heading);
-        let bearing = last.slerp(heading, 1.0 - (-elapsed.max(0.0) / SWING).exp()).normalize_or(heading);
+        let bearing = last.slerp(heading, 1.0 - (-elapsed.max(0.0) / TURN_SECONDS).exp()).normalize_or(heading);
         self.bearing = Some(bearing);
 
-        let costume = looks::of_species(scenario, agent.species);
+        let appearance = appearance::of_species(scenario, agent.species);
         let mut center = agent.position + agent.velocity * ahead;
-        center.y = center.y.max(costume.size * costume.clearance.max(0.3));
+        center.y = center.y.max(appearance.size * appearance.clearance.max(0.3));
         let rise = if scenario.world.is_flat() { 1.8 } else { 0.8 };
-        let mut position = center + (Vec3::Y * rise - bearing * 2.6) * costume.size;
-        position.y = position.y.max(costume.size * 0.4);
-        Camera { position, look_at: center + (bearing + Vec3::Y * 0.15) * costume.size, fov: 55.0 }
+        let mut position = center + (Vec3::Y * rise - bearing * 2.6) * appearance.size;
+        position.y = position.y.max(appearance.size * 0.4);
+        Camera { position, look_at: center + (bearing + Vec3::Y * 0.15) * appearance.size, fov: 55.0 }
     }
 }
 

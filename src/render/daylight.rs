@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::color::{from_hex, linear};
 use crate::Scenario;
 
 /// Where the sun stands.
@@ -20,10 +21,10 @@ impl Sun {
         Self { elevation, azimuth }
     }
 
-    /// The scenario's sun. By default it is low over a box and high over a flat world.
+    /// The scenario's sun. By default it is low over a 3D world and high over a flat world.
     pub fn of(scenario: &Scenario) -> Self {
-        let usual = if scenario.world.is_flat() { 48.0 } else { 24.0 };
-        Self::new(scenario.sun.elevation.unwrap_or(usual) as f32, scenario.sun.azimuth.unwrap_or(-70.0) as f32)
+        let fallback = if scenario.world.is_flat() { 48.0 } else { 24.0 };
+        Self::new(scenario.sun.elevation.unwrap_or(fallback) as f32, scenario.sun.azimuth.unwrap_or(-70.0) as f32)
     }
 
     /// The unit vector toward it, for lighting a host's own geometry.
@@ -39,7 +40,7 @@ const DUSK: f32 = -3.0;
 /// By elevation: the sRGB colors of the zenith, the middle sky, the horizon, the horizon under the sun, lit cloud
 /// and shaded cloud; then the linear direct and ambient light.
 #[rustfmt::skip]
-const HOURS: [(f32, [u32; 6], [[f32; 3]; 2]); 8] = [
+const PALETTES: [(f32, [u32; 6], [[f32; 3]; 2]); 8] = [
     (-18.0, [0x060b22, 0x101a3e, 0x252f58, 0x2b315c, 0x3a4672, 0x171e40], [[0.06, 0.18, 0.85], [0.02, 0.048, 0.15]]),
     ( -8.0, [0x0c1538, 0x222c60, 0x484273, 0x9c5470, 0x755382, 0x272a54], [[0.04, 0.11, 0.5], [0.05, 0.075, 0.2]]),
     ( DUSK, [0x16225a, 0x454a8c, 0x96648e, 0xf4743e, 0xec6f7c, 0x453c6e], [[0.0, 0.0, 0.0], [0.16, 0.15, 0.33]]),
@@ -53,25 +54,26 @@ const HOURS: [(f32, [u32; 6], [[f32; 3]; 2]); 8] = [
 pub(super) struct Daylight {
     /// Toward the sun, or toward the moon after dusk.
     pub light: Vec3,
+    /// From 0 at dusk to 1 when the stars are fully out.
     pub night: f32,
-    /// Linear, in the order of `HOURS`.
+    /// Linear, in the order of `PALETTES`.
     pub colors: [Vec3; 8],
 }
 
 impl Daylight {
     pub fn at(sun: Sun) -> Self {
         let elevation = sun.direction().y.clamp(-1.0, 1.0).asin().to_degrees();
-        let later = HOURS.iter().position(|hour| hour.0 > elevation).unwrap_or(HOURS.len() - 1).max(1);
-        let [before, after] = [HOURS[later - 1], HOURS[later]];
-        let share = ((elevation - before.0) / (after.0 - before.0)).clamp(0.0, 1.0);
+        let later = PALETTES.iter().position(|palette| palette.0 > elevation).unwrap_or(PALETTES.len() - 1).max(1);
+        let [before, after] = [PALETTES[later - 1], PALETTES[later]];
+        let blend = ((elevation - before.0) / (after.0 - before.0)).clamp(0.0, 1.0);
         let colors = std::array::from_fn(|i| {
             let [from, to] = [before, after].map(|(_, sky, lights)| match sky.get(i) {
-                Some(hex) => linear([16, 8, 0].map(|shift| (hex >> shift) as u8)),
+                Some(hex) => linear(from_hex(*hex)),
                 None => lights[i - sky.len()].into(),
             });
-            from.lerp(to, share)
+            from.lerp(to, blend)
         });
-        // The last light still skims the ground, and does not come from under it.
+        // Around sunset the light is held a little above the horizon, so that it never comes from below.
         let light = match elevation {
             ..DUSK => Sun::new(24.0, sun.azimuth + 75.0),
             DUSK..6.0 => Sun::new(3.0 + (elevation - DUSK) / 3.0, sun.azimuth),
@@ -79,10 +81,4 @@ impl Daylight {
         };
         Self { light: light.direction(), night: ((DUSK - elevation) / 7.0).clamp(0.0, 1.0), colors }
     }
-}
-
-/// An sRGB color as linear light.
-pub(super) fn linear(color: [u8; 3]) -> Vec3 {
-    let decode = |level: f32| if level <= 0.04045 { level / 12.92 } else { ((level + 0.055) / 1.055).powf(2.4) };
-    color.map(|level| decode(f32::from(level) / 255.0)).into()
 }

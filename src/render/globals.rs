@@ -1,14 +1,14 @@
-//! The numbers that every shader of a frame reads.
+//! The uniforms that every shader of a frame reads.
 
 use glam::camera::rh::view;
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
+use super::color::takes_linear;
 use super::daylight::Daylight;
 use super::landscape::Landscape;
-use super::settings::takes_linear;
-use super::{Frame, Target};
-use crate::SimView;
-use crate::gpu::{WgslType, wgsl_struct};
+use super::settings::{Frame, Target};
+use crate::gpu::{WgslStruct, WgslType, wgsl_struct};
+use crate::{Scenario, SimView};
 
 impl WgslType for Mat4 {
     const NAME: &'static str = "mat4x4f";
@@ -18,6 +18,20 @@ impl WgslType for Vec2 {
     const NAME: &'static str = "vec2f";
 }
 
+/// Tells whether a flag is set for a picture.
+type FlagTest = fn(&Scenario, &Frame, &Target) -> bool;
+
+/// The bits of [`Globals::flags`] from the lowest on, with their names in WGSL.
+const FLAGS: [(&str, FlagTest); 7] = [
+    ("TONE_MAP", |_, _, target| target.tone_map),
+    ("ENCODE_SRGB", |_, _, target| target.tone_map && !takes_linear(target.color_format)),
+    ("FLAT", |scenario, _, _| scenario.world.is_flat()),
+    ("FULL_DETAIL", |_, frame, _| frame.full_detail),
+    ("SMOOTH_WINGS", |scenario, _, _| scenario.scenery.smooth_wings),
+    ("CUSTOM_GROUND", |scenario, _, _| scenario.scenery.ground.is_some()),
+    ("CUSTOM_SKY", |scenario, _, _| !scenario.scenery.sky.is_empty()),
+];
+
 wgsl_struct! {
     struct Globals {
         clip_from_world: Mat4,
@@ -26,117 +40,126 @@ wgsl_struct! {
         /// x and y are coordinates in the shadow maps, z is depth along the light.
         shadow_from_world: Mat4,
         /// The four sides of the view, as planes whose unit normals point inward.
-        sides: Mat4,
+        frustum: Mat4,
         eye: Vec3,
-        /// As [`Landscape::scale`].
+        /// See [`Landscape::scale`].
         scale: f32,
+        /// The lowest corner of the world.
         low: Vec3,
         /// Pixels that one unit covers where clip space's w is 1.
-        focal: f32,
+        focal_length: f32,
+        /// The highest corner of the world.
         high: Vec3,
-        /// As [`Landscape::sink`].
-        sink: f32,
+        /// See [`Landscape::dune_depth`].
+        dune_depth: f32,
+        /// The direction of the sun.
         sun: Vec3,
         night: f32,
+        /// The direction of the sun, or of the moon after dusk.
         light: Vec3,
         time: f32,
         light_color: Vec3,
-        /// By how much the picture lags the last step's end, in seconds and as a share of a step.
+        /// By how much the picture lags the last step's end, in seconds and as a fraction of a step.
         lag: f32,
-        lag_share: f32,
+        lag_fraction: f32,
         ambient: Vec3,
         /// The depth of the far plane.
-        far: f32,
+        far_depth: f32,
         zenith: Vec3,
         agents: u32,
         sky: Vec3,
         actors: u32,
         horizon: Vec3,
-        /// The bits that `frame.wgsl` names.
+        /// See [`FLAGS`].
         flags: u32,
-        glow: Vec3,
-        /// The share of the light that one creature's shadow takes.
-        shade: f32,
+        sun_glow: Vec3,
+        /// The fraction of the light that one creature blocks.
+        shadow_opacity: f32,
         cloud_lit: Vec3,
         cloud_shade: Vec3,
+        /// The size of the viewport.
         pixels: Vec2,
     }
 }
 
 impl Globals {
-    /// `own_horizon` is the color along the horizon of a scenario's own sky.
+    /// The WGSL of the struct and of its flags.
+    pub fn module() -> String {
+        let flags = FLAGS.iter().enumerate().map(|(bit, (name, _))| format!("const {name} = {}u;\n", 1 << bit));
+        flags.collect::<String>() + &Self::wgsl()
+    }
+
+    /// `custom_horizon` is the color along the horizon of a scenario's own sky.
     pub fn new(
         view: &SimView<'_>,
         frame: &Frame,
         target: &Target,
-        land: &Landscape,
-        own_horizon: Option<Vec3>,
+        landscape: &Landscape,
+        custom_horizon: Option<Vec3>,
     ) -> Self {
         let scenario = view.scenario;
         let Daylight { light, night, colors } = Daylight::at(frame.sun);
-        let [zenith, mut sky, mut horizon, glow, cloud_lit, cloud_shade, light_color, ambient] = colors;
-        if let Some(own) = own_horizon {
-            (sky, horizon) = (own * cloud_lit, own * cloud_lit);
+        let [zenith, mut sky, mut horizon, sun_glow, cloud_lit, cloud_shade, light_color, ambient] = colors;
+        if let Some(custom) = custom_horizon {
+            (sky, horizon) = (custom * cloud_lit, custom * cloud_lit);
         }
         let clip_from_world = frame.lens.projection * frame.lens.view;
         let side = |axis: usize, sign: f32| {
             let plane = clip_from_world.row(3) + clip_from_world.row(axis) * sign;
             plane / plane.truncate().length()
         };
-        let turned_only = Mat4 { w_axis: Vec4::W, ..frame.lens.view };
-        let lag_share = 1.0 - frame.blend.clamp(0.0, 1.0);
-        let lag = f64::from(lag_share) / scenario.steps_per_second;
-        let flags = [
-            target.tone_map,
-            target.tone_map && !takes_linear(target.color_format),
-            scenario.world.is_flat(),
-            frame.full_detail,
-            scenario.scenery.smooth_wings,
-            scenario.scenery.ground.is_some(),
-            own_horizon.is_some(),
-        ];
+        let rotation_only = Mat4 { w_axis: Vec4::W, ..frame.lens.view };
+        let lag_fraction = 1.0 - frame.blend.clamp(0.0, 1.0);
+        let lag = f64::from(lag_fraction) / scenario.steps_per_second;
+        let flags =
+            FLAGS.iter().enumerate().map(|(bit, (_, is_set))| u32::from(is_set(scenario, frame, target)) << bit);
         let (low, high) = scenario.world.bounds();
         let pixels = Vec2::from(frame.size.map(|side| side.max(1) as f32));
         Self {
             clip_from_world,
-            offset_from_clip: (frame.lens.projection * turned_only).as_dmat4().inverse().as_mat4(),
-            shadow_from_world: shadow_from_world(light, land.casters),
-            sides: Mat4::from_cols(side(0, 1.0), side(0, -1.0), side(1, 1.0), side(1, -1.0)),
+            offset_from_clip: (frame.lens.projection * rotation_only).as_dmat4().inverse().as_mat4(),
+            shadow_from_world: shadow_from_world(light, landscape.shadow_bounds),
+            frustum: Mat4::from_cols(side(0, 1.0), side(0, -1.0), side(1, 1.0), side(1, -1.0)),
             eye: frame.lens.view.inverse().w_axis.truncate(),
-            scale: land.scale,
+            scale: landscape.scale,
             low,
-            focal: clip_from_world.row(1).truncate().length() * pixels.y / 2.0,
+            focal_length: clip_from_world.row(1).truncate().length() * pixels.y / 2.0,
             high,
-            sink: land.sink,
+            dune_depth: landscape.dune_depth,
             sun: frame.sun.direction(),
             night,
             light,
-            // Starts over each hour, before float32 gets too coarse for a wingbeat.
+            // This restarts each hour, before float32 gets too coarse for a wingbeat.
             time: (view.time - lag).rem_euclid(3600.0) as f32,
             light_color,
             lag: lag as f32,
-            lag_share,
+            lag_fraction,
             ambient,
-            far: if target.reversed_depth { 0.0 } else { 1.0 },
+            far_depth: if target.reversed_depth { 0.0 } else { 1.0 },
             zenith,
             agents: view.agent_count,
             sky,
             actors: scenario.actors.len() as u32,
             horizon,
-            flags: flags.iter().rev().fold(0, |bits, &flag| bits << 1 | u32::from(flag)),
-            glow,
-            shade: if view.agent_count > 5000 { 0.3 } else { 0.6 },
+            flags: flags.sum(),
+            sun_glow,
+            shadow_opacity: if view.agent_count > 5000 { 0.3 } else { 0.6 },
             cloud_lit,
             cloud_shade,
             pixels,
         }
     }
+
+    /// False if the host's lens, sun or blend held a NaN or an infinity, or if the lens cannot be inverted.
+    pub fn is_finite(&self) -> bool {
+        self.offset_from_clip.is_finite() && self.eye.is_finite() && self.sun.is_finite() && self.lag.is_finite()
+    }
 }
 
-/// Fits the unit cube around a box, as the light sees it.
+/// Maps a box, as seen from the light, into the unit cube.
 fn shadow_from_world(light: Vec3, (low, high): (Vec3, Vec3)) -> Mat4 {
     let up = if light.y > 0.999 { Vec3::NEG_Z } else { Vec3::Y };
-    let seen = view::look_to_mat4((low + high) / 2.0, -light, up);
-    let reach = seen.abs().transform_vector3(high - low);
-    Mat4::from_translation(Vec3::splat(0.5)) * Mat4::from_scale(Vec3::new(1.0, -1.0, -1.0) / reach) * seen
+    let light_from_world = view::look_to_mat4((low + high) / 2.0, -light, up);
+    let extent = light_from_world.abs().transform_vector3(high - low);
+    Mat4::from_translation(Vec3::splat(0.5)) * Mat4::from_scale(Vec3::new(1.0, -1.0, -1.0) / extent) * light_from_world
 }

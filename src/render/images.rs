@@ -9,7 +9,7 @@ use image::{DynamicImage, RgbaImage};
 use wgpu::TextureFormat;
 use wgpu::util::DeviceExt;
 
-use super::daylight::linear;
+use super::color::linear;
 use crate::{Diagnostic, Result, Scenario};
 
 macro_rules! built_in {
@@ -27,7 +27,7 @@ static CLOUDS: LazyLock<[RgbaImage; 6]> = LazyLock::new(|| {
 });
 
 /// A scenario's own images are shrunk to this many pixels a side.
-const LARGEST: u32 = 2048;
+const MAX_SIDE: u32 = 2048;
 
 pub(super) struct Images {
     /// The files that they were made from.
@@ -36,20 +36,20 @@ pub(super) struct Images {
     pub rock: wgpu::TextureView,
     pub sky: wgpu::TextureView,
     /// The mean color along the horizon of a scenario's own sky, which the haze takes on.
-    pub own_horizon: Option<Vec3>,
+    pub custom_horizon: Option<Vec3>,
 }
 
-fn named(scenario: &Scenario) -> [&[String]; 2] {
+fn file_names(scenario: &Scenario) -> [&[String]; 2] {
     [scenario.scenery.ground.as_slice(), &scenario.scenery.sky]
 }
 
 fn sources(scenario: &Scenario) -> [Vec<Arc<[u8]>>; 2] {
-    named(scenario)
+    file_names(scenario)
         .map(|names| names.iter().map(|name| scenario.files.get(name).cloned().unwrap_or_default()).collect())
 }
 
 impl Images {
-    pub fn are_those_of(&self, scenario: &Scenario) -> bool {
+    pub fn matches(&self, scenario: &Scenario) -> bool {
         // Equal pointers settle it without reading the bytes.
         let same = |(a, b): (&Arc<[u8]>, &Arc<[u8]>)| Arc::ptr_eq(a, b) || a == b;
         self.sources.iter().zip(&sources(scenario)).all(|(a, b)| a.len() == b.len() && a.iter().zip(b).all(same))
@@ -58,7 +58,7 @@ impl Images {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, scenario: &Scenario) -> Result<Self> {
         let sources = sources(scenario);
         let [ground, sky] = [(0, "scenery.ground"), (1, "scenery.sky")].map(|(i, key)| {
-            named(scenario)[i]
+            file_names(scenario)[i]
                 .iter()
                 .zip(&sources[i])
                 .map(|(name, bytes)| decode(key, name, bytes))
@@ -67,16 +67,16 @@ impl Images {
         let upload = |label, format, images: &[RgbaImage], layers| upload(device, queue, label, format, images, layers);
         let (data, color) = (TextureFormat::Rgba8Unorm, TextureFormat::Rgba8UnormSrgb);
         let ground = match ground?.pop() {
-            Some(own) => upload("ground", color, &mipmaps(shrunk(own)), 1),
+            Some(custom) => upload("ground", color, &mipmaps(limit_size(custom)), 1),
             None => upload("sand", data, &TILES[0], 1),
         };
-        let faces = cube(&sky?);
+        let faces = cube_faces(&sky?);
         Ok(Self {
             sources,
             ground,
             rock: upload("rock", data, &TILES[1], 1),
             sky: if faces.is_empty() { upload("clouds", data, &*CLOUDS, 6) } else { upload("sky", color, &faces, 6) },
-            own_horizon: (!faces.is_empty()).then(|| horizon(&faces)),
+            custom_horizon: (!faces.is_empty()).then(|| horizon_color(&faces)),
         })
     }
 }
@@ -88,8 +88,8 @@ fn decode(key: &str, name: &str, bytes: &[u8]) -> Result<DynamicImage> {
     })
 }
 
-fn shrunk(image: DynamicImage) -> DynamicImage {
-    image.resize_exact(image.width().min(LARGEST), image.height().min(LARGEST), FilterType::Triangle)
+fn limit_size(image: DynamicImage) -> DynamicImage {
+    image.resize_exact(image.width().min(MAX_SIDE), image.height().min(MAX_SIDE), FilterType::Triangle)
 }
 
 fn mipmaps(image: DynamicImage) -> Vec<RgbaImage> {
@@ -101,12 +101,12 @@ fn mipmaps(image: DynamicImage) -> Vec<RgbaImage> {
 }
 
 /// Six square faces of one size, from six images or from one panorama whose middle is toward -z.
-fn cube(images: &[DynamicImage]) -> Vec<RgbaImage> {
+fn cube_faces(images: &[DynamicImage]) -> Vec<RgbaImage> {
     let [panorama] = images else {
-        let side = images.iter().map(DynamicImage::width).max().unwrap_or(1).min(LARGEST);
+        let side = images.iter().map(DynamicImage::width).max().unwrap_or(1).min(MAX_SIDE);
         return images.iter().map(|face| face.resize_exact(side, side, FilterType::Triangle).into_rgba8()).collect();
     };
-    let side = (panorama.width() / 4).clamp(16, LARGEST);
+    let side = (panorama.width() / 4).clamp(16, MAX_SIDE);
     let panorama = panorama.to_rgba8();
     let (width, height) = (panorama.width() as f32, panorama.height() as f32);
     let texel = |face: usize, x: u32, y: u32| {
@@ -120,7 +120,7 @@ fn cube(images: &[DynamicImage]) -> Vec<RgbaImage> {
     (0..6).map(|face| RgbaImage::from_fn(side, side, |x, y| texel(face, x, y).unwrap_or([0; 4].into()))).collect()
 }
 
-fn horizon(faces: &[RgbaImage]) -> Vec3 {
+fn horizon_color(faces: &[RgbaImage]) -> Vec3 {
     let side = faces[0].width();
     let row = |face: usize| (0..side).map(move |x| faces[face].get_pixel(x, side * 15 / 32).0);
     [0, 1, 4, 5].into_iter().flat_map(row).map(|[r, g, b, _]| linear([r, g, b])).sum::<Vec3>() / (4 * side) as f32

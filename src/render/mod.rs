@@ -2,27 +2,32 @@
 //!
 //! There are three ways in. A [`Renderer`] draws into a render pass of yours, among your own geometry. A [`Canvas`]
 //! paints a whole picture into a texture of yours. A [`Photographer`] returns an image, and is the only one that
-//! submits work or waits for it.
+//! submits work or waits for it. Each call that needs an answer from the device also has an `_async` form.
 
+mod appearance;
 mod camera;
 mod canvas;
 mod chase;
+mod color;
+mod context;
 mod creatures;
 mod daylight;
 mod globals;
 mod images;
-mod kit;
 mod landscape;
-mod looks;
 mod models;
+mod passes;
 mod photographer;
+mod pipeline;
 mod receptors;
 mod renderer;
 mod rocks;
 mod scenery;
 mod scent;
 mod settings;
-pub(crate) mod shaders;
+mod shader_data;
+mod shaders;
+mod shadows;
 
 pub use camera::{Camera, Lens};
 pub use canvas::Canvas;

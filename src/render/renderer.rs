@@ -1,23 +1,26 @@
 //! The renderer that draws in a host's own pass.
 
+use super::appearance;
+use super::context::Context;
 use super::creatures::Creatures;
 use super::globals::Globals;
-use super::kit::Kit;
 use super::landscape::Landscape;
 use super::receptors::Receptors;
-use super::scenery::Scenery;
+use super::scenery::{RockGroup, Scenery};
 use super::scent::Scent;
-use super::{Frame, Target, looks};
-use crate::gpu::{WgslStruct, allocate};
-use crate::{Error, Result, SimView};
+use super::settings::{Frame, Target};
+use super::shadows::ShadowMaps;
+use crate::gpu::{WgslStruct, block_on, scoped};
+use crate::{Error, Result, Scenario, SimView};
 
 /// Draws simulations in a render pass that the host begins. It never submits, waits or reads a clock.
 ///
 /// For each picture, call [`prepare`](Self::prepare) before the pass and [`draw`](Self::draw) in it, or only the
 /// parts that you want. The solid parts write depth and go in any order; the scent goes after everything solid.
-/// Drawing changes the pass's pipeline, bind groups 0 and 1, and vertex and index buffers.
+/// Drawing changes the pass's pipeline, bind group 0, and vertex and index buffers.
 pub struct Renderer {
-    kit: Kit,
+    context: Context,
+    shadows: ShadowMaps,
     scenery: Scenery,
     creatures: Creatures,
     scent: Scent,
@@ -30,17 +33,33 @@ impl Renderer {
     ///
     /// # Errors
     /// [`Error::Unsupported`] if the device cannot draw to that target, or lacks an ability that drawing needs.
-    pub fn new(device: &wgpu::Device, _queue: &wgpu::Queue, target: &Target) -> Result<Self> {
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, target: &Target) -> Result<Self> {
+        block_on(Self::new_async(device, queue, target))
+    }
+
+    /// Like [`new`](Self::new), but awaits the device's validation. A browser needs this form.
+    ///
+    /// # Errors
+    /// The same as for [`new`](Self::new).
+    pub async fn new_async(device: &wgpu::Device, _queue: &wgpu::Queue, target: &Target) -> Result<Self> {
         if !target.depth_format.has_depth_aspect() || !target.color_format.has_color_aspect() {
             let (color, depth) = (target.color_format, target.depth_format);
             return Err(Error::Unsupported(format!("{color:?} and {depth:?} are not a color and a depth format")));
         }
-        let made = allocate(device, |_| {
-            let kit = Kit::new(device, *target);
-            let (scenery, creatures) = (Scenery::new(&kit), Creatures::new(&kit));
-            Self { scenery, creatures, scent: Scent::new(&kit), receptors: Receptors::new(&kit), kit, prepared: false }
-        });
-        made.map_err(|cause| Error::Unsupported(format!("this device cannot draw to {target:?}: {cause}")))
+        let create = || {
+            let context = Context::new(device, *target);
+            Ok(Self {
+                shadows: ShadowMaps::new(device),
+                scenery: Scenery::new(&context)?,
+                creatures: Creatures::new(&context)?,
+                scent: Scent::new(&context)?,
+                receptors: Receptors::new(&context)?,
+                context,
+                prepared: false,
+            })
+        };
+        let created = scoped(device, create).await;
+        created.map_err(|cause| Error::Unsupported(format!("this device cannot draw to {target:?}: {cause}")))
     }
 
     /// Encodes the work that comes before the pass: shadows, culling and the scent's glow.
@@ -58,40 +77,41 @@ impl Renderer {
         view: SimView<'_>,
         frame: &Frame,
     ) -> Result<()> {
-        self.prepared = false;
-        let Self { kit, scenery, creatures, scent, receptors, .. } = self;
-        let scenario = view.scenario;
-        Creatures::check(kit, &view)?;
-        let fitted = allocate(&kit.device, |_| {
-            creatures.fit(kit, &view, &scenery.shadows);
-            scent.fit(kit, &view, frame.size);
-            scenery.images(kit, queue, scenario).map(|images| images.own_horizon)
-        });
-        let own_horizon = fitted.inspect_err(|_| {
-            creatures.forget();
-            scent.forget();
-            scenery.forget();
-        })??;
+        block_on(self.prepare_async(queue, encoder, view, frame))
+    }
 
-        let walks = |costume: looks::Costume| costume.clearance == 0.0;
-        let walked = scenario.species.iter().any(|species| species.ground)
-            || (0..scenario.actors.len()).any(|index| walks(looks::of_actor(scenario, index)));
-        let land = Landscape::of(scenario, walked);
-        let globals = Globals::new(&view, frame, &kit.target, &land, own_horizon);
-        if !(globals.offset_from_clip.is_finite()
-            && globals.eye.is_finite()
-            && globals.sun.is_finite()
-            && globals.lag.is_finite())
-        {
+    /// Like [`prepare`](Self::prepare), but awaits the device's answer to any allocation. A browser needs this form.
+    ///
+    /// It is ready at once, unless the simulation's buffers, its images or the picture's size have changed.
+    ///
+    /// # Errors
+    /// The same as for [`prepare`](Self::prepare).
+    pub async fn prepare_async(
+        &mut self,
+        queue: &wgpu::Queue,
+        encoder: &mut wgpu::CommandEncoder,
+        view: SimView<'_>,
+        frame: &Frame,
+    ) -> Result<()> {
+        self.prepared = false;
+        let Self { context, shadows, scenery, creatures, scent, receptors, .. } = self;
+        let scenario = view.scenario;
+        creatures.allocate(context, &view, shadows).await?;
+        scent.allocate(context, &view, frame.size).await?;
+        scenery.load_images(context, queue, scenario, shadows).await?;
+
+        let landscape = Landscape::of(scenario, has_walkers(scenario));
+        let globals = Globals::new(&view, frame, &context.target, &landscape, scenery.custom_horizon());
+        if !globals.is_finite() {
             return Err(Error::input(
                 "the camera, the sun and the blend must be finite, and the lens's matrices invertible",
             ));
         }
-        kit.upload(encoder, &kit.globals, 0, &globals.bytes());
-        scenery.prepare(kit, encoder, land, globals.shadow_from_world);
-        creatures.prepare(kit, encoder, &view, &scenery.shadows);
-        scent.prepare(kit, encoder, scenario);
-        receptors.prepare(kit, encoder, &view, frame.receptors);
+        context.upload(encoder, &context.globals, 0, &globals.bytes());
+        scenery.prepare(context, encoder, landscape, globals.shadow_from_world, shadows);
+        creatures.prepare(context, encoder, &view, shadows);
+        scent.prepare(context, encoder, scenario);
+        receptors.prepare(context, encoder, &view, frame.receptors)?;
         self.prepared = true;
         Ok(())
     }
@@ -108,43 +128,49 @@ impl Renderer {
     /// Draws the sky, wherever the depth is still that of the far plane.
     pub fn draw_sky(&self, pass: &mut wgpu::RenderPass<'_>) {
         if self.prepared {
-            self.scenery.draw_sky(&self.kit, pass);
+            self.scenery.draw_sky(pass);
         }
     }
 
     /// Draws the scenario's obstacles, as rock.
     pub fn draw_obstacles(&self, pass: &mut wgpu::RenderPass<'_>) {
         if self.prepared {
-            self.scenery.draw_rocks(&self.kit, pass, true);
+            self.scenery.draw_rocks(pass, RockGroup::Obstacles);
         }
     }
 
     /// Draws the dunes, the mesas beyond the world and the teapot at its origin.
     pub fn draw_ground(&self, pass: &mut wgpu::RenderPass<'_>) {
         if self.prepared {
-            self.scenery.draw_rocks(&self.kit, pass, false);
-            self.scenery.draw_dunes(&self.kit, pass);
+            self.scenery.draw_rocks(pass, RockGroup::Decoration);
+            self.scenery.draw_dunes(pass);
         }
     }
 
     /// Draws the agents and the actors.
     pub fn draw_creatures(&self, pass: &mut wgpu::RenderPass<'_>) {
         if self.prepared {
-            self.creatures.draw(&self.kit, pass);
+            self.creatures.draw(pass);
         }
     }
 
     /// Blends the scent over what has been drawn, and the receptors if the frame asked for them.
     pub fn draw_scent(&self, pass: &mut wgpu::RenderPass<'_>) {
         if self.prepared {
-            self.scent.draw(&self.kit, pass);
-            self.receptors.draw(&self.kit, pass);
+            self.scent.draw(pass);
+            self.receptors.draw(pass);
         }
     }
 }
 
+/// Whether any species or actor stands on the world's floor.
+fn has_walkers(scenario: &Scenario) -> bool {
+    scenario.species.iter().any(|species| species.ground)
+        || (0..scenario.actors.len()).any(|index| appearance::of_actor(scenario, index).clearance == 0.0)
+}
+
 impl std::fmt::Debug for Renderer {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Renderer").field("target", &self.kit.target).finish_non_exhaustive()
+        f.debug_struct("Renderer").field("target", &self.context.target).finish_non_exhaustive()
     }
 }

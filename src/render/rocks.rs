@@ -1,13 +1,13 @@
-//! The shapes of stone, and the teapot. Each fills the cube from -1 to 1, and is stretched to its place.
+//! The meshes of the rocks and the teapot. Each fills the cube from -1 to 1, and is stretched to its place.
 
 use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3};
 
-use super::models::{Joint, Mesh, Paint, ring};
+use super::models::{Joint, Material, Mesh, ring};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Form {
+pub(super) enum RockShape {
     Spire,
     Butte,
     Block,
@@ -17,12 +17,13 @@ pub(super) enum Form {
     Teapot,
 }
 
-pub(super) const FORMS: [Form; 6] = [Form::Spire, Form::Butte, Form::Block, Form::Boulder, Form::Talus, Form::Teapot];
-/// Different meshes of each form.
+pub(super) const SHAPES: [RockShape; 6] =
+    [RockShape::Spire, RockShape::Butte, RockShape::Block, RockShape::Boulder, RockShape::Talus, RockShape::Teapot];
+/// Different meshes of each shape.
 pub(super) const VARIANTS: usize = 4;
 
-/// From 0 to 1.
-pub(super) fn luck(seed: usize, index: usize) -> f32 {
+/// A repeatable random number from 0 to 1.
+pub(super) fn random(seed: usize, index: usize) -> f32 {
     let mut bits = (seed as u32).wrapping_mul(0x9e37_79b9) ^ (index as u32 + 1).wrapping_mul(0x85eb_ca6b);
     for _ in 0..2 {
         bits = (bits ^ (bits >> 15)).wrapping_mul(0x2c1b_3c6d);
@@ -30,91 +31,100 @@ pub(super) fn luck(seed: usize, index: usize) -> f32 {
     (bits >> 8) as f32 / (1 << 24) as f32
 }
 
-/// From -1 to 1, straight between `corners` random values around a turn.
-fn around(seed: usize, corners: usize, turn: f32) -> f32 {
+/// Noise from -1 to 1 around a circle. It interpolates between `corners` random values, and repeats each whole `turn`.
+fn circular_noise(seed: usize, corners: usize, turn: f32) -> f32 {
     let at = turn.rem_euclid(1.0) * corners as f32;
-    let [from, to] = [0, 1].map(|step| luck(seed, (at as usize + step) % corners));
+    let [from, to] = [0, 1].map(|step| random(seed, (at as usize + step) % corners));
     (from + (to - from) * at.fract()) * 2.0 - 1.0
 }
 
-/// The value at `at` of straight lines through evenly spaced values.
-fn along(values: &[f32], at: f32) -> f32 {
+/// Interpolates linearly between evenly spaced values, for `at` from 0 to 1.
+fn interpolate(values: &[f32], at: f32) -> f32 {
     let at = at.clamp(0.0, 0.9999) * (values.len() - 1) as f32;
     values[at as usize] + (values[at as usize + 1] - values[at as usize]) * at.fract()
 }
 
-/// A stack of beds, each set in or out a little, and split by joints that run through them all.
+/// A stack of rock layers, each a little wider or narrower, with vertical grooves that run through them all.
 struct Column<'a> {
     seed: usize,
     sides: usize,
-    beds: usize,
+    layers: usize,
     /// Its width from foot to top.
     profile: &'a [f32],
-    rough: f32,
+    roughness: f32,
     square: bool,
     foot: Vec2,
-    girth: f32,
+    radius: f32,
     height: f32,
 }
 
 impl Column<'_> {
     fn add_to(&self, mesh: &mut Mesh) {
-        let Self { seed, sides, beds, rough, .. } = *self;
-        let level = |bed: usize| {
-            (bed as f32 + if bed.is_multiple_of(beds) { 0.0 } else { luck(seed + 1, bed) * 0.8 - 0.4 }) / beds as f32
+        let Self { seed, sides, layers, roughness, .. } = *self;
+        let level = |layer: usize| {
+            (layer as f32 + if layer.is_multiple_of(layers) { 0.0 } else { random(seed + 1, layer) * 0.8 - 0.4 })
+                / layers as f32
         };
-        let rows = 2 * beds + 1;
+        let rows = 2 * layers + 1;
         mesh.sheet([sides, rows], |turn, v| {
             let row = v * rows as f32;
             let [below, above] = [row.floor() as usize, (row.floor() as usize + 1).min(rows)].map(|row| {
-                let bed = (row / 2).min(beds - 1);
-                let up = level(bed) + (level(bed + 1) - level(bed)) * if row == 2 * bed { 0.14 } else { 1.0 };
-                let flutes = 0.2 * around(seed + 2, 6, turn + 0.05 * up)
-                    + 0.1 * around(seed + 3, sides / 2, turn)
-                    + 0.13 * around(seed + 9 + bed / 3, 7, turn)
-                    + 0.06 * around(seed + 40 + bed, 11, turn);
-                // Now and then a soft bed is worn back into a notch.
-                let ledge = 0.14 * (luck(seed + 4, bed) - 0.5) - if luck(seed + 8, bed) < 0.18 { 0.15 } else { 0.0 };
-                let way = Vec2::from_angle(turn * TAU);
-                let way = if self.square { way / way.abs().max_element() } else { way };
-                let (cap, lift) = [(1.0, 0.0), (0.84, 0.006), (0.0, 0.01)][row.saturating_sub(2 * beds - 1)];
-                let lean = Vec2::new(around(seed + 5, 4, up * 0.7), around(seed + 6, 4, up * 0.7)) * 0.12 * up * rough;
+                let layer = (row / 2).min(layers - 1);
+                let up = level(layer) + (level(layer + 1) - level(layer)) * if row == 2 * layer { 0.14 } else { 1.0 };
+                let grooves = 0.2 * circular_noise(seed + 2, 6, turn + 0.05 * up)
+                    + 0.1 * circular_noise(seed + 3, sides / 2, turn)
+                    + 0.13 * circular_noise(seed + 9 + layer / 3, 7, turn)
+                    + 0.06 * circular_noise(seed + 40 + layer, 11, turn);
+                // Now and then a soft layer is worn back into a notch.
+                let ledge =
+                    0.14 * (random(seed + 4, layer) - 0.5) - if random(seed + 8, layer) < 0.18 { 0.15 } else { 0.0 };
+                let direction = Vec2::from_angle(turn * TAU);
+                let direction = if self.square { direction / direction.abs().max_element() } else { direction };
+                let (cap, lift) = [(1.0, 0.0), (0.84, 0.006), (0.0, 0.01)][row.saturating_sub(2 * layers - 1)];
+                let lean = Vec2::new(circular_noise(seed + 5, 4, up * 0.7), circular_noise(seed + 6, 4, up * 0.7))
+                    * 0.12
+                    * up
+                    * roughness;
                 let at = self.foot
-                    + (way * along(self.profile, up) * (1.0 + (flutes + ledge) * rough) * cap + lean) * self.girth;
-                let y = (up.max(0.0) + lift + 0.1 / beds as f32 * around(seed + 7 + bed, 5, turn) * cap * rough)
+                    + (direction * interpolate(self.profile, up) * (1.0 + (grooves + ledge) * roughness) * cap + lean)
+                        * self.radius;
+                let y = (up.max(0.0)
+                    + lift
+                    + 0.1 / layers as f32 * circular_noise(seed + 7 + layer, 5, turn) * cap * roughness)
                     * f32::from(row > 0);
                 Vec3::new(at.x, y * self.height * 1.96 - 1.0, at.y)
-                    .extend((0.1 - (flutes + 2.4 * ledge) * cap).clamp(0.0, 0.5))
+                    .extend((0.1 - (grooves + 2.4 * ledge) * cap).clamp(0.0, 0.5))
             });
             let point = below.lerp(above, row.fract());
-            (point.truncate(), Joint(0), Paint::MATTE.dark(point.w))
+            (point.truncate(), Joint(0), Material::MATTE.dark(point.w))
         });
     }
 }
 
-pub(super) fn build(form: Form, variant: usize) -> Mesh {
+pub(super) fn build(shape: RockShape, variant: usize) -> Mesh {
     let mut mesh = Mesh::new(0);
-    let seed = 100 * (form as usize * VARIANTS + variant + 1);
+    let seed = 100 * (shape as usize * VARIANTS + variant + 1);
     let tower = Column {
         seed,
         sides: 18,
-        beds: 19,
+        layers: 19,
         profile: &[],
-        rough: 1.0,
+        roughness: 1.0,
         square: false,
         foot: Vec2::ZERO,
-        girth: 1.0,
+        radius: 1.0,
         height: 1.0,
     };
-    let buttresses = |mesh: &mut Mesh, count: usize, out: f32, girth: f32| {
+    let buttresses = |mesh: &mut Mesh, count: usize, distance: f32, radius: f32| {
         for i in 0..count {
-            let foot = Vec2::from_angle((i as f32 + 0.7 * luck(seed + 20, i)) / count as f32 * TAU) * out;
-            let (height, profile) = (0.2 + 0.35 * luck(seed + 21, i).powi(2), &[1.3, 1.0, 0.9, 0.8, 0.6]);
-            Column { seed: seed + 7 * i + 50, sides: 8, beds: 5, profile, foot, girth, height, ..tower }.add_to(mesh);
+            let foot = Vec2::from_angle((i as f32 + 0.7 * random(seed + 20, i)) / count as f32 * TAU) * distance;
+            let (height, profile) = (0.2 + 0.35 * random(seed + 21, i).powi(2), &[1.3, 1.0, 0.9, 0.8, 0.6]);
+            Column { seed: seed + 7 * i + 50, sides: 8, layers: 5, profile, foot, radius, height, ..tower }
+                .add_to(mesh);
         }
     };
-    match form {
-        Form::Spire => {
+    match shape {
+        RockShape::Spire => {
             // Three towers that are fused at the foot and part on the way up.
             let heights = [[1.0, 0.82, 0.55], [1.0, 0.68, 0.6], [1.0, 0.92, 0.5], [1.0, 0.74, 0.46]][variant];
             let profiles: [&[f32]; 3] = [
@@ -123,44 +133,45 @@ pub(super) fn build(form: Form, variant: usize) -> Mesh {
                 &[1.5, 1.2, 1.0, 0.7],
             ];
             for (i, (height, profile)) in heights.into_iter().zip(profiles).enumerate() {
-                let (out, girth) = [(0.22, 0.72), (0.68, 0.5), (0.62, 0.55)][i];
-                let (foot, beds) = (Vec2::from_angle([0.0, 2.6, 4.4][i]) * out, (height * 19.0) as usize);
-                Column { seed: seed + 1000 * i, beds, profile, foot, girth, height, ..tower }.add_to(&mut mesh);
+                let (distance, radius) = [(0.22, 0.72), (0.68, 0.5), (0.62, 0.55)][i];
+                let (foot, layers) = (Vec2::from_angle([0.0, 2.6, 4.4][i]) * distance, (height * 19.0) as usize);
+                Column { seed: seed + 1000 * i, layers, profile, foot, radius, height, ..tower }.add_to(&mut mesh);
             }
             buttresses(&mut mesh, 5, 1.08, 0.34);
         }
-        Form::Butte => {
+        RockShape::Butte => {
             let profile = &[0.98, 0.92, 0.89, 0.87, 0.86, 0.84, 0.7];
-            Column { sides: 28, beds: 6, profile, rough: 0.7, ..tower }.add_to(&mut mesh);
+            Column { sides: 28, layers: 6, profile, roughness: 0.7, ..tower }.add_to(&mut mesh);
             buttresses(&mut mesh, 3, 0.85, 0.24);
         }
-        Form::Block => {
-            Column { sides: 32, beds: 6, profile: &[1.0, 0.96], rough: 0.35, square: true, ..tower }.add_to(&mut mesh)
+        RockShape::Block => {
+            Column { sides: 32, layers: 6, profile: &[1.0, 0.96], roughness: 0.35, square: true, ..tower }
+                .add_to(&mut mesh)
         }
-        Form::Boulder => mesh.sheet([18, 11], |turn, v| {
-            let way = Vec2::from_angle(turn * TAU) * (v * PI).sin().max(0.0);
-            let way = Vec3::new(way.x, -(v * PI).cos(), way.y);
+        RockShape::Boulder => mesh.sheet([18, 11], |turn, v| {
+            let direction = Vec2::from_angle(turn * TAU) * (v * PI).sin().max(0.0);
+            let direction = Vec3::new(direction.x, -(v * PI).cos(), direction.y);
             // A ball with slices taken off.
             let slice = |i: usize| {
-                let normal = (Vec3::from([0, 1, 2].map(|axis| luck(seed + axis, i))) - 0.5).normalize();
-                (0.8 + 0.14 * luck(seed + 3, i)) / way.dot(normal).max(0.01)
+                let normal = (Vec3::from([0, 1, 2].map(|axis| random(seed + axis, i))) - 0.5).normalize();
+                (0.8 + 0.14 * random(seed + 3, i)) / direction.dot(normal).max(0.01)
             };
-            (way * (0..22).map(slice).fold(1.04, f32::min), Joint(0), Paint::MATTE.dark(0.4 * (1.0 - v)))
+            (direction * (0..22).map(slice).fold(1.04, f32::min), Joint(0), Material::MATTE.dark(0.4 * (1.0 - v)))
         }),
-        Form::Talus => mesh.sheet([24, 10], |turn, v| {
+        RockShape::Talus => mesh.sheet([24, 10], |turn, v| {
             // Sand at the foot, then terraces of bare rock.
             let row = (v * 10.0).round() as usize;
-            let gullies = 0.2 * around(seed, 5, turn)
-                + 0.1 * around(seed + 1, 12, turn)
-                + 0.13 * v * around(seed + 2 + row / 2, 9, turn);
-            let out = along(&[1.0, 0.82, 0.68, 0.58, 0.52, 0.51, 0.43, 0.42, 0.34, 0.33, 0.0], v);
-            let up = along(&[0.0, 0.14, 0.3, 0.44, 0.53, 0.64, 0.73, 0.86, 0.93, 1.0, 1.0], v);
-            let sand = along(&[1.0, 1.0, 1.0, 0.9, 0.3, 0.0, 0.2, 0.0, 0.1, 0.0, 0.0], v);
-            let at = Vec2::from_angle(turn * TAU) * out * (1.0 + gullies);
-            (Vec3::new(at.x, up * 2.0 - 1.0, at.y), Joint(0), Paint::MATTE.accent(sand))
+            let gullies = 0.2 * circular_noise(seed, 5, turn)
+                + 0.1 * circular_noise(seed + 1, 12, turn)
+                + 0.13 * v * circular_noise(seed + 2 + row / 2, 9, turn);
+            let distance = interpolate(&[1.0, 0.82, 0.68, 0.58, 0.52, 0.51, 0.43, 0.42, 0.34, 0.33, 0.0], v);
+            let up = interpolate(&[0.0, 0.14, 0.3, 0.44, 0.53, 0.64, 0.73, 0.86, 0.93, 1.0, 1.0], v);
+            let sand = interpolate(&[1.0, 1.0, 1.0, 0.9, 0.3, 0.0, 0.2, 0.0, 0.1, 0.0, 0.0], v);
+            let at = Vec2::from_angle(turn * TAU) * distance * (1.0 + gullies);
+            (Vec3::new(at.x, up * 2.0 - 1.0, at.y), Joint(0), Material::MATTE.accent(sand))
         }),
-        Form::Teapot if variant == 0 => teapot(&mut mesh),
-        Form::Teapot => {}
+        RockShape::Teapot if variant == 0 => teapot(&mut mesh),
+        RockShape::Teapot => {}
     }
     mesh
 }
@@ -174,7 +185,7 @@ fn teapot(mesh: &mut Mesh) {
         [0.0, 0.33, 0.35, 0.46, 0.54, 0.56, 0.54, 0.53, 0.5, 0.47, 0.37, 0.31, 0.32, 0.18, 0.04, 0.08, 0.07, 0.0];
     let body: Vec<_> = heights.into_iter().zip(radii).map(|(y, radius)| section([0.0, y, radius])).collect();
     let trim = |y: f32| (0.46..0.54).contains(&y) || (0.71..0.76).contains(&y) || y > 0.85;
-    mesh.tube([24; 4], &body, |at, _| Paint::GLOSSY.ivory(f32::from(trim(at.y + 0.002))));
+    mesh.tube([24; 4], &body, |at, _| Material::GLOSSY.ivory(f32::from(trim(at.y + 0.002))));
     let spout = [
         [0.42, 0.24, 0.15],
         [0.62, 0.29, 0.11],
@@ -183,10 +194,10 @@ fn teapot(mesh: &mut Mesh) {
         [0.86, 0.69, 0.05],
         [0.95, 0.72, 0.04],
     ];
-    mesh.tube([12; 4], &spout.map(section), |at, _| Paint::GLOSSY.ivory(f32::from(at.x > 0.92)));
+    mesh.tube([12; 4], &spout.map(section), |at, _| Material::GLOSSY.ivory(f32::from(at.x > 0.92)));
     let handle = |i: usize| {
-        let way = Vec2::from_angle(0.9 + i as f32 * 0.42);
-        section([-0.6 + 0.28 * way.x, 0.41 + 0.2 * way.y - 0.05 * way.x, 0.042])
+        let direction = Vec2::from_angle(0.9 + i as f32 * 0.42);
+        section([-0.6 + 0.28 * direction.x, 0.41 + 0.2 * direction.y - 0.05 * direction.x, 0.042])
     };
-    mesh.tube([10; 4], &(0..12).map(handle).collect::<Vec<_>>(), |_, _| Paint::GLOSSY);
+    mesh.tube([10; 4], &(0..12).map(handle).collect::<Vec<_>>(), |_, _| Material::GLOSSY);
 }

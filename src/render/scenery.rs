@@ -1,152 +1,184 @@
-//! Sky, dunes and rock, and the maps of the shadows that fall on them.
+//! Draws the sky, the dunes, the rocks and the rocks' shadows.
 
-use glam::Mat4;
-use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureViewDimension};
+use glam::{Mat4, Vec3};
+use wgpu::BufferUsages;
 
+use super::context::Context;
 use super::images::Images;
-use super::kit::{self, Kit, Recipe, Slot};
-use super::landscape::{Landscape, Stone};
-use super::models::{Store, Vertex};
-use super::rocks::{self, FORMS, VARIANTS};
-use super::shaders::Shader;
-use crate::gpu::filled;
+use super::landscape::{Landscape, RockInstance};
+use super::models::{MeshBuffers, Vertex};
+use super::pipeline::PipelineBuilder;
+use super::rocks::{self, SHAPES, VARIANTS};
+use super::shader_data::GROUND_SECTORS;
+use super::shadows::ShadowMaps;
+use super::{passes, shaders};
+use crate::gpu::{Program, filled, scoped};
 use crate::{Result, Scenario};
 
-// The ground's mesh, as ground.wgsl lays it out.
-const SECTORS: u32 = 192;
-const RINGS: u32 = 137;
+/// Rings of quads in the ground's mesh. The vertex shader spaces them so that this many reach the horizon.
+const GROUND_RINGS: u32 = 137;
 
-pub(super) struct Shadows {
-    /// The depth of the rocks along the light.
-    pub rocks: wgpu::TextureView,
-    /// The share of the light that gets through the creatures, and in alpha the depth of the first of them.
-    pub flock: wgpu::TextureView,
-}
-
-impl Shadows {
-    pub const FLOCK_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
+#[derive(Clone, Copy)]
+pub(super) enum RockGroup {
+    /// The scenario's obstacles.
+    Obstacles,
+    /// The mesas, the loose boulders and the teapot, which agents ignore.
+    Decoration,
 }
 
 pub(super) struct Scenery {
-    pub shadows: Shadows,
-    layout: wgpu::BindGroupLayout,
-    tiled: wgpu::Sampler,
-    textures: Option<(Images, wgpu::BindGroup)>,
+    sky_program: Program,
+    ground_program: Program,
+    rock_program: Program,
     sky: wgpu::RenderPipeline,
     ground: wgpu::RenderPipeline,
     rock: wgpu::RenderPipeline,
     rock_shadow: wgpu::RenderPipeline,
+    rock_shadow_bindings: wgpu::BindGroup,
     ground_indices: wgpu::Buffer,
-    meshes: Store,
-    /// The stones, and the light that their shadows were drawn for.
-    placed: Option<(Landscape, Mat4, wgpu::Buffer)>,
+    rock_meshes: MeshBuffers,
+    bindings: Option<Bindings>,
+    placed: Option<PlacedRocks>,
+}
+
+/// The bind groups for one scenario's images.
+struct Bindings {
+    images: Images,
+    sky: wgpu::BindGroup,
+    ground: wgpu::BindGroup,
+    rock: wgpu::BindGroup,
+}
+
+struct PlacedRocks {
+    landscape: Landscape,
+    /// The light that their shadow map was drawn for.
+    shadow_from_world: Mat4,
+    instances: wgpu::Buffer,
 }
 
 impl Scenery {
-    pub fn new(kit: &Kit) -> Self {
-        use Slot::{Comparison, Depth, Filtered, Sampler};
-        let device = &kit.device;
-        let (flat, cube) = (Filtered(TextureViewDimension::D2), Filtered(TextureViewDimension::Cube));
-        let slots = [Sampler, Sampler, Comparison, flat, flat, cube, Depth, flat];
-        let layout = kit::layout(device, "scenery", wgpu::ShaderStages::FRAGMENT, &slots);
-        let recipe = |name| Recipe { name, layout: Some(&layout), ..Recipe::default() };
-        let (rock, buffers) = (kit::module(device, Shader::Rock), &[Some(Vertex::LAYOUT), Some(Stone::LAYOUT)]);
-        let quad = |corner: u32| {
-            let next = corner / SECTORS * SECTORS + (corner + 1) % SECTORS;
-            [corner, next, corner + SECTORS, next, next + SECTORS, corner + SECTORS]
-        };
-        let ground_indices: Vec<_> = (0..SECTORS * RINGS).map(quad).collect();
-        let meshes = FORMS.into_iter().flat_map(|form| (0..VARIANTS).map(move |variant| rocks::build(form, variant)));
-        Self {
-            shadows: Shadows {
-                rocks: kit::attachment(device, "rock shadows", [2048; 2], TextureFormat::Depth32Float, 1),
-                flock: kit::attachment(device, "flock shadows", [1536; 2], Shadows::FLOCK_FORMAT, 1),
-            },
-            tiled: device.create_sampler(&wgpu::SamplerDescriptor {
-                label: Some("tiled"),
-                address_mode_u: wgpu::AddressMode::Repeat,
-                address_mode_v: wgpu::AddressMode::Repeat,
-                mag_filter: wgpu::FilterMode::Linear,
-                min_filter: wgpu::FilterMode::Linear,
-                mipmap_filter: wgpu::MipmapFilterMode::Linear,
-                // Mesa's software filter visits every texel of a pixel's footprint, which takes minutes at the horizon.
-                anisotropy_clamp: if device.adapter_info().device_type == wgpu::DeviceType::Cpu { 1 } else { 16 },
-                ..Default::default()
-            }),
-            textures: None,
-            sky: kit.pipeline(&kit::module(device, Shader::Sky), recipe("sky")),
-            ground: kit.pipeline(&kit::module(device, Shader::Ground), recipe("ground")),
-            rock: kit.pipeline(&rock, Recipe { buffers, ..recipe("rock") }),
-            rock_shadow: kit.offscreen(&rock, Recipe { name: "shadow", buffers, ..Recipe::default() }, &[]),
-            ground_indices: filled(device, "ground", bytemuck::cast_slice(&ground_indices), BufferUsages::INDEX),
-            meshes: Store::new(device, "rocks", meshes),
+    pub fn new(context: &Context) -> Result<Self> {
+        let Context { device, target, .. } = context;
+        let sky_program = shaders::SKY.link(device)?;
+        let ground_program = shaders::GROUND.link(device)?;
+        let rock_program = shaders::ROCK.link(device)?;
+        let shadow_program = shaders::ROCK_SHADOW.link(device)?;
+        let buffers = &[Some(Vertex::LAYOUT), Some(RockInstance::LAYOUT)];
+        let meshes =
+            SHAPES.into_iter().flat_map(|shape| (0..VARIANTS).map(move |variant| rocks::build(shape, variant)));
+        Ok(Self {
+            sky: PipelineBuilder::new(device, &sky_program, "sky").for_target(target),
+            ground: PipelineBuilder::new(device, &ground_program, "ground").for_target(target),
+            rock: PipelineBuilder::new(device, &rock_program, "rock").vertex_buffers(buffers).for_target(target),
+            rock_shadow: PipelineBuilder::new(device, &shadow_program, "shadow")
+                .vertex_buffers(buffers)
+                .for_depth(ShadowMaps::ROCK_FORMAT),
+            rock_shadow_bindings: context.bind(&shadow_program, &[])?,
+            sky_program,
+            ground_program,
+            rock_program,
+            ground_indices: filled(device, "ground", bytemuck::cast_slice(&ground_indices()), BufferUsages::INDEX),
+            rock_meshes: MeshBuffers::new(device, "rocks", meshes),
+            bindings: None,
             placed: None,
-            layout,
+        })
+    }
+
+    /// Loads the scenario's images, unless they are the current ones.
+    pub async fn load_images(
+        &mut self,
+        context: &Context,
+        queue: &wgpu::Queue,
+        scenario: &Scenario,
+        shadows: &ShadowMaps,
+    ) -> Result<()> {
+        if self.bindings.as_ref().is_some_and(|bindings| bindings.images.matches(scenario)) {
+            return Ok(());
         }
+        self.bindings = None;
+        let load = || self.bind(context, Images::new(&context.device, queue, scenario)?, shadows);
+        self.bindings = Some(scoped(&context.device, load).await?);
+        Ok(())
     }
 
-    /// The scenario's images, loaded unless they already are.
-    pub fn images(&mut self, kit: &Kit, queue: &wgpu::Queue, scenario: &Scenario) -> Result<&Images> {
-        let textures = match self.textures.take().filter(|(images, _)| images.are_those_of(scenario)) {
-            Some(textures) => textures,
-            None => {
-                let images = Images::new(&kit.device, queue, scenario)?;
-                let samplers = [&self.tiled, &kit.clamped, &kit.compared].map(BindingResource::Sampler);
-                let views = [&images.ground, &images.rock, &images.sky, &self.shadows.rocks, &self.shadows.flock];
-                let resources = samplers.into_iter().chain(views.map(BindingResource::TextureView));
-                let bindings = kit::bind(&kit.device, "scenery", &self.layout, resources);
-                (images, bindings)
-            }
-        };
-        Ok(&self.textures.insert(textures).0)
+    fn bind(&self, context: &Context, images: Images, shadows: &ShadowMaps) -> Result<Bindings> {
+        let textures = [
+            ("sand_tile", (&images.ground).into()),
+            ("rock_tile", (&images.rock).into()),
+            ("skybox", (&images.sky).into()),
+        ];
+        let resources = [&textures[..], &shadows.resources()].concat();
+        let [sky, ground, rock] =
+            [&self.sky_program, &self.ground_program, &self.rock_program].map(|it| context.bind(it, &resources));
+        Ok(Bindings { images, sky: sky?, ground: ground?, rock: rock? })
     }
 
-    pub fn forget(&mut self) {
-        self.textures = None;
+    /// The mean color along the horizon, if the scenario has a sky of its own.
+    pub fn custom_horizon(&self) -> Option<Vec3> {
+        self.bindings.as_ref()?.images.custom_horizon
     }
 
-    /// Places the stones and draws their shadows, if they or the light have moved.
-    pub fn prepare(&mut self, kit: &Kit, encoder: &mut wgpu::CommandEncoder, land: Landscape, light: Mat4) {
-        if self.placed.as_ref().is_some_and(|(placed, lit, _)| *placed == land && *lit == light) {
+    /// Places the rocks and draws their shadows, if they or the light have moved.
+    pub fn prepare(
+        &mut self,
+        context: &Context,
+        encoder: &mut wgpu::CommandEncoder,
+        landscape: Landscape,
+        shadow_from_world: Mat4,
+        shadows: &ShadowMaps,
+    ) {
+        if self.placed.as_ref().is_some_and(|it| it.landscape == landscape && it.shadow_from_world == shadow_from_world)
+        {
             return;
         }
-        let stones: Vec<Stone> = land.stones.iter().map(|(_, stone)| *stone).collect();
-        self.placed =
-            Some((land, light, filled(&kit.device, "stones", bytemuck::cast_slice(&stones), BufferUsages::VERTEX)));
-        let mut pass = kit::pass(encoder, "rock shadows", &[], Some((&self.shadows.rocks, 1.0)));
-        pass.set_pipeline(&self.rock_shadow);
-        pass.set_bind_group(0, &kit.frame, &[]);
-        self.draw_stones(&mut pass, true);
-        self.draw_stones(&mut pass, false);
+        let instances: Vec<RockInstance> = landscape.rocks.iter().map(|(_, instance)| *instance).collect();
+        let instances = filled(&context.device, "rocks", bytemuck::cast_slice(&instances), BufferUsages::VERTEX);
+        self.placed = Some(PlacedRocks { landscape, shadow_from_world, instances });
+        let mut pass = passes::begin_render(encoder, "rock shadows", &[], Some((&shadows.rocks, 1.0)));
+        passes::set_pipeline(&mut pass, &self.rock_shadow, &self.rock_shadow_bindings);
+        self.draw_instances(&mut pass, RockGroup::Obstacles);
+        self.draw_instances(&mut pass, RockGroup::Decoration);
     }
 
-    fn draw_stones(&self, pass: &mut wgpu::RenderPass<'_>, obstacles: bool) {
-        let Some((land, _, instances)) = &self.placed else { return };
-        self.meshes.set(pass);
-        let (mut first, end) = if obstacles { (0, land.obstacles) } else { (land.obstacles, land.stones.len()) };
-        for alike in land.stones[first..end].chunk_by(|a, b| a.0 == b.0) {
-            pass.set_vertex_buffer(1, instances.slice((first * size_of::<Stone>()) as u64..));
-            pass.draw_indexed(self.meshes.ranges[alike[0].0].clone(), 0, 0..alike.len() as u32);
-            first += alike.len();
+    fn draw_instances(&self, pass: &mut wgpu::RenderPass<'_>, group: RockGroup) {
+        let Some(PlacedRocks { landscape, instances, .. }) = &self.placed else { return };
+        self.rock_meshes.bind(pass);
+        let (mut first, end) = match group {
+            RockGroup::Obstacles => (0, landscape.obstacle_rocks),
+            RockGroup::Decoration => (landscape.obstacle_rocks, landscape.rocks.len()),
+        };
+        for same_mesh in landscape.rocks[first..end].chunk_by(|a, b| a.0 == b.0) {
+            pass.set_vertex_buffer(1, instances.slice((first * size_of::<RockInstance>()) as u64..));
+            pass.draw_indexed(self.rock_meshes.ranges[same_mesh[0].0].clone(), 0, 0..same_mesh.len() as u32);
+            first += same_mesh.len();
         }
     }
 
-    pub fn draw_sky(&self, kit: &Kit, pass: &mut wgpu::RenderPass<'_>) {
-        let Some((_, bindings)) = &self.textures else { return };
-        kit.begin(pass, &self.sky, bindings);
+    pub fn draw_sky(&self, pass: &mut wgpu::RenderPass<'_>) {
+        let Some(bindings) = &self.bindings else { return };
+        passes::set_pipeline(pass, &self.sky, &bindings.sky);
         pass.draw(0..3, 0..1);
     }
 
-    pub fn draw_rocks(&self, kit: &Kit, pass: &mut wgpu::RenderPass<'_>, obstacles: bool) {
-        let Some((_, bindings)) = &self.textures else { return };
-        kit.begin(pass, &self.rock, bindings);
-        self.draw_stones(pass, obstacles);
+    pub fn draw_rocks(&self, pass: &mut wgpu::RenderPass<'_>, group: RockGroup) {
+        let Some(bindings) = &self.bindings else { return };
+        passes::set_pipeline(pass, &self.rock, &bindings.rock);
+        self.draw_instances(pass, group);
     }
 
-    pub fn draw_dunes(&self, kit: &Kit, pass: &mut wgpu::RenderPass<'_>) {
-        let Some((_, bindings)) = &self.textures else { return };
-        kit.begin(pass, &self.ground, bindings);
+    pub fn draw_dunes(&self, pass: &mut wgpu::RenderPass<'_>) {
+        let Some(bindings) = &self.bindings else { return };
+        passes::set_pipeline(pass, &self.ground, &bindings.ground);
         pass.set_index_buffer(self.ground_indices.slice(..), wgpu::IndexFormat::Uint32);
-        pass.draw_indexed(0..SECTORS * RINGS * 6, 0, 0..1);
+        pass.draw_indexed(0..GROUND_SECTORS * GROUND_RINGS * 6, 0, 0..1);
     }
+}
+
+/// Two triangles for each quad of the ground. The vertex shader computes each vertex from its index.
+fn ground_indices() -> Vec<[u32; 6]> {
+    let quad = |corner: u32| {
+        let next = corner / GROUND_SECTORS * GROUND_SECTORS + (corner + 1) % GROUND_SECTORS;
+        [corner, next, corner + GROUND_SECTORS, next, next + GROUND_SECTORS, corner + GROUND_SECTORS]
+    };
+    (0..GROUND_SECTORS * GROUND_RINGS).map(quad).collect()
 }

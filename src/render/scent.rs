@@ -1,218 +1,217 @@
-//! Scent made visible: a glowing volume in a box, a stain in a flat world.
+//! Draws the scent: as a glowing volume in a 3D world, and as an overlay on a flat one.
 
-use glam::{UVec3, Vec3};
-use wgpu::{BindingResource, BufferUsages, ShaderStages, TextureFormat, TextureViewDimension};
+use glam::UVec3;
+use wgpu::{BufferUsages, TextureFormat};
 
-use super::daylight::linear;
-use super::kit::{self, Kit, Recipe, Slot};
-use super::shaders::Shader;
-use crate::gpu::{WgslStruct, wgsl_struct};
+use super::color::linear;
+use super::context::Context;
+use super::pipeline::PipelineBuilder;
+use super::shader_data::{FIRST_PEAK, SCENT_GROUP_SIZE, ScentSource, array_bytes};
+use super::{passes, shaders};
+use crate::gpu::{Program, WgslStruct, scoped};
 use crate::scenario::limits;
-use crate::{Scenario, SimView};
+use crate::{Result, Scenario, SimView};
 
 /// For scents that name no color.
-const COLORS: [[u8; 3]; 5] = [[20, 215, 200], [235, 50, 150], [130, 100, 255], [150, 230, 40], [40, 140, 255]];
-/// The glow and its distance.
+const DEFAULT_COLORS: [[u8; 3]; 5] = [[20, 215, 200], [235, 50, 150], [130, 100, 255], [150, 230, 40], [40, 140, 255]];
+/// The glow's color and its distance from the eye.
 const GLOW_FORMATS: [TextureFormat; 2] = [TextureFormat::Rgba16Float, TextureFormat::R16Float];
-/// The glow is smooth, and so is worked out for at most this many rows.
+/// The glow is smooth, so it is ray-marched for at most this many rows of pixels.
 const GLOW_ROWS: u32 = 200;
-const MOTES: u32 = 24_000;
-
-wgsl_struct! {
-    /// One scent, on its way into the volume of color.
-    struct Source {
-        color: Vec3,
-        /// Its peak is taken to be at least this, so that a dying scent fades from view.
-        least_peak: f32,
-        /// Of the volume.
-        cells: UVec3,
-        index: u32,
-    }
-}
+const SPARKS: u32 = 24_000;
+/// The size of a cell's density, and of its color.
+const CELL_BYTES: u32 = 4;
 
 pub(super) struct Scent {
-    gather_layout: wgpu::BindGroupLayout,
-    march_layout: wgpu::BindGroupLayout,
-    draw_layout: wgpu::BindGroupLayout,
-    kernels: [wgpu::ComputePipeline; 2],
+    volume_program: Program,
+    march_program: Program,
+    draw_program: Program,
+    fill_volume: [wgpu::ComputePipeline; 2],
     march: wgpu::RenderPipeline,
     glow: wgpu::RenderPipeline,
-    motes: wgpu::RenderPipeline,
-    stain: wgpu::RenderPipeline,
-    extremes: wgpu::Buffer,
+    sparks: wgpu::RenderPipeline,
+    overlay: wgpu::RenderPipeline,
+    /// The bounding box of the visible cells, then each scent's peak density.
+    maxima: wgpu::Buffer,
+    /// `None` when no scent is drawn.
     volume: Option<Volume>,
 }
 
-/// What belongs to one set of the simulation's fields and one size of picture.
+/// The volume is made again when any of this changes.
+#[derive(PartialEq)]
+struct VolumeKey {
+    generation: u64,
+    /// The indices of the scents that are drawn. Black ones are not.
+    scents: Vec<usize>,
+    glow_size: [u32; 2],
+}
+
+/// All scents, mixed into one 3D texture of colors.
 struct Volume {
-    /// The generation, the scents that are drawn (black ones are not) and the glow's size.
-    made_for: (u64, Vec<usize>, [u32; 2]),
+    key: VolumeKey,
     flat: bool,
     cells: UVec3,
     colors: wgpu::Buffer,
     texture: wgpu::Texture,
     glow: [wgpu::TextureView; 2],
+    /// For each scent that is drawn, its [`ScentSource`] and its bindings.
     sources: Vec<(wgpu::Buffer, wgpu::BindGroup)>,
     march: wgpu::BindGroup,
     draw: wgpu::BindGroup,
 }
 
 impl Scent {
-    pub fn new(kit: &Kit) -> Self {
-        use Slot::{Field, Filtered, Sampler, Uniform, Write};
-        let device = &kit.device;
-        let (flat, solid) = (Filtered(TextureViewDimension::D2), Filtered(TextureViewDimension::D3));
-        let gather_layout = kit::layout(device, "scent", ShaderStages::COMPUTE, &[Uniform, Field, Write, Write, Write]);
-        let march_layout = kit::layout(device, "scent", ShaderStages::FRAGMENT, &[Sampler, solid, Uniform]);
-        let draw_layout = kit::layout(device, "scent", ShaderStages::VERTEX_FRAGMENT, &[Sampler, solid, flat, flat]);
-        let [gather, march, draw] =
-            [Shader::ScentGather, Shader::ScentMarch, Shader::Scent].map(|it| kit::module(device, it));
-        let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        let over = |name| kit.pipeline(&draw, Recipe { name, layout: Some(&draw_layout), blend, buffers: &[] });
-        Self {
-            kernels: ["measure", "tint"].map(|entry| kit.kernel(&gather, entry, &gather_layout)),
-            march: kit.offscreen(
-                &march,
-                Recipe { name: "march", layout: Some(&march_layout), ..Recipe::default() },
-                &GLOW_FORMATS,
-            ),
-            glow: over("glow"),
-            motes: over("mote"),
-            stain: over("stain"),
-            extremes: kit.buffer(
-                "scent extremes",
-                4 * (8 + limits::SCENTS as u64),
-                BufferUsages::STORAGE | BufferUsages::UNIFORM,
-            ),
+    pub fn new(context: &Context) -> Result<Self> {
+        let Context { device, target, .. } = context;
+        let volume_program = shaders::SCENT_VOLUME.link(device)?;
+        let march_program = shaders::SCENT_MARCH.link(device)?;
+        let draw_program = shaders::SCENT.link(device)?;
+        let blend = wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING;
+        let blended = |name| PipelineBuilder::new(device, &draw_program, name).blend(blend).for_target(target);
+        let usage = BufferUsages::STORAGE | BufferUsages::UNIFORM;
+        Ok(Self {
+            fill_volume: ["resample", "colorize"].map(|entry| volume_program.compute_pipeline(entry)),
+            march: PipelineBuilder::new(device, &march_program, "march").for_colors(&GLOW_FORMATS),
+            glow: blended("glow"),
+            sparks: blended("spark"),
+            overlay: blended("overlay"),
+            maxima: context.buffer("scent maxima", array_bytes::<u32>(FIRST_PEAK + limits::SCENTS), usage),
             volume: None,
-            gather_layout,
-            march_layout,
-            draw_layout,
-        }
+            volume_program,
+            march_program,
+            draw_program,
+        })
     }
 
-    /// Makes room for the simulation's scents, unless there is some already.
-    pub fn fit(&mut self, kit: &Kit, view: &SimView<'_>, size: [u32; 2]) {
-        let (world, device) = (&view.scenario.world, &kit.device);
-        let shrink = size[1].max(size[0] / 4).div_ceil(GLOW_ROWS).max(2);
-        let glow_size = if world.is_flat() { [1; 2] } else { size.map(|side| side.div_ceil(shrink).max(1)) };
+    /// Allocates the volume, unless the current one is for this simulation and this size of picture.
+    pub async fn allocate(&mut self, context: &Context, view: &SimView<'_>, size: [u32; 2]) -> Result<()> {
+        let flat = view.scenario.world.is_flat();
+        let downscale = size[1].max(size[0] / 4).div_ceil(GLOW_ROWS).max(2);
         let is_drawn = |&index: &usize| view.scenario.scents[index].color != Some([0; 3]);
-        let made_for = (view.generation, (0..view.scents.len()).filter(is_drawn).collect::<Vec<_>>(), glow_size);
-        if self.volume.as_ref().is_some_and(|volume| volume.made_for == made_for) {
-            return;
+        let key = VolumeKey {
+            generation: view.generation,
+            scents: (0..view.scents.len()).filter(is_drawn).collect(),
+            glow_size: if flat { [1; 2] } else { size.map(|side| side.div_ceil(downscale).max(1)) },
+        };
+        if self.volume.as_ref().is_some_and(|volume| volume.key == key) {
+            return Ok(());
         }
-        let fields: Vec<_> = made_for.1.iter().map(|&index| &view.scents[index]).collect();
-        let finest = fields.iter().map(|field| field.texture().size());
-        let finest =
-            finest.map(|size| UVec3::new(size.width, size.depth_or_array_layers, size.height)).reduce(UVec3::max);
-        self.volume = finest.map(|finest| {
-            let cells = finest.min(UVec3::splat(if world.is_flat() { 1024 } else { 128 }));
-            let bytes = u64::from(row_bytes(cells) * cells.y * cells.z);
-            let densities = kit.buffer("scent densities", bytes, BufferUsages::STORAGE);
-            let colors = kit.buffer("scent colors", bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
-            // GL cannot write to a 3D texture from a shader, so the colors are copied in.
-            let texture = device.create_texture(&wgpu::TextureDescriptor {
-                label: Some("scent colors"),
-                size: wgpu::Extent3d { width: cells.x, height: cells.y, depth_or_array_layers: cells.z },
-                mip_level_count: 1,
-                sample_count: 1,
-                dimension: wgpu::TextureDimension::D3,
-                format: TextureFormat::Rgba8Unorm,
-                usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
-                view_formats: &[],
-            });
-            let source = |field| {
-                let numbers = kit.buffer("scent source", 0, BufferUsages::UNIFORM);
-                let written = [&self.extremes, &densities, &colors].map(wgpu::Buffer::as_entire_binding);
-                let resources =
-                    [numbers.as_entire_binding(), BindingResource::TextureView(field)].into_iter().chain(written);
-                let bindings = kit::bind(device, "scent source", &self.gather_layout, resources);
-                (numbers, bindings)
-            };
-            let volume = texture.create_view(&Default::default());
-            let sampled =
-                || [BindingResource::Sampler(&kit.clamped), BindingResource::TextureView(&volume)].into_iter();
-            let glow = GLOW_FORMATS.map(|format| kit::attachment(device, "scent glow", glow_size, format, 1));
-            Volume {
-                made_for,
-                flat: world.is_flat(),
-                cells,
-                sources: fields.into_iter().map(source).collect(),
-                march: kit::bind(
-                    device,
-                    "scent",
-                    &self.march_layout,
-                    sampled().chain([self.extremes.as_entire_binding()]),
-                ),
-                draw: kit::bind(
-                    device,
-                    "scent",
-                    &self.draw_layout,
-                    sampled().chain(glow.iter().map(BindingResource::TextureView)),
-                ),
-                colors,
-                texture,
-                glow,
-            }
-        });
-    }
-
-    pub fn forget(&mut self) {
         self.volume = None;
+        // The volume's axes are x, z, y.
+        let sizes = key.scents.iter().map(|&index| view.scents[index].texture().size());
+        let sizes = sizes.map(|size| UVec3::new(size.width, size.depth_or_array_layers, size.height));
+        if let Some(finest) = sizes.reduce(UVec3::max) {
+            let cells = finest.min(UVec3::splat(if flat { 1024 } else { 128 }));
+            self.volume = Some(scoped(&context.device, || self.create_volume(context, view, key, cells)).await?);
+        }
+        Ok(())
     }
 
-    pub fn prepare(&self, kit: &Kit, encoder: &mut wgpu::CommandEncoder, scenario: &Scenario) {
-        let Some(volume @ Volume { cells, .. }) = &self.volume else { return };
-        for (index, (&scent, (numbers, _))) in volume.made_for.1.iter().zip(&volume.sources).enumerate() {
+    fn create_volume(&self, context: &Context, view: &SimView<'_>, key: VolumeKey, cells: UVec3) -> Result<Volume> {
+        let device = &context.device;
+        let bytes = u64::from(row_bytes(cells) * cells.y * cells.z);
+        let densities = context.buffer("scent densities", bytes, BufferUsages::STORAGE);
+        let colors = context.buffer("scent colors", bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
+        // GL cannot write to a 3D texture from a shader, so the colors are copied in.
+        let texture = device.create_texture(&wgpu::TextureDescriptor {
+            label: Some("scent colors"),
+            size: wgpu::Extent3d { width: cells.x, height: cells.y, depth_or_array_layers: cells.z },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D3,
+            format: TextureFormat::Rgba8Unorm,
+            usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+            view_formats: &[],
+        });
+        let volume = texture.create_view(&Default::default());
+        let glow = GLOW_FORMATS.map(|format| passes::attachment(device, "scent glow", key.glow_size, format, 1));
+        let resources = [
+            ("maxima", (&self.maxima).into()),
+            ("densities", (&densities).into()),
+            ("colors", (&colors).into()),
+            ("volume", (&volume).into()),
+            ("glow_color", (&glow[0]).into()),
+            ("glow_distance", (&glow[1]).into()),
+        ];
+        let bind_source = |&index: &usize| {
+            let source = context.buffer("scent source", array_bytes::<ScentSource>(1), BufferUsages::UNIFORM);
+            let own = [("source", (&source).into()), ("field", (&view.scents[index]).into())];
+            let bindings = context.bind(&self.volume_program, &[&own[..], &resources].concat())?;
+            Ok((source, bindings))
+        };
+        Ok(Volume {
+            flat: view.scenario.world.is_flat(),
+            cells,
+            sources: key.scents.iter().map(bind_source).collect::<Result<_>>()?,
+            march: context.bind(&self.march_program, &resources)?,
+            draw: context.bind(&self.draw_program, &resources)?,
+            key,
+            colors,
+            texture,
+            glow,
+        })
+    }
+
+    /// Fills the volume, and in a 3D world ray-marches it.
+    pub fn prepare(&self, context: &Context, encoder: &mut wgpu::CommandEncoder, scenario: &Scenario) {
+        let Some(volume) = &self.volume else { return };
+        let cells = volume.cells;
+        for (index, (&scent, (buffer, _))) in volume.key.scents.iter().zip(&volume.sources).enumerate() {
             let scent = &scenario.scents[scent];
-            let color = linear(scent.color.unwrap_or(COLORS[index % COLORS.len()]));
-            let source =
-                Source { color, least_peak: least_peak(scenario, &scent.name), cells: *cells, index: index as u32 };
-            kit.upload(encoder, numbers, 0, &source.bytes());
+            let source = ScentSource {
+                color: linear(scent.color.unwrap_or(DEFAULT_COLORS[index % DEFAULT_COLORS.len()])),
+                min_peak: min_peak(scenario, &scent.name),
+                cells,
+                index: index as u32,
+                row_length: row_bytes(cells) / CELL_BYTES,
+            };
+            context.upload(encoder, buffer, 0, &source.bytes());
         }
-        encoder.clear_buffer(&self.extremes, 0, None);
-        let mut pass = kit.compute(encoder, "scent colors");
+        encoder.clear_buffer(&self.maxima, 0, None);
+        let mut pass = passes::begin_compute(encoder, "scent colors");
         for (_, bindings) in &volume.sources {
-            pass.set_bind_group(1, bindings, &[]);
-            for kernel in &self.kernels {
-                pass.set_pipeline(kernel);
-                pass.dispatch_workgroups(cells.x.div_ceil(64), cells.y, cells.z);
+            pass.set_bind_group(0, bindings, &[]);
+            for pipeline in &self.fill_volume {
+                pass.set_pipeline(pipeline);
+                pass.dispatch_workgroups(cells.x.div_ceil(SCENT_GROUP_SIZE), cells.y, cells.z);
             }
         }
         drop(pass);
         let layout = wgpu::TexelCopyBufferLayout {
             offset: 0,
-            bytes_per_row: Some(row_bytes(*cells)),
+            bytes_per_row: Some(row_bytes(cells)),
             rows_per_image: Some(cells.y),
         };
         let colors = wgpu::TexelCopyBufferInfo { buffer: &volume.colors, layout };
         encoder.copy_buffer_to_texture(colors, volume.texture.as_image_copy(), volume.texture.size());
         if !volume.flat {
-            let targets = volume.glow.each_ref().map(|view| Some(kit::cleared(view, wgpu::Color::TRANSPARENT)));
-            let mut pass = kit::pass(encoder, "scent glow", &targets, None);
-            kit.begin(&mut pass, &self.march, &volume.march);
+            let targets = volume.glow.each_ref().map(|view| Some(passes::cleared(view, wgpu::Color::TRANSPARENT)));
+            let mut pass = passes::begin_render(encoder, "scent glow", &targets, None);
+            passes::set_pipeline(&mut pass, &self.march, &volume.march);
             pass.draw(0..3, 0..1);
         }
     }
 
-    pub fn draw(&self, kit: &Kit, pass: &mut wgpu::RenderPass<'_>) {
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
         let Some(volume) = &self.volume else { return };
-        let layers: &[_] = if volume.flat { &[(&self.stain, 6)] } else { &[(&self.glow, 3), (&self.motes, 3 * MOTES)] };
+        let layers: &[_] =
+            if volume.flat { &[(&self.overlay, 6)] } else { &[(&self.glow, 3), (&self.sparks, 3 * SPARKS)] };
         for &(pipeline, vertices) in layers {
-            kit.begin(pass, pipeline, &volume.draw);
+            passes::set_pipeline(pass, pipeline, &volume.draw);
             pass.draw(0..vertices, 0..1);
         }
     }
 }
 
 fn row_bytes(cells: UVec3) -> u32 {
-    (cells.x * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
+    (cells.x * CELL_BYTES).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
 }
 
-/// A scent that the keenest nose can barely smell is barely drawn.
-fn least_peak(scenario: &Scenario, scent: &str) -> f32 {
-    let noses =
+/// A multiple of the lowest threshold of any rule that senses the scent, so that what agents can barely smell is
+/// barely visible.
+fn min_peak(scenario: &Scenario, scent: &str) -> f32 {
+    let rules =
         scenario.species.iter().flat_map(|species| &species.rules).filter(|rule| rule.text("scent") == Some(scent));
-    let keenest = noses.filter_map(|rule| rule.number("threshold", &scenario.params)).reduce(f64::min);
-    (keenest.unwrap_or_default() as f32 * 30.0).max(1e-20)
+    let lowest = rules.filter_map(|rule| rule.number("threshold", &scenario.params)).reduce(f64::min);
+    (lowest.unwrap_or_default() as f32 * 30.0).max(1e-20)
 }

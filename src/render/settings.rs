@@ -1,6 +1,7 @@
 //! What a host tells the renderer.
 
-use super::{Camera, Lens, Sun};
+use super::camera::{Camera, Lens};
+use super::daylight::Sun;
 use crate::Scenario;
 
 /// The render pass that a [`Renderer`](super::Renderer) draws in.
@@ -11,9 +12,9 @@ pub struct Target {
     pub color_format: wgpu::TextureFormat,
     /// The format of its depth attachment.
     pub depth_format: wgpu::TextureFormat,
-    /// Samples a pixel: 1 by default.
+    /// Samples per pixel: 1 by default.
     pub samples: u32,
-    /// Whether depth is 1 at the near plane and cleared to 0. By default it is the other way.
+    /// Whether depth is 1 at the near plane and cleared to 0. By default it is 0 there, and cleared to 1.
     pub reversed_depth: bool,
     /// Whether light is tone-mapped for a display, as it is by default; a format that is neither sRGB nor float
     /// then gets sRGB-encoded values. Without it the renderer writes linear light, in which sunlit white is about 1.
@@ -27,19 +28,13 @@ impl Target {
     }
 }
 
-/// Whether a format holds linear light, so that whatever writes to it leaves the sRGB curve alone.
-pub(super) fn takes_linear(format: wgpu::TextureFormat) -> bool {
-    use wgpu::TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
-    format.is_srgb() || matches!(format, Rgba16Float | Rgba32Float | Rg11b10Ufloat)
-}
-
 /// One picture, for a [`Renderer`](super::Renderer).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Frame {
-    /// The view.
+    /// The view and projection matrices.
     pub lens: Lens,
-    /// The light.
+    /// Where the light comes from.
     pub sun: Sun,
     /// The viewport's width and height in pixels, which choose the levels of detail.
     pub size: [u32; 2],
@@ -52,7 +47,7 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// The end of the last step, through that lens.
+    /// A frame that shows the end of the last step.
     pub fn new(lens: Lens, sun: Sun, size: [u32; 2]) -> Self {
         Self { lens, sun, size, blend: 1.0, receptors: false, full_detail: false }
     }
@@ -62,15 +57,15 @@ impl Frame {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Shot {
-    /// The view.
+    /// Where the picture is taken from.
     pub camera: Camera,
-    /// The light.
+    /// Where the light comes from.
     pub sun: Sun,
-    /// As [`Frame::blend`].
+    /// See [`Frame::blend`].
     pub blend: f32,
-    /// As [`Frame::receptors`].
+    /// See [`Frame::receptors`].
     pub receptors: bool,
-    /// As [`Frame::full_detail`].
+    /// See [`Frame::full_detail`].
     pub full_detail: bool,
 }
 

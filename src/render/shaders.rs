@@ -1,74 +1,69 @@
-//! The renderer's WGSL, assembled from its parts.
+//! The renderer's shader programs, which are linked from the modules in `shaders/render`.
 
-use super::creatures::Draw;
 use super::globals::Globals;
-use super::looks::Costume;
-use super::scent::Source;
-use crate::SimView;
-use crate::gpu::WgslStruct;
+use super::shader_data;
+use crate::Result;
+use crate::gpu::{Program, Shader};
 
-macro_rules! part {
-    ($name:literal) => {
-        include_str!(concat!("../../shaders/render/", $name, ".wgsl"))
+/// A root module, and those of its entry points that share one bind group.
+pub(super) struct ProgramSource {
+    root: &'static str,
+    entries: &'static [&'static str],
+}
+
+/// Declares a constant for each program, and a list of them all for the test.
+macro_rules! programs {
+    ($($name:ident = $root:literal: $entries:expr;)*) => {
+        $(pub(super) const $name: ProgramSource = ProgramSource { root: $root, entries: &$entries };)*
+        #[cfg(test)]
+        const ALL: &[ProgramSource] = &[$($name),*];
     };
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Shader {
-    Sky,
-    Ground,
-    Rock,
-    Pose,
-    Cull,
-    Creature,
-    Receptors,
-    ScentGather,
-    ScentMarch,
-    Scent,
-    Present,
+programs! {
+    SKY = "render::sky": ["sky_vertex", "sky_fragment"];
+    GROUND = "render::ground": ["ground_vertex", "ground_fragment"];
+    ROCK = "render::rock": ["rock_vertex", "rock_fragment"];
+    ROCK_SHADOW = "render::rock_shadow": ["shadow_vertex"];
+    POSE = "render::pose": ["pose_joints"];
+    CULL = "render::cull": ["sort_into_bins", "sum_bins", "plan_draws", "write_instances", "light_instances"];
+    CREATURE = "render::creature":
+        ["near_vertex", "near_fragment", "far_vertex", "far_fragment", "shadow_vertex", "shadow_fragment"];
+    RECEPTORS = "render::receptors": ["receptor_vertex", "receptor_fragment"];
+    SCENT_VOLUME = "render::scent_volume": ["resample", "colorize"];
+    SCENT_MARCH = "render::scent_march": ["march_vertex", "march_fragment"];
+    SCENT = "render::scent":
+        ["glow_vertex", "glow_fragment", "spark_vertex", "spark_fragment", "overlay_vertex", "overlay_fragment"];
+    PRESENT = "render::present": ["present_vertex", "present_encoded", "present_linear"];
 }
 
-impl Shader {
-    pub fn source(self) -> String {
-        let crowd = || [&Costume::wgsl(), &Draw::wgsl(), part!("crowd")].concat();
-        let own = match self {
-            Self::Sky => [part!("scenery"), part!("sky")].concat(),
-            Self::Ground => [part!("scenery"), part!("ground")].concat(),
-            Self::Rock => [part!("scenery"), part!("rock")].concat(),
-            Self::Pose => crowd() + part!("pose"),
-            Self::Cull => crowd() + SimView::WGSL + part!("cull"),
-            Self::Creature => crowd() + part!("creature"),
-            Self::Receptors => crowd() + SimView::WGSL + part!("receptors"),
-            Self::ScentGather => Source::wgsl() + part!("scent_gather"),
-            Self::ScentMarch => part!("scent_march").to_owned(),
-            Self::Scent => part!("scent").to_owned(),
-            Self::Present => return part!("present").to_owned(),
-        };
-        Globals::wgsl() + part!("frame") + &own
+impl ProgramSource {
+    pub fn link(&self, device: &wgpu::Device) -> Result<Program> {
+        Program::new(device, &self.shader(), self.entries)
     }
-}
 
-/// The name and source of every shader that the renderer compiles.
-#[cfg(test)]
-pub(crate) fn all() -> Vec<(String, String)> {
-    use Shader::*;
-    let all = [Sky, Ground, Rock, Pose, Cull, Creature, Receptors, ScentGather, ScentMarch, Scent, Present];
-    all.map(|shader| (format!("{shader:?}"), shader.source())).into()
+    fn shader(&self) -> Shader {
+        let shader = Shader::new(self.root).with_module("generated::globals", Globals::module());
+        shader_data::modules().into_iter().fold(shader, |shader, (path, source)| shader.with_module(path, source))
+    }
 }
 
 #[test]
 fn every_shader_translates_for_vulkan_metal_and_direct3d() {
     use naga::back::{hlsl, msl, spv};
     use naga::valid::{Capabilities, ValidationFlags, Validator};
-    for (name, source) in all() {
-        let module = naga::front::wgsl::parse_str(&source).expect(&name);
-        let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).expect(&name);
-        spv::write_vec(&module, &info, &Default::default(), None).expect(&name);
+    for program in ALL {
+        let (name, source) = (program.root, program.shader().link(program.entries).unwrap().to_string());
+        let module =
+            naga::front::wgsl::parse_str(&source).unwrap_or_else(|it| panic!("{}", it.emit_to_string(&source)));
+        assert_eq!(module.entry_points.len(), program.entries.len(), "{name}");
+        let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).expect(name);
+        spv::write_vec(&module, &info, &Default::default(), None).expect(name);
         let options = msl::Options { lang_version: (2, 1), ..Default::default() };
-        let (_, metal) = msl::write_string(&module, &info, &options, &Default::default()).expect(&name);
+        let (_, metal) = msl::write_string(&module, &info, &options, &Default::default()).expect(name);
         let (mut text, options, pipeline) = (String::new(), hlsl::Options::default(), Default::default());
-        let direct3d = hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, None).expect(&name);
-        assert!(metal.entry_point_names.iter().all(Result::is_ok), "{name}");
-        assert!(direct3d.entry_point_names.iter().all(Result::is_ok), "{name}");
+        let direct3d = hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, None).expect(name);
+        assert!(metal.entry_point_names.iter().all(|entry| entry.is_ok()), "{name}");
+        assert!(direct3d.entry_point_names.iter().all(|entry| entry.is_ok()), "{name}");
     }
 }

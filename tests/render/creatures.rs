@@ -1,4 +1,4 @@
-//! Who is drawn, where and in what pose.
+//! Which creatures are drawn, where, and in what pose.
 
 use driftwing::Runner;
 use driftwing::glam::Vec3;

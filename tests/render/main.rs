@@ -15,7 +15,7 @@ use driftwing::{Gpu, Runner, Scenario};
 use image::RgbaImage;
 
 static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().expect("the tests need an adapter"));
-/// One serves every test, which also shows that it keeps nothing of an earlier simulation.
+/// All tests share one photographer, which also shows that it keeps nothing of an earlier simulation.
 static PHOTOGRAPHER: LazyLock<Mutex<Photographer>> = LazyLock::new(|| Photographer::new(&GPU).unwrap().into());
 
 fn start(toml: &str) -> Runner {
@@ -50,7 +50,7 @@ fn shoot(runner: &Runner, shot: &Shot, size: [u32; 2]) -> RgbaImage {
     try_shoot(runner, shot, size).unwrap()
 }
 
-/// The pixel that a point falls on, by a pinhole camera's geometry.
+/// The pixel that a point falls on, computed for a pinhole camera.
 fn pixel_of(camera: &Camera, point: Vec3, [width, height]: [u32; 2]) -> [u32; 2] {
     let forward = (camera.look_at - camera.position).normalize();
     let right = forward.cross(Vec3::Y).normalize();

@@ -5,10 +5,10 @@ use driftwing::render::{Camera, Photographer};
 use driftwing::{Error, Gpu, Runner, Scenario, wgpu};
 
 use crate::{
-    GREEN, color_at, green_pixels, perceptual, pixel_of, place, shoot, shot, shot_from, start, try_shoot, within,
+    GPU, GREEN, color_at, green_pixels, perceptual, pixel_of, place, shoot, shot, shot_from, start, try_shoot, within,
 };
 
-fn crowd(width: f64, count: u32) -> String {
+fn green_flock(width: f64, count: u32) -> String {
     let size = format!("[{width}, {}, {width}]", width * 0.4);
     format!(
         "[world]\nsize = {size}\nboundary = \"wrap\"\n[[species]]\nname = \"it\"\ncount = {count}\nspeed = 1\n{GREEN}\n"
@@ -17,7 +17,7 @@ fn crowd(width: f64, count: u32) -> String {
 
 #[test]
 fn an_odd_size_shows_the_flock_the_ground_and_the_sky() {
-    let runner = start(&crowd(300.0, 2000));
+    let runner = start(&green_flock(300.0, 2000));
     let picture = shoot(&runner, &shot(&runner), [1001, 563]);
     assert_eq!(picture.dimensions(), (1001, 563));
     let (sky, ground) = (color_at(&picture, [20, 5]), color_at(&picture, [20, 555]));
@@ -27,7 +27,7 @@ fn an_odd_size_shows_the_flock_the_ground_and_the_sky() {
 
 #[test]
 fn no_size_is_skewed() {
-    let mut runner = start(&(crowd(100.0, 1) + "model = \"orb\"\nsize = 1"));
+    let mut runner = start(&(green_flock(100.0, 1) + "model = \"orb\"\nsize = 1"));
     let spot = Vec3::new(6.0, 24.0, 0.0);
     place(&mut runner, [(spot, Vec3::X)]);
     let shot = shot_from(&runner, [0.0, 20.0, 30.0], [0.0, 20.0, 0.0]);
@@ -43,7 +43,7 @@ fn no_size_is_skewed() {
 #[test]
 fn the_scenery_scales_with_the_world() {
     let [small, large] = [10.0, 100_000.0].map(|width| {
-        let runner = start(&crowd(width, 100));
+        let runner = start(&green_flock(width, 100));
         shoot(&runner, &shot(&runner), [320, 180])
     });
     let difference = perceptual::difference(&small, &large);
@@ -62,8 +62,20 @@ fn one_state_gives_one_picture() {
 }
 
 #[test]
+fn the_async_forms_take_the_same_picture() {
+    let runner = start(&green_flock(100.0, 50));
+    let (shot, size) = (shot(&runner), [96, 64]);
+    let picture = pollster::block_on(async {
+        let mut photographer = Photographer::new_async(&GPU).await?;
+        photographer.shoot_async(runner.simulation().view(), &shot, size).await
+    });
+    let picture = picture.unwrap();
+    assert!(picture == shoot(&runner, &shot, size) && !green_pixels(&picture).is_empty());
+}
+
+#[test]
 fn what_cannot_be_drawn_is_refused() {
-    let runner = start(&crowd(100.0, 1));
+    let runner = start(&green_flock(100.0, 1));
     let mut shot = shot(&runner);
     assert!(matches!(try_shoot(&runner, &shot, [0, 10]), Err(Error::Input(_))));
     for size in [[1_000_000, 1], [u32::MAX; 2], [16_000; 2]] {
@@ -75,7 +87,7 @@ fn what_cannot_be_drawn_is_refused() {
 
 #[test]
 fn a_camera_may_look_straight_down_or_at_itself() {
-    let runner = start(&crowd(100.0, 0));
+    let runner = start(&green_flock(100.0, 0));
     let down = color_at(&shoot(&runner, &shot_from(&runner, [20.0, 30.0, 0.0], [20.0, 0.0, 0.0]), [9, 9]), [4, 4]);
     assert!(down.x > down.z + 20.0, "{down}");
     let ahead = color_at(&shoot(&runner, &shot_from(&runner, [0.0, 30.0, 0.0], [0.0, 30.0, 0.0]), [30, 30]), [2, 2]);
@@ -100,7 +112,7 @@ fn more_agents_than_a_binding_holds_are_refused() {
     (gpu.device, gpu.queue) = pollster::block_on(asked).unwrap();
     let mut photographer = Photographer::new(&gpu).unwrap();
     let mut try_count = |count| {
-        let runner = Runner::new(&gpu, &Scenario::from_toml(&crowd(100.0, count)).unwrap()).unwrap();
+        let runner = Runner::new(&gpu, &Scenario::from_toml(&green_flock(100.0, count)).unwrap()).unwrap();
         photographer.shoot(runner.simulation().view(), &shot(&runner), [16, 16])
     };
     let error = try_count(45_000).unwrap_err();

@@ -1,13 +1,13 @@
-//! The dragon-bird.
+//! The dragon.
 
 use std::f32::consts::PI;
 
 use glam::Vec3;
 
-use super::mesh::{Mesh, Paint, Ring, ring};
+use super::mesh::{Material, Mesh, Ring, ring};
 use super::rig::{Joint, STILL, swing};
 
-const BONE: Paint = Paint { tint: [0, 235, 0, 0], finish: [110, 0, 0, 0] };
+const BONE: Material = Material { tint: [0, 235, 0, 0], finish: [110, 0, 0, 0] };
 
 const SHOULDER: [f32; 3] = [0.035, 0.03, 0.09];
 const ELBOW: [f32; 3] = [0.15, 0.035, 0.06];
@@ -26,7 +26,7 @@ pub(super) fn build(mesh: &mut Mesh) {
         let lag = 1.3 * i as f32;
         tail[i + 1] = rig.joint(tail[i], [0.0, 0.0, z], [swing(8.0, 1.0 + lag), swing(7.0, 3.0 + lag), STILL]);
     }
-    // Level, rising with the hand trailing, the top, then a fast stroke down.
+    // The wing starts level, rises with the hand trailing, and then strokes down fast.
     let arm_lift = [14.0, 40.0, 56.0, 34.0, -4.0, -32.0, -36.0, -10.0];
     let hand_lift = [-14.0, -34.0, -4.0, 14.0, 12.0, -8.0, -38.0, -44.0];
     let hand_sweep = [0.0, 9.0, 2.0, -3.0, -4.0, -2.0, 7.0, 14.0];
@@ -57,27 +57,27 @@ pub(super) fn build(mesh: &mut Mesh) {
         ring([0.0, 0.058, 0.445], [0.0, 0.0], head, 2),
     ];
     let belly = |normal: Vec3| ((-normal.y - 0.45) * 2.2).clamp(0.0, 0.5);
-    mesh.tube([12, 5, 3, 0], &spine, |_, normal| Paint::HIDE.ivory(belly(normal)).dark(normal.y.max(0.0) * 0.3));
-    if mesh.detail == 3 {
+    mesh.tube([12, 5, 3, 0], &spine, |_, normal| Material::SCALY.ivory(belly(normal)).dark(normal.y.max(0.0) * 0.3));
+    if mesh.lod == 3 {
         // Two crossed kites, with the area that the body has from the side and from above.
         for [first, second] in [[[0.0, 0.07, 0.12], [0.0, -0.09, 0.0]], [[0.06, 0.0, 0.04], [-0.06, 0.0, 0.04]]] {
             let corners = [[0.0, 0.08, 0.45], first, [0.0, 0.0, -0.62], second];
-            let paint = |[_, y, z]: [f32; 3]| Paint::MATTE.ivory((-y * 2.5).max(0.03)).accent((-z).max(0.0));
-            mesh.fan(&corners.map(|corner| (corner, body, paint(corner))));
+            let material = |[_, y, z]: [f32; 3]| Material::MATTE.ivory((-y * 2.5).max(0.03)).accent((-z).max(0.0));
+            mesh.fan(&corners.map(|corner| (corner, body, material(corner))));
         }
     }
-    if mesh.detail == 0 {
+    if mesh.lod == 0 {
         crest(mesh, &spine);
         let jaw = [[0.0, 0.068, 0.315], [0.0, 0.057, 0.36], [0.0, 0.046, 0.40], [0.0, 0.043, 0.425]];
-        mesh.spike([8; 4], &jaw, [0.023, 0.014], head, Paint::HIDE.ivory(0.3));
+        mesh.spike([8; 4], &jaw, [0.023, 0.014], head, Material::SCALY.ivory(0.3));
     }
     mesh.both_sides(|mesh| {
         face(mesh, head);
         leg(mesh, body);
         wing(mesh, [body, arm, hand]);
         let fin = [[0.0, -0.45], [0.075, -0.575], [0.028, -0.565], [0.0, -0.67]];
-        let fin = fin.map(|[x, z]| ([x, x * 0.35, z], tail[3], Paint::MEMBRANE.ivory(x * 2.0)));
-        match mesh.detail {
+        let fin = fin.map(|[x, z]| ([x, x * 0.35, z], tail[3], Material::MEMBRANE.ivory(x * 2.0)));
+        match mesh.lod {
             0 | 1 => mesh.fan(&fin),
             2 => mesh.fan(&[fin[0], fin[1], fin[3]]),
             _ => {}
@@ -91,9 +91,9 @@ fn crest(mesh: &mut Mesh, spine: &[Ring]) {
         let top = |ring: &Ring| ring.center + Vec3::Y * ring.radii.y * 0.85;
         let tip = top(&pair[0]) + Vec3::new(0.0, 0.018 + 0.35 * pair[1].radii.y, -0.004);
         mesh.fan(&[
-            (top(&pair[1]).into(), pair[1].joint, Paint::MEMBRANE.dark(0.4)),
-            (tip.into(), pair[0].joint, Paint::MEMBRANE.ivory(0.2)),
-            (top(&pair[0]).lerp(top(&pair[1]), 0.15).into(), pair[0].joint, Paint::MEMBRANE.dark(0.4)),
+            (top(&pair[1]).into(), pair[1].joint, Material::MEMBRANE.dark(0.4)),
+            (tip.into(), pair[0].joint, Material::MEMBRANE.ivory(0.2)),
+            (top(&pair[0]).lerp(top(&pair[1]), 0.15).into(), pair[0].joint, Material::MEMBRANE.dark(0.4)),
         ]);
     }
 }
@@ -108,8 +108,8 @@ fn face(mesh: &mut Mesh, head: Joint) {
         mesh.spike([3, 0, 0, 0], &[[0.011, 0.069, z], [0.011, 0.054, z]], [0.003; 2], head, BONE);
     }
     let brow = [[0.016, 0.096, 0.368], [0.023, 0.105, 0.345], [0.036, 0.113, 0.317]];
-    mesh.spike(fine, &brow, [0.008, 0.005], head, Paint::GLOSSY.dark(0.5));
-    let eye = Paint::GLOSSY.accent(1.0).ivory(0.45).glow(1.0);
+    mesh.spike(fine, &brow, [0.008, 0.005], head, Material::GLOSSY.dark(0.5));
+    let eye = Material::GLOSSY.accent(1.0).ivory(0.45).glow(1.0);
     mesh.ball([6, 0, 0, 0], [0.0225, 0.093, 0.352], [0.006, 0.0055, 0.011], head, eye);
 }
 
@@ -121,7 +121,7 @@ fn leg(mesh: &mut Mesh, body: Joint) {
         ring([0.043, -0.056, -0.17], [0.006, 0.007], body, 0),
         ring([0.043, -0.070, -0.21], [0.007, 0.007], body, 1),
     ];
-    mesh.tube([6, 3, 0, 0], &leg, |_, _| Paint::HIDE);
+    mesh.tube([6, 3, 0, 0], &leg, |_, _| Material::SCALY);
     for spread in [-0.012, 0.0, 0.012] {
         let claw = [[0.043, -0.069, -0.205], [0.043 + spread, -0.076, -0.232], [0.043 + spread, -0.092, -0.243]];
         mesh.spike([3, 0, 0, 0], &claw, [0.005; 2], body, BONE);
@@ -137,20 +137,20 @@ fn finger(index: usize, along: f32) -> Vec3 {
 fn wing(mesh: &mut Mesh, [body, arm, hand]: [Joint; 3]) {
     // Dark by the bones and pale at the thin trailing edge.
     let skin = |between: f32, along: f32| {
-        Paint::MEMBRANE.dark(0.5 * (1.0 - along) * (1.0 - 0.5 * between)).ivory(0.2 * along.powi(3) * between)
+        Material::MEMBRANE.dark(0.5 * (1.0 - along) * (1.0 - 0.5 * between)).ivory(0.2 * along.powi(3) * between)
     };
-    if mesh.detail >= 2 {
-        // Their leading edge has the color of the bones that they lack.
-        let (front, back) = (Paint::MEMBRANE.accent(0.35).dark(0.4), Paint::MEMBRANE.dark(0.1).ivory(0.04));
+    if mesh.lod >= 2 {
+        // Coarse wings have no bones, so their leading edge takes the bones' color.
+        let (front, back) = (Material::MEMBRANE.accent(0.35).dark(0.4), Material::MEMBRANE.dark(0.1).ivory(0.04));
         let (wrist, tip) = (([0.29, 0.05, 0.2], arm, front), ([0.75, 0.02, 0.05], hand, back.accent(0.7)));
         let (notch, hip) = (([0.42, 0.02, -0.14], hand, back), ([0.0, 0.01, -0.09], body, back));
-        match mesh.detail {
+        match mesh.lod {
             2 => mesh.fan(&[wrist, tip, notch, hip, ([0.0, 0.03, 0.06], body, front)]),
             _ => mesh.fan(&[wrist, tip, notch, ([-0.04, 0.02, -0.03], body, back)]),
         }
         return;
     }
-    let cells = [[6, 5], [2, 2]][mesh.detail];
+    let cells = [[6, 5], [2, 2]][mesh.lod];
     for gap in 0..3 {
         mesh.sheet(cells, |across, along| {
             let between = (across * PI).sin().max(0.0);
@@ -173,8 +173,8 @@ fn wing(mesh: &mut Mesh, [body, arm, hand]: [Joint; 3]) {
         ring([0.20, 0.038, 0.105], [0.012, 0.011], arm, 0),
         ring(WRIST, [0.011, 0.011], arm, 1),
     ];
-    mesh.tube([6, 3, 0, 0], &limb, |_, _| Paint::HIDE);
-    mesh.ball([6, 0, 0, 0], WRIST, [0.016, 0.014, 0.016], arm, Paint::GLOSSY);
+    mesh.tube([6, 3, 0, 0], &limb, |_, _| Material::SCALY);
+    mesh.ball([6, 0, 0, 0], WRIST, [0.016, 0.014, 0.016], arm, Material::GLOSSY);
     mesh.spike([4, 0, 0, 0], &[WRIST, [0.272, 0.045, 0.205], [0.255, 0.04, 0.235]], [0.008; 2], arm, BONE);
     for index in 0..4 {
         let joint = if index == 3 { arm } else { hand };
@@ -182,6 +182,6 @@ fn wing(mesh: &mut Mesh, [body, arm, hand]: [Joint; 3]) {
             let radius = [0.011, 0.0065, 0.006, 0.006][index] * (1.0 - i as f32 / 6.0).sqrt();
             ring(finger(index, i as f32 / 6.0 * 1.04).into(), [radius; 2], joint, usize::from(i.is_multiple_of(3)))
         };
-        mesh.tube([4, 2, 0, 0], &[0, 1, 2, 3, 4, 5, 6].map(knuckle), |_, _| Paint::GLOSSY);
+        mesh.tube([4, 2, 0, 0], &[0, 1, 2, 3, 4, 5, 6].map(knuckle), |_, _| Material::GLOSSY);
     }
 }

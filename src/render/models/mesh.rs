@@ -9,23 +9,26 @@ use glam::{Vec2, Vec3};
 
 use super::rig::{Joint, Rig};
 
-/// How finely a model is built, from 0, the finest, to 3.
-pub(crate) type Detail = usize;
+/// The number of levels of detail.
+pub(crate) const LODS: usize = 4;
+
+/// A level of detail, from 0, the finest, to 3.
+pub(crate) type Lod = usize;
 
 /// What a surface is made of. Its color starts as the species' `color`.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Paint {
+pub(crate) struct Material {
     /// How much of the accent color, of ivory and of black is mixed in, and how much it glows.
     pub tint: [u8; 4],
     /// Gloss, translucency and the depth of its scales.
     pub finish: [u8; 4],
 }
 
-impl Paint {
+impl Material {
     pub const MATTE: Self = Self { tint: [0; 4], finish: [0; 4] };
     pub const GLOSSY: Self = Self { tint: [0; 4], finish: [255, 0, 0, 0] };
-    pub const HIDE: Self = Self { tint: [0; 4], finish: [255, 0, 255, 0] };
+    pub const SCALY: Self = Self { tint: [0; 4], finish: [255, 0, 255, 0] };
     pub const MEMBRANE: Self = Self { tint: [255, 0, 0, 0], finish: [0, 255, 0, 0] };
 
     fn tinted(mut self, channel: usize, share: f32) -> Self {
@@ -55,11 +58,11 @@ impl Paint {
 pub(crate) struct Vertex {
     pub position: Vec3,
     pub normal: Vec3,
-    /// Counts scales around and along a limb.
-    pub scales: Vec2,
-    pub paint: Paint,
+    /// Texture coordinates around and along a limb, with one unit for each scale of the skin.
+    pub scale_uv: Vec2,
+    pub material: Material,
     /// Its joint, its model, its level of detail and which copy of a batch it belongs to.
-    pub place: [u8; 4],
+    pub ids: [u8; 4],
 }
 
 /// A cross-section of a tube.
@@ -69,28 +72,28 @@ pub(crate) struct Ring {
     /// Half of its width and of its height.
     pub radii: Vec2,
     pub joint: Joint,
-    /// The coarsest detail that still has it.
-    pub until: Detail,
+    /// Coarser levels of detail leave this ring out.
+    pub coarsest_lod: Lod,
 }
 
-pub(crate) fn ring(center: [f32; 3], radii: [f32; 2], joint: Joint, until: Detail) -> Ring {
-    Ring { center: center.into(), radii: radii.into(), joint, until }
+pub(crate) fn ring(center: [f32; 3], radii: [f32; 2], joint: Joint, coarsest_lod: Lod) -> Ring {
+    Ring { center: center.into(), radii: radii.into(), joint, coarsest_lod }
 }
 
 pub(crate) struct Mesh {
-    pub detail: Detail,
+    pub lod: Lod,
     pub vertices: Vec<Vertex>,
     pub indices: Vec<u32>,
     pub rig: Rig,
 }
 
 impl Mesh {
-    pub fn new(detail: Detail) -> Self {
-        Self { detail, vertices: Vec::new(), indices: Vec::new(), rig: Rig::default() }
+    pub fn new(lod: Lod) -> Self {
+        Self { lod, vertices: Vec::new(), indices: Vec::new(), rig: Rig::default() }
     }
 
-    fn vertex(&mut self, position: Vec3, normal: Vec3, scales: Vec2, joint: Joint, paint: Paint) {
-        self.vertices.push(Vertex { position, normal, scales, paint, place: [joint.0, 0, 0, 0] });
+    fn vertex(&mut self, position: Vec3, normal: Vec3, scale_uv: Vec2, joint: Joint, material: Material) {
+        self.vertices.push(Vertex { position, normal, scale_uv, material, ids: [joint.0, 0, 0, 0] });
     }
 
     /// Joins the last `rows` rows of `columns` vertices, leaving out triangles that have no area.
@@ -107,15 +110,15 @@ impl Mesh {
         }
     }
 
-    /// A skin over rings. `paint` gets each point and the direction that it faces.
-    pub fn tube(&mut self, sides: [usize; 4], rings: &[Ring], paint: impl Fn(Vec3, Vec3) -> Paint) {
-        let sides = sides[self.detail];
-        let rings: Vec<Ring> = rings.iter().filter(|ring| ring.until >= self.detail).copied().collect();
+    /// A surface through rings, with `sides` sides at each level of detail. `material` gets each position and normal.
+    pub fn tube(&mut self, sides: [usize; LODS], rings: &[Ring], material: impl Fn(Vec3, Vec3) -> Material) {
+        let sides = sides[self.lod];
+        let rings: Vec<Ring> = rings.iter().filter(|ring| ring.coarsest_lod >= self.lod).copied().collect();
         if sides == 0 || rings.len() < 2 {
             return;
         }
-        // Keeps the mean width of the outline, however few the sides.
-        let swell = PI / sides as f32 / (PI / sides as f32).sin();
+        // A polygon is narrower than its circle, so it is widened to the same mean width.
+        let widen = PI / sides as f32 / (PI / sides as f32).sin();
         let overall = (rings[rings.len() - 1].center - rings[0].center).normalize();
         let mut left = if overall.x.abs() < 0.7 { Vec3::X } else { Vec3::Z };
         let mut along = 0.0;
@@ -129,54 +132,61 @@ impl Mesh {
                 let turn = side as f32 / sides as f32;
                 let (sin, cos) = (turn * TAU).sin_cos();
                 let (across, up) = (left * sin, tangent.cross(left) * cos);
-                let position = ring.center + (across * ring.radii.x + up * ring.radii.y) * swell;
+                let position = ring.center + (across * ring.radii.x + up * ring.radii.y) * widen;
                 let normal = (across + up + tangent * taper).normalize();
-                self.vertex(position, normal, Vec2::new(turn * 16.0, along), ring.joint, paint(position, normal));
+                self.vertex(position, normal, Vec2::new(turn * 16.0, along), ring.joint, material(position, normal));
             }
         }
         self.stitch(rings.len(), sides + 1);
     }
 
     /// A horn, claw or bone through `points` that tapers from `radius` to nothing.
-    pub fn spike(&mut self, sides: [usize; 4], points: &[[f32; 3]], radius: [f32; 2], joint: Joint, paint: Paint) {
+    pub fn spike(
+        &mut self,
+        sides: [usize; LODS],
+        points: &[[f32; 3]],
+        radius: [f32; 2],
+        joint: Joint,
+        material: Material,
+    ) {
         let last = points.len() - 1;
         let section = |(i, &point): (usize, &[f32; 3])| {
             let left = (1.0 - i as f32 / last as f32).powf(0.7);
             ring(point, radius.map(|r| r * left), joint, if i % last == 0 { 3 } else { 0 })
         };
-        self.tube(sides, &points.iter().enumerate().map(section).collect::<Vec<_>>(), |_, _| paint);
+        self.tube(sides, &points.iter().enumerate().map(section).collect::<Vec<_>>(), |_, _| material);
     }
 
-    /// An egg with these half-extents.
-    pub fn ball(&mut self, sides: [usize; 4], center: [f32; 3], radii: [f32; 3], joint: Joint, paint: Paint) {
-        let bands = (sides[self.detail] * 2 / 3).max(2);
+    /// An ellipsoid with these half-extents.
+    pub fn ball(&mut self, sides: [usize; LODS], center: [f32; 3], radii: [f32; 3], joint: Joint, material: Material) {
+        let bands = (sides[self.lod] * 2 / 3).max(2);
         let section = |band| {
             let (sin, cos) = (band as f32 / bands as f32 * PI).sin_cos();
             ring([center[0], center[1], center[2] - cos * radii[2]], [radii[0] * sin, radii[1] * sin], joint, 3)
         };
-        self.tube(sides, &(0..=bands).map(section).collect::<Vec<_>>(), |_, _| paint);
+        self.tube(sides, &(0..=bands).map(section).collect::<Vec<_>>(), |_, _| material);
     }
 
-    /// A thin surface over the unit square, seen from both sides.
-    pub fn sheet(&mut self, [columns, rows]: [usize; 2], point: impl Fn(f32, f32) -> (Vec3, Joint, Paint)) {
+    /// A two-sided parametric surface over the unit square.
+    pub fn sheet(&mut self, [columns, rows]: [usize; 2], point: impl Fn(f32, f32) -> (Vec3, Joint, Material)) {
         for (row, column) in (0..=rows).flat_map(|row| (0..=columns).map(move |column| (row, column))) {
             let (u, v) = (column as f32 / columns as f32, row as f32 / rows as f32);
-            let (position, joint, paint) = point(u, v);
-            // Taken a little inside, where a fan's point has a direction too.
+            let (position, joint, material) = point(u, v);
+            // The normal is sampled a little inside the square, because an edge may shrink to a point.
             let (u, v) = (0.02 + 0.95 * u, 0.02 + 0.95 * v);
             let base = point(u, v).0;
             let normal = (point(u + 0.01, v).0 - base).cross(point(u, v + 0.01).0 - base).normalize_or(Vec3::Y);
-            self.vertex(position, normal, Vec2::ZERO, joint, paint);
+            self.vertex(position, normal, Vec2::ZERO, joint, material);
         }
         self.stitch(rows + 1, columns + 1);
     }
 
-    /// A flat fan around the first corner, seen from both sides.
-    pub fn fan(&mut self, corners: &[([f32; 3], Joint, Paint)]) {
+    /// A flat, two-sided triangle fan around the first corner.
+    pub fn fan(&mut self, corners: &[([f32; 3], Joint, Material)]) {
         let first = self.vertices.len() as u32;
         let [a, b, c] = [0, 1, 2].map(|i| Vec3::from(corners[i].0));
-        for &(position, joint, paint) in corners {
-            self.vertex(position.into(), (b - a).cross(c - a).normalize(), Vec2::ZERO, joint, paint);
+        for &(position, joint, material) in corners {
+            self.vertex(position.into(), (b - a).cross(c - a).normalize(), Vec2::ZERO, joint, material);
         }
         self.indices.extend((2..corners.len() as u32).flat_map(|i| [first, first + i - 1, first + i]));
     }
@@ -189,7 +199,7 @@ impl Mesh {
         self.vertices.extend_from_within(vertices..);
         for vertex in &mut self.vertices[vertices + added..] {
             (vertex.position.x, vertex.normal.x) = (-vertex.position.x, -vertex.normal.x);
-            vertex.place[0] = self.rig.twin(Joint(vertex.place[0])).0;
+            vertex.ids[0] = self.rig.mirrored(Joint(vertex.ids[0])).0;
         }
         for i in indices..self.indices.len() {
             self.indices.push(self.indices[i] + added as u32);

@@ -1,8 +1,8 @@
-//! The wolf and the cat, who stand on y = 0 and share a gait.
+//! The wolf and the cat, which stand on y = 0 and share a gait.
 
 use glam::Vec3;
 
-use super::mesh::{Mesh, Paint, ring};
+use super::mesh::{Material, Mesh, ring};
 use super::rig::{Joint, STILL, swing};
 
 /// Four legs of two segments each, at a trot. Key 0 has them all under the body.
@@ -18,13 +18,13 @@ fn legs(mesh: &mut Mesh, body: Joint, height: f32, girth: f32) {
             ring([0.058, 0.035, z + hock * 0.5], [girth * 0.62, girth * 0.7], lower, 0),
             ring([0.058, 0.0, z + hock * 0.5 + 0.012], [girth * 0.9, girth * 1.3], lower, 2),
         ];
-        let socks = |at: Vec3, _| Paint::MATTE.accent((1.0 - at.y / height * 1.4).max(0.0));
+        let socks = |at: Vec3, _| Material::MATTE.accent((1.0 - at.y / height * 1.4).max(0.0));
         mesh.both_sides(|mesh| mesh.tube([7, 4, 3, 0], &leg, socks));
     }
 }
 
 fn ear(mesh: &mut Mesh, head: Joint, base: [f32; 3], tip: [f32; 3], width: f32) {
-    mesh.spike([5, 3, 3, 0], &[base, tip], [width, width * 0.6], head, Paint::MATTE.dark(0.55));
+    mesh.spike([5, 3, 3, 0], &[base, tip], [width, width * 0.6], head, Material::MATTE.dark(0.55));
 }
 
 pub(super) fn wolf(mesh: &mut Mesh) {
@@ -49,20 +49,20 @@ pub(super) fn wolf(mesh: &mut Mesh) {
     ];
     mesh.tube([10, 6, 4, 3], &spine, |at, normal| {
         let saddle = if at.z < -0.5 { 0.8 } else { (normal.y - 0.4).max(0.0) * 0.8 };
-        Paint::MATTE.accent((0.1 - normal.y * 1.6).clamp(0.0, 1.0)).dark(saddle)
+        Material::MATTE.accent((0.1 - normal.y * 1.6).clamp(0.0, 1.0)).dark(saddle)
     });
-    mesh.ball([6, 0, 0, 0], [0.0, 0.382, 0.484], [0.015, 0.012, 0.013], head, Paint::GLOSSY.dark(1.0));
+    mesh.ball([6, 0, 0, 0], [0.0, 0.382, 0.484], [0.015, 0.012, 0.013], head, Material::GLOSSY.dark(1.0));
     legs(mesh, body, 0.3, 0.026);
     mesh.both_sides(|mesh| {
         ear(mesh, head, [0.04, 0.435, 0.32], [0.062, 0.51, 0.305], 0.036);
         let ruff = [[0.04, 0.38, 0.34], [0.108, 0.355, 0.27]];
-        mesh.spike([5, 3, 0, 0], &ruff, [0.035, 0.04], head, Paint::MATTE.accent(0.8));
+        mesh.spike([5, 3, 0, 0], &ruff, [0.035, 0.04], head, Material::MATTE.accent(0.8));
         mesh.ball(
             [6, 0, 0, 0],
             [0.036, 0.418, 0.378],
             [0.006, 0.0045, 0.011],
             head,
-            Paint::GLOSSY.ivory(1.0).glow(0.2),
+            Material::GLOSSY.ivory(1.0).glow(0.2),
         );
     });
 }
@@ -72,7 +72,7 @@ pub(super) fn cat(mesh: &mut Mesh) {
     let head = mesh.rig.joint(body, [0.0, 0.27, 0.22], [swing(-4.0, 0.5), STILL, STILL]);
     let tail = mesh.rig.joint(body, [0.0, 0.27, -0.25], [STILL, swing(12.0, 0.0), STILL]);
     let tip = mesh.rig.joint(tail, [0.0, 0.34, -0.41], [STILL, swing(24.0, 1.5), STILL]);
-    // Many rings, for the stripes.
+    // The stripes are vertex colors, so they need many rings.
     let section = |i: usize| {
         let along = i as f32 / 22.0;
         let girth = (1.0 - (2.0 * along - 1.0).powi(6)).sqrt() * (0.094 + 0.008 * (along * 11.0 - 1.6).sin());
@@ -85,7 +85,7 @@ pub(super) fn cat(mesh: &mut Mesh) {
     };
     let tabby = |at: Vec3, normal: Vec3| {
         let stripe = ((at.z * 62.0).sin() * 2.0 - 0.4).clamp(0.0, 1.0) * (normal.y + 0.5).clamp(0.0, 1.0);
-        Paint::MATTE.accent((-normal.y * 1.6).clamp(0.0, 1.0)).dark(0.65 * stripe)
+        Material::MATTE.accent((-normal.y * 1.6).clamp(0.0, 1.0)).dark(0.65 * stripe)
     };
     mesh.tube([12, 7, 5, 3], &(0..=22).map(section).collect::<Vec<_>>(), tabby);
     let curl = [
@@ -96,17 +96,21 @@ pub(super) fn cat(mesh: &mut Mesh) {
         ring([0.07, 0.46, -0.53], [0.027; 2], tip, 2),
         ring([0.105, 0.475, -0.545], [0.0; 2], tip, 3),
     ];
-    mesh.tube([7, 5, 3, 3], &curl, |at, normal| if at.y > 0.43 { Paint::MATTE.accent(1.0) } else { tabby(at, normal) });
-    mesh.ball([14, 8, 5, 4], [0.0, 0.33, 0.32], [0.105, 0.088, 0.092], head, Paint::MATTE);
-    mesh.ball([8, 5, 0, 0], [0.0, 0.302, 0.395], [0.046, 0.032, 0.034], head, Paint::MATTE.accent(1.0));
-    mesh.ball([5, 0, 0, 0], [0.0, 0.317, 0.427], [0.012, 0.008, 0.007], head, Paint::GLOSSY.dark(0.8));
+    mesh.tube(
+        [7, 5, 3, 3],
+        &curl,
+        |at, normal| if at.y > 0.43 { Material::MATTE.accent(1.0) } else { tabby(at, normal) },
+    );
+    mesh.ball([14, 8, 5, 4], [0.0, 0.33, 0.32], [0.105, 0.088, 0.092], head, Material::MATTE);
+    mesh.ball([8, 5, 0, 0], [0.0, 0.302, 0.395], [0.046, 0.032, 0.034], head, Material::MATTE.accent(1.0));
+    mesh.ball([5, 0, 0, 0], [0.0, 0.317, 0.427], [0.012, 0.008, 0.007], head, Material::GLOSSY.dark(0.8));
     legs(mesh, body, 0.22, 0.028);
     mesh.both_sides(|mesh| {
         ear(mesh, head, [0.058, 0.38, 0.315], [0.112, 0.475, 0.33], 0.042);
-        mesh.ball([8, 0, 0, 0], [0.043, 0.352, 0.393], [0.016, 0.018, 0.012], head, Paint::GLOSSY.dark(1.0));
+        mesh.ball([8, 0, 0, 0], [0.043, 0.352, 0.393], [0.016, 0.018, 0.012], head, Material::GLOSSY.dark(1.0));
         for fan in [-0.025, 0.02] {
             let whisker = [[0.035, 0.305, 0.41], [0.16, 0.305 + fan, 0.41 + fan]];
-            mesh.spike([3, 2, 0, 0], &whisker, [0.004; 2], head, Paint::MATTE.ivory(1.0));
+            mesh.spike([3, 2, 0, 0], &whisker, [0.004; 2], head, Material::MATTE.ivory(1.0));
         }
     });
 }

@@ -2,17 +2,17 @@
 
 use std::ops::Range;
 
-use super::{Mesh, Vertex};
+use super::mesh::{Mesh, Vertex};
 use crate::gpu::filled;
 
-pub(crate) struct Store {
+pub(crate) struct MeshBuffers {
     vertices: wgpu::Buffer,
     indices: wgpu::Buffer,
-    /// The indices of each mesh.
+    /// Each mesh's range in the index buffer.
     pub ranges: Vec<Range<u32>>,
 }
 
-impl Store {
+impl MeshBuffers {
     pub fn new(device: &wgpu::Device, label: &str, meshes: impl IntoIterator<Item = Mesh>) -> Self {
         let (mut vertices, mut indices, mut ranges) = (Vec::<Vertex>::new(), Vec::new(), Vec::new());
         for mesh in meshes {
@@ -28,7 +28,7 @@ impl Store {
         }
     }
 
-    pub fn set(&self, pass: &mut wgpu::RenderPass<'_>) {
+    pub fn bind(&self, pass: &mut wgpu::RenderPass<'_>) {
         pass.set_vertex_buffer(0, self.vertices.slice(..));
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
     }

@@ -1,0 +1,23 @@
+// Places a rock mesh in the world.
+
+import package::render::math::quat_rotate;
+
+struct RockInput {
+    @location(0) position: vec3<f32>,
+    @location(1) normal: vec3<f32>,
+    // x: how much sand covers it. y: pale trim. z: how hidden from the sky it is.
+    @location(3) tint: vec4<f32>,
+    // x: glaze.
+    @location(4) finish: vec4<f32>,
+    // Per instance: the center and the rotation about y, then the half-extents and the texture's height.
+    @location(6) center: vec4<f32>,
+    @location(7) half_size: vec4<f32>,
+}
+
+fn rotate_to_world(vertex: RockInput, v: vec3<f32>) -> vec3<f32> {
+    return quat_rotate(vec4(0.0, sin(vertex.center.w / 2.0), 0.0, cos(vertex.center.w / 2.0)), v);
+}
+
+fn world_position(vertex: RockInput) -> vec3<f32> {
+    return vertex.center.xyz + rotate_to_world(vertex, vertex.position * vertex.half_size.xyz);
+}

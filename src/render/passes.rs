@@ -1,0 +1,65 @@
+//! Creates attachments and begins passes.
+
+use wgpu::TextureFormat;
+
+/// A texture to draw into. If it has one sample, it can also be read.
+pub(super) fn attachment(
+    device: &wgpu::Device,
+    label: &str,
+    [width, height]: [u32; 2],
+    format: TextureFormat,
+    sample_count: u32,
+) -> wgpu::TextureView {
+    use wgpu::TextureUsages as Usage;
+    let read = if sample_count == 1 { Usage::TEXTURE_BINDING | Usage::COPY_SRC } else { Usage::empty() };
+    let texture = device.create_texture(&wgpu::TextureDescriptor {
+        label: Some(label),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: Usage::RENDER_ATTACHMENT | read,
+        view_formats: &[],
+    });
+    texture.create_view(&Default::default())
+}
+
+pub(super) fn cleared(view: &wgpu::TextureView, color: wgpu::Color) -> wgpu::RenderPassColorAttachment<'_> {
+    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(color), store: wgpu::StoreOp::Store };
+    wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
+}
+
+/// Begins a render pass. Its depth attachment, if it has one, is cleared to the value given.
+pub(super) fn begin_render<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    label: &str,
+    color_attachments: &[Option<wgpu::RenderPassColorAttachment<'_>>],
+    depth: Option<(&wgpu::TextureView, f32)>,
+) -> wgpu::RenderPass<'a> {
+    let depth_stencil_attachment = depth.map(|(view, far)| wgpu::RenderPassDepthStencilAttachment {
+        view,
+        depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(far), store: wgpu::StoreOp::Store }),
+        stencil_ops: None,
+    });
+    let label = Some(label);
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label,
+        color_attachments,
+        depth_stencil_attachment,
+        ..Default::default()
+    })
+}
+
+pub(super) fn begin_compute<'a>(encoder: &'a mut wgpu::CommandEncoder, label: &str) -> wgpu::ComputePass<'a> {
+    encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes: None })
+}
+
+pub(super) fn set_pipeline(
+    pass: &mut wgpu::RenderPass<'_>,
+    pipeline: &wgpu::RenderPipeline,
+    bindings: &wgpu::BindGroup,
+) {
+    pass.set_pipeline(pipeline);
+    pass.set_bind_group(0, bindings, &[]);
+}
