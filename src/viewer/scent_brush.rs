@@ -18,7 +18,7 @@ pub(super) struct ScentBrush {
 }
 
 impl ScentBrush {
-    /// Lays `seconds` worth of scent along the points that the rays pick. No rays end the stroke.
+    /// Lays `seconds` worth of scent along the points that the rays pick. An empty list ends the stroke.
     pub fn stroke(&mut self, simulation: &mut Simulation, rays: &[Ray], seconds: f32) -> Result<()> {
         let scenario = simulation.scenario();
         let picked = rays.iter().map(|ray| pick(scenario, *ray));

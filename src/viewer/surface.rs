@@ -11,7 +11,7 @@ use super::display::window_error;
 use crate::render::{Canvas, Shot};
 use crate::{Gpu, Result, Simulation};
 
-/// The picture is kept in a texture of its own. A still picture is then not redrawn while the panel is in use,
+/// The window's surface. The picture has its own texture, so a still one is not redrawn while the panel is in use,
 /// and the time to draw it can be measured apart from the wait for the display.
 pub(super) struct WindowSurface {
     surface: wgpu::Surface<'static>,
