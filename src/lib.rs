@@ -23,6 +23,7 @@ pub mod cli;
 mod error;
 pub mod export;
 mod gpu;
+mod model;
 mod progress;
 #[cfg(feature = "render")]
 pub mod render;
@@ -43,7 +44,10 @@ pub use gpu::{Gpu, Readback};
 pub use progress::{Event, Warning};
 pub use runner::Runner;
 pub use scenario::Scenario;
-pub use sim::{ActorState, Agent, Catch, Catches, Counters, Field, Metrics, SimView, Simulation, Snapshot};
+pub use sim::{
+    ActorState, Agent, Catch, Catches, Columns, Counters, Field, Metrics, SimView, Simulation, Snapshot,
+    check_custom_rules,
+};
 #[doc(hidden)]
 pub use sim::{Records, shader_sources};
 pub use start::Start;

@@ -1,9 +1,10 @@
 //! Running a simulation with no frame loop.
 
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 use crate::{
-    ActorState, Agent, Catches, Counters, Field, Gpu, Metrics, Readback, Result, Scenario, Simulation, Snapshot,
+    ActorState, Agent, Catches, Columns, Counters, Field, Gpu, Metrics, Readback, Result, Scenario, Simulation,
+    Snapshot,
 };
 
 /// Long enough to hide the cost of a submission, and far short of any driver's watchdog.
@@ -97,6 +98,11 @@ impl Runner {
     /// Every agent, by id.
     pub fn agents(&mut self) -> Result<Vec<Agent>> {
         self.read(|simulation, encoder| Ok(simulation.read_agents(encoder)))
+    }
+
+    /// Every agent, as columns.
+    pub fn columns(&mut self) -> Result<Columns> {
+        self.read(|simulation, encoder| Ok(simulation.read_columns(encoder)))
     }
 
     /// Every actor, in the scenario's order.

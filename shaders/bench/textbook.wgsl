@@ -1,19 +1,22 @@
 // The baseline: the usual GPU flocking step. A counting sort into cells one radius wide, then one pass over
 // 9 rows of three cells (3 rows when flat), with 32-byte agents. The world wraps and the speed is constant.
 
+import package::common::dispatch::{GROUP_SIZE, Thread, thread_index};
+import package::generated::textbook::{Flock, ROWS_UP};
+
 struct Boid {
     position: vec4f,
     // The fourth number is how many neighbors it had.
     heading: vec4f,
 }
 
-@group(0) @binding(0) var<uniform> flock: Flock;
-@group(0) @binding(1) var<storage, read_write> boids: array<Boid>;
-@group(0) @binding(2) var<storage, read_write> new_sorted: array<Boid>;
-@group(0) @binding(3) var<storage> sorted: array<Boid>;
-@group(0) @binding(4) var<storage, read_write> counts: array<atomic<u32>>;
-@group(0) @binding(5) var<storage> starts: array<u32>;
-@group(0) @binding(6) var<storage, read_write> tickets: array<u32>;
+var<uniform> flock: Flock;
+var<storage, read_write> boids: array<Boid>;
+var<storage, read_write> new_sorted: array<Boid>;
+var<storage> sorted: array<Boid>;
+var<storage, read_write> counts: array<atomic<u32>>;
+var<storage> starts: array<u32>;
+var<storage, read_write> tickets: array<u32>;
 
 fn cell_of(position: vec3f) -> vec3i {
     return clamp(vec3i((position - flock.low) / flock.size * vec3f(flock.cells)), vec3i(0), flock.cells - 1);

@@ -1,6 +1,9 @@
-const GROUP_SIZE = 64u;
-const GROUPS_IN_A_ROW = 16384u;
+// Numbering the threads of a kernel.
 
+@publish import package::generated::dispatch::GROUP_SIZE;
+import package::generated::dispatch::GROUPS_IN_A_ROW;
+
+// Every kernel takes this as its first parameter, named `thread`.
 struct Thread {
     @builtin(global_invocation_id) id: vec3u,
     @builtin(num_workgroups) groups: vec3u,
@@ -11,6 +14,3 @@ struct Thread {
 fn thread_index(thread: Thread) -> u32 {
     return thread.id.x + thread.id.y * (GROUPS_IN_A_ROW * GROUP_SIZE);
 }
-
-// Always 0. Add it to every index into a uniform array: src/gpu/lavapipe.rs says why.
-var<private> hidden_zero: u32;

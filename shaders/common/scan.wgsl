@@ -1,10 +1,12 @@
 // An exclusive prefix sum as a tree of serial blocks. It has no barriers, which software adapters run slowly.
 
-const BLOCK = 64u;
+import package::common::dispatch::{GROUP_SIZE, Thread, thread_index};
+import package::generated::scan::BLOCK;
+
 const QUADS = BLOCK / 4u;
 
-@group(0) @binding(0) var<storage, read_write> values: array<vec4u>;
-@group(0) @binding(1) var<storage, read_write> sums: array<u32>;
+var<storage, read_write> values: array<vec4u>;
+var<storage, read_write> sums: array<u32>;
 
 fn is_block(block: u32) -> bool { return block < arrayLength(&values) / QUADS; }
 

@@ -1,3 +1,5 @@
+import super::hooks::{Agent, Neighbor, Steering, toward_at};
+
 var<private> headings: vec3f;
 var<private> speeds: f32;
 var<private> count: f32;

@@ -1,3 +1,6 @@
+import super::hooks::{Agent, Neighbor, Steering, toward};
+import super::inputs::params;
+
 var<private> pull: vec3f;
 var<private> count: f32;
 

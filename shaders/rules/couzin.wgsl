@@ -1,3 +1,7 @@
+import package::sim::search::neighbors::in_view;
+import super::hooks::{Agent, Neighbor, Steering, toward, unit};
+import super::inputs::params;
+
 var<private> too_close: vec3f;
 var<private> is_crowded: bool;
 var<private> headings: vec3f;

@@ -1,3 +1,6 @@
+import super::hooks::{Agent, Neighbor, Steering, silent, toward_at};
+import super::inputs::params;
+
 var<private> away: vec3f;
 
 fn neighbor(me: Agent, threat: Neighbor) {

@@ -1,6 +1,12 @@
+import package::sim::context::level;
+import package::sim::math::{FAR, TINY};
+import package::sim::steering::actors::waypoint;
+import super::hooks::{Agent, Steering, toward, unit};
+import super::inputs::{context, params};
+
 fn point(index: u32) -> vec3f {
     let past_end = select(params.points - 1u, 0u, params.closed);
-    return waypoint(params.first_point + select(index, past_end, index >= params.points));
+    return waypoint(context, params.first_point + select(index, past_end, index >= params.points));
 }
 
 fn steer(me: Agent) -> Steering {
@@ -18,7 +24,7 @@ fn steer(me: Agent) -> Steering {
             at_corner = false;
         }
         let share = clamp(dot(me.position - start, span) / max(dot(span, span), TINY), 0.0, 1.0);
-        let offset = level(start + span * share - me.position);
+        let offset = level(context, start + span * share - me.position);
         if dot(offset, offset) < closest {
             closest = dot(offset, offset);
             back = offset;

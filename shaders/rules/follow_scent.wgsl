@@ -1,11 +1,20 @@
-// state.x is the remembered peak, state.y the steps left of turning around and state.z the way back.
+import package::generated::scenario::FLAT;
+import package::sim::context::level;
+import package::sim::math::{PI, left_of};
+import package::sim::random::direction_from;
+import package::sim::species::{pack_direction, species, unpack_direction};
+import package::sim::steering::numbers::four_numbers;
+import super::hooks::{Agent, Steering, random, scent_at, silent, toward, unit};
+import super::inputs::{context, params};
+
+// x is the remembered peak, y the steps left of turning around and z the way back.
+var<private> state: vec4u;
+// One bit for each receptor that smelled.
+var<private> smelled: u32;
 
 // Pairs of samples that a wide receptor averages, at most.
 const MOST_PAIRS = 32.0;
 const GOLDEN_ANGLE = 2.39996323;
-
-// A receptor is its distance, yaw, pitch and size, with the angles in radians.
-fn receptor(index: u32) -> vec4f { return receptors[params.first_receptor + index + hidden_zero]; }
 
 fn turned(heading: vec3f, angles: vec2f) -> vec3f {
     let left = left_of(heading);
@@ -34,7 +43,7 @@ fn reading(center: vec3f, size: f32) -> f32 {
 fn steer(me: Agent) -> Steering {
     if state.y > 0u {
         state.y--;
-        return toward(unit(level(unpack_direction(state.z))));
+        return toward(unit(level(context, unpack_direction(state.z))));
     }
 
     var heading = me.heading;
@@ -42,27 +51,28 @@ fn steer(me: Agent) -> Steering {
     var strongest_angles = vec2f(0.0);
     var smelling = 0u;
     for (var index = 0u; index < params.receptors; index++) {
-        let it = receptor(index);
-        let density = reading(me.position + turned(heading, it.yz) * it.x, it.w);
+        // Its distance, yaw, pitch and size, with the angles in radians.
+        let receptor = four_numbers(context, params.first_receptor + index);
+        let density = reading(me.position + turned(heading, receptor.yz) * receptor.x, receptor.w);
         if density <= params.threshold { continue; }
         smelling |= 1u << index;
         if density > strongest {
             strongest = density;
-            strongest_angles = it.yz;
+            strongest_angles = receptor.yz;
         }
-        if params.any { heading = unit(level(turned(heading, jittered(it.yz)))); }
+        if params.adds_angles { heading = unit(level(context, turned(heading, jittered(receptor.yz)))); }
     }
-    if params.is_shown { smelled = smelling; }
+    smelled = smelling;
 
     let peak = bitcast<f32>(state.x);
     state.x = 0u;
     if smelling == 0u { return silent(); }
     if strongest < params.memory * peak {
-        state.y = traits.steps_to_turn_around - 1u;
+        state.y = species.steps_to_turn_around - 1u;
         state.z = pack_direction(-me.heading);
         return toward(-me.heading);
     }
     state.x = bitcast<u32>(max(peak, strongest));
-    if params.any { return toward(heading); }
+    if params.adds_angles { return toward(heading); }
     return toward(turned(heading, jittered(strongest_angles)));
 }

@@ -1,3 +1,5 @@
+import super::hooks::{Agent, Neighbor, Steering, toward_at, unit};
+
 // Seconds ahead that a hunter looks, at most.
 const LONGEST_LEAD = 1.0;
 

@@ -1,3 +1,6 @@
+import super::hooks::{Agent, Neighbor, Steering, toward};
+import super::inputs::params;
+
 var<private> way: vec3f;
 
 fn neighbor(me: Agent, other: Neighbor) {

@@ -1,3 +1,5 @@
+import super::hooks::{Agent, Neighbor, Steering, toward, unit};
+
 var<private> headings: vec3f;
 
 fn neighbor(me: Agent, other: Neighbor) {

@@ -1,11 +1,15 @@
 // Rays against obstacles. Each has a thin skin, so that rounding never leaves an agent inside.
 
-const SPHERE = 0u;
-const BOX = 1u;
+import package::generated::obstacles::{BOX, Obstacle, SPHERE};
+import package::generated::scenario::OBSTACLES;
+import package::sim::context::{Context, level};
+import package::sim::math::{FAR, NOBODY, UP, unit};
+import package::sim::random::{random_direction, random_point};
+import package::sim::world::{confine, world};
 
-@group(0) @binding(2) var<uniform> obstacles: array<Obstacle, max(OBSTACLES, 1u)>;
+var<uniform> obstacles: array<Obstacle, max(OBSTACLES, 1u)>;
 
-fn obstacle_at(index: u32) -> Obstacle { return obstacles[index + hidden_zero]; }
+fn obstacle_at(context: Context, index: u32) -> Obstacle { return obstacles[index]; }
 
 const MISS = vec2f(FAR, -FAR);
 
@@ -39,9 +43,9 @@ fn obstacle_span(obstacle: Obstacle, origin: vec3f, direction: vec3f) -> vec2f {
 }
 
 // The outward normal of the nearest face; for those on the ground, of the nearest side.
-fn obstacle_normal(obstacle: Obstacle, point: vec3f) -> vec3f {
+fn obstacle_normal(context: Context, obstacle: Obstacle, point: vec3f) -> vec3f {
     let p = point - obstacle.center;
-    if obstacle.shape == SPHERE { return unit(level(p)); }
+    if obstacle.shape == SPHERE { return unit(level(context, p)); }
     let gap = abs(p) - obstacle.half;
     var side = vec3f(p.x, 0.0, p.z);
     var side_gap = length(side) - obstacle.half.x;
@@ -49,19 +53,19 @@ fn obstacle_normal(obstacle: Obstacle, point: vec3f) -> vec3f {
         side = select(vec3f(0.0, 0.0, p.z), vec3f(p.x, 0.0, 0.0), gap.x > gap.z);
         side_gap = max(gap.x, gap.z);
     }
-    return unit(select(side, UP * p.y, gap.y > side_gap && !FLAT && !on_ground));
+    return unit(select(side, UP * p.y, gap.y > side_gap && !context.is_level));
 }
 
-fn obstacle_holds(obstacle: Obstacle, point: vec3f) -> bool {
+fn obstacle_contains(obstacle: Obstacle, point: vec3f) -> bool {
     let p = (point - obstacle.center) / (obstacle.half + 0.25 * obstacle.skin);
     if obstacle.shape == SPHERE { return dot(p, p) < 1.0; }
     if obstacle.shape == BOX { return all(abs(p) < vec3f(1.0)); }
     return dot(p.xz, p.xz) < 1.0 && abs(p.y) < 1.0;
 }
 
-fn obstacle_around(point: vec3f) -> u32 {
+fn obstacle_around(context: Context, point: vec3f) -> u32 {
     for (var index = 0u; index < OBSTACLES; index++) {
-        if obstacle_holds(obstacle_at(index), point) { return index; }
+        if obstacle_contains(obstacle_at(context, index), point) { return index; }
     }
     return NOBODY;
 }
@@ -73,14 +77,14 @@ struct Hit {
 }
 
 // The first obstacle that a ray enters within `reach`.
-fn first_obstacle(origin: vec3f, direction: vec3f, reach: f32) -> Hit {
+fn first_obstacle(context: Context, origin: vec3f, direction: vec3f, reach: f32) -> Hit {
     var hit = Hit(false, reach, vec3f(0.0));
     for (var index = 0u; index < OBSTACLES; index++) {
-        let obstacle = obstacle_at(index);
+        let obstacle = obstacle_at(context, index);
         let span = obstacle_span(obstacle, origin, direction);
         let range = max(span.x, 0.0);
         if range < min(span.y, hit.range) {
-            let normal = obstacle_normal(obstacle, origin + direction * range);
+            let normal = obstacle_normal(context, obstacle, origin + direction * range);
             // A ray that starts in the skin and points out is leaving.
             if dot(normal, direction) < 0.0 { hit = Hit(true, range, normal); }
         }
@@ -88,17 +92,19 @@ fn first_obstacle(origin: vec3f, direction: vec3f, reach: f32) -> Hit {
     return hit;
 }
 
-// A free point near this one. Where obstacles overlap each other or a wall, it tries ever wilder ways out.
-fn escape(start: vec3f) -> vec3f {
+// A free point near this one. Where obstacles overlap each other or a wall, it tries random
+// directions, and at last random points.
+fn escape(context: ptr<function, Context>, start: vec3f) -> vec3f {
     var point = start;
     for (var attempt = 0u; attempt < 48u && OBSTACLES > 0u; attempt++) {
-        let index = obstacle_around(point);
+        let index = obstacle_around(*context, point);
         if index == NOBODY { break; }
-        var way = obstacle_normal(obstacle_at(index), point);
-        if attempt >= 2u || dot(way, way) == 0.0 { way = random_direction(); }
-        let out = point + way * clamp(obstacle_span(obstacle_at(index), point, way).y, 0.0, world.diagonal);
+        let obstacle = obstacle_at(*context, index);
+        var way = obstacle_normal(*context, obstacle, point);
+        if attempt >= 2u || dot(way, way) == 0.0 { way = random_direction(context); }
+        let out = point + way * clamp(obstacle_span(obstacle, point, way).y, 0.0, world.diagonal);
         point = confine(clamp(out, world.low, world.high)).position;
-        if attempt >= 16u { point = random_point(); }
+        if attempt >= 16u { point = random_point(context); }
     }
     return point;
 }

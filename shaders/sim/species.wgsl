@@ -1,16 +1,19 @@
 // What every kernel that runs over one species knows about it.
 
-// A resting agent keeps this much velocity, so that it still has a heading.
-const REST_SPEED = 1e-12;
+import package::common::agent::{mark_active, mark_fold, mark_species, mark_unfold};
+import package::generated::scenario::FLAT;
+import package::generated::species::{REST_SPEED, SpeciesParams};
+import package::sim::math::NOBODY;
+
+var<uniform> species: SpeciesParams;
+
 // Bits of a mark that say which conditional emitters are on.
 const FIRST_GATE_BIT = 10u;
 
-@group(0) @binding(3) var<uniform> traits: Traits;
-
 // A species' ids lie in one span, which a spawn file may interleave with another species'.
-fn span_id(index: u32) -> u32 { return select(NOBODY, traits.first + index, index < traits.span); }
+fn span_id(index: u32) -> u32 { return select(NOBODY, species.first + index, index < species.span); }
 
-fn is_living_member(mark: vec2u) -> bool { return mark_species(mark) == traits.species && mark_active(mark); }
+fn is_living_member(mark: vec2u) -> bool { return mark_species(mark) == species.index && mark_active(mark); }
 
 fn speed_of(velocity: vec3f) -> f32 {
     let speed = length(velocity);

@@ -1,24 +1,10 @@
-// The world's shape, its clock and its faces. `FLAT` and the structs come from src/sim/uniforms.rs.
+// The world's shape and its clock.
 
-const PI = 3.14159265358979;
-const UP = vec3f(0.0, 1.0, 0.0);
-const NOBODY = 0xffffffffu;
-const FAR = 1e37;
-// Squared lengths up to this count as zero.
-const TINY = 1e-30;
+import package::generated::scenario::FLAT;
+import package::generated::world::{Clock, World};
 
-@group(0) @binding(0) var<uniform> world: World;
-@group(0) @binding(1) var<uniform> clock: Clock;
-
-// Whether the thing that this thread moves keeps to the ground.
-var<private> on_ground: bool;
-
-fn unit(v: vec3f) -> vec3f {
-    let squared = dot(v, v);
-    return select(vec3f(0.0), v * inverseSqrt(squared), squared > TINY);
-}
-
-fn level(v: vec3f) -> vec3f { return vec3f(v.x, select(v.y, 0.0, FLAT || on_ground), v.z); }
+var<uniform> world: World;
+var<uniform> clock: Clock;
 
 // The shortest offset between two points. Moving the far point first keeps it exact across the seam.
 fn offset_to(origin: vec3f, to: vec3f) -> vec3f {

@@ -3,7 +3,7 @@
 use glam::{IVec3, Vec3, Vec4};
 
 use crate::gpu::{
-    CommandList, Dispatch, Groups, JoinedShader, Kernels, Region, Scan, WgslStruct, allocate, wgsl_struct,
+    CommandList, Dispatch, Groups, Kernels, Region, Scan, WgslStruct, allocate, kernel_shader, wgsl_struct,
 };
 use crate::scenario::{Boundary, Speed};
 use crate::{Agent, Error, Gpu, Readback, Result, Scenario};
@@ -84,10 +84,7 @@ impl Baseline {
         gpu.queue.write_buffer(&boids, 0, bytemuck::cast_slice(&start));
 
         let rows_up = format!("const ROWS_UP = {};", u32::from(!scenario.world.is_flat()));
-        let shader = JoinedShader::new(
-            "textbook",
-            &[&Flock::wgsl(), &rows_up, include_str!("../../shaders/bench/textbook.wgsl")],
-        );
+        let shader = kernel_shader("bench::textbook").with_module("generated::textbook", Flock::wgsl() + &rows_up);
         let mut kernels = Kernels::new(&gpu.device);
         let constants = kernels.constants("flock", &flock.bytes());
         let buffers = [
@@ -112,19 +109,19 @@ impl Baseline {
         let bytes = u64::from(cells) * 4;
         let [before, after] =
             allocate(&gpu.device, |allocator| ["before", "after"].map(|it| allocator.storage(it, bytes)))?;
-        let shader = JoinedShader::new("copy", &[include_str!("../../shaders/bench/copy.wgsl")]);
+        let shader = kernel_shader("bench::copy");
         let resources = [("before", (&before).into()), ("after", (&after).into())];
         let dispatch = Kernels::new(&gpu.device).dispatch(&shader, "copy", &resources, Groups::threads(cells))?;
         Ok(Self { gpu: gpu.clone(), cleared: None, dispatches: vec![dispatch], result: after })
     }
 
     pub fn run(&self, steps: u32) -> Result<()> {
-        let (mut script, mut encoder) = (CommandList::default(), self.gpu.encoder());
+        let (mut commands, mut encoder) = (CommandList::default(), self.gpu.encoder());
         for _ in 0..steps {
-            self.cleared.iter().for_each(|buffer| script.clear(buffer));
-            script.run_all(&self.dispatches);
+            self.cleared.iter().for_each(|buffer| commands.clear(buffer));
+            commands.run_all(&self.dispatches);
         }
-        script.encode(&self.gpu.device, &mut encoder, None);
+        commands.encode(&self.gpu.device, &mut encoder, None);
         self.gpu.submit(encoder)
     }
 

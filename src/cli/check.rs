@@ -20,7 +20,7 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let scenario = self.options.load(&self.scenario)?;
-        crate::sim::check_shaders(&scenario)?;
+        crate::check_custom_rules(&scenario)?;
         let agents: u64 = scenario.species.iter().map(|species| u64::from(species.count)).sum();
         console::print(format_args!("{} is valid: {agents} agents, {} species", self.scenario, scenario.species.len()))
     }

@@ -1,10 +1,11 @@
-//! GPU work written down in order, to be encoded later.
+//! GPU commands recorded in order, to be encoded later.
 //!
 //! `Queue::write_buffer` takes effect before a whole submission, so numbers that change between two steps
 //! of one submission travel here, as encoded copies.
 
 use super::buffer::filled;
-use super::{Dispatch, Groups, Timer};
+use super::kernel::{Dispatch, Groups};
+use super::timer::Timer;
 
 const STAGING_BYTES: usize = 16 << 20;
 
@@ -12,7 +13,7 @@ enum Command {
     Run(Dispatch),
     Write { page: usize, from: u64, bytes: u64, to: wgpu::Buffer, offset: u64 },
     Clear(wgpu::Buffer),
-    Publish { from: wgpu::Buffer, row_bytes: u32, to: wgpu::Texture },
+    CopyToTexture { from: wgpu::Buffer, row_bytes: u32, to: wgpu::Texture },
     Mark(&'static str),
 }
 
@@ -51,8 +52,8 @@ impl CommandList {
     }
 
     /// Copies a buffer to the whole of a texture.
-    pub fn publish(&mut self, from: &wgpu::Buffer, row_bytes: u32, to: &wgpu::Texture) {
-        self.commands.push(Command::Publish { from: from.clone(), row_bytes, to: to.clone() });
+    pub fn copy_to_texture(&mut self, from: &wgpu::Buffer, row_bytes: u32, to: &wgpu::Texture) {
+        self.commands.push(Command::CopyToTexture { from: from.clone(), row_bytes, to: to.clone() });
     }
 
     /// Names the work since the last mark, for a timer.
@@ -60,7 +61,7 @@ impl CommandList {
         self.commands.push(Command::Mark(name));
     }
 
-    /// Encodes all the work and leaves the script empty.
+    /// Encodes all the work and leaves the list empty.
     pub fn encode(&mut self, device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder, mut timer: Option<&mut Timer>) {
         let usage = wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::MAP_WRITE;
         let pages: Vec<_> = self.pages.drain(..).map(|page| filled(device, "staging", &page, usage)).collect();
@@ -80,7 +81,7 @@ impl CommandList {
                     encoder.copy_buffer_to_buffer(&pages[page], from, &to, offset, bytes);
                 }
                 Command::Clear(buffer) => encoder.clear_buffer(&buffer, 0, None),
-                Command::Publish { from, row_bytes, to } => {
+                Command::CopyToTexture { from, row_bytes, to } => {
                     let (bytes_per_row, rows_per_image) = (Some(row_bytes), Some(to.height()));
                     let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image };
                     let source = wgpu::TexelCopyBufferInfo { buffer: &from, layout };

@@ -2,30 +2,33 @@
 
 mod adapter;
 mod buffer;
+mod caps;
 mod commands;
 mod device;
 mod error_scope;
 mod kernel;
-mod lavapipe;
+mod mesa;
 mod program;
 mod readback;
 mod scan;
 mod shader;
 mod timer;
 mod validation;
-mod wgsl_struct;
+pub(crate) mod wgsl_struct;
 
 #[cfg(feature = "render")]
 pub(crate) use buffer::filled;
 pub(crate) use buffer::{Allocator, allocate};
+pub(crate) use caps::DeviceCaps;
 pub(crate) use commands::CommandList;
 pub use device::Gpu;
 pub(crate) use error_scope::{block_on, scoped, scoped_now};
-pub(crate) use kernel::{Dispatch, Groups, JoinedShader, Kernels, ShaderFault};
+pub(crate) use kernel::{Dispatch, Groups, Kernels, kernel_shader};
 pub(crate) use program::{Program, Resource};
 pub use readback::Readback;
 pub(crate) use readback::Region;
 pub(crate) use scan::Scan;
-pub(crate) use shader::Shader;
+pub(crate) use shader::{Shader, declared_name, module_source};
 pub(crate) use timer::Timer;
-pub(crate) use wgsl_struct::{WgslStruct, WgslType, wgsl_struct};
+pub(crate) use validation::{WgslError, validate};
+pub(crate) use wgsl_struct::{WgslStruct, WgslType, array_bytes, wgsl_constants, wgsl_struct};

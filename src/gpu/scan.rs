@@ -1,9 +1,12 @@
 //! An exclusive prefix sum, in place.
 
-use super::{Allocator, Dispatch, Groups, JoinedShader, Kernels};
-use crate::Result;
+use super::buffer::Allocator;
+use super::kernel::{Dispatch, Groups, Kernels, kernel_shader};
+use super::shader::Shader;
+use super::wgsl_struct::wgsl_constants;
+use crate::error::Result;
 
-/// Values that one thread sums. `scan.wgsl` has the same number.
+/// Values that one thread sums.
 const BLOCK: u32 = 64;
 
 /// An array to scan, and the sums of its blocks at each level above it.
@@ -23,8 +26,8 @@ impl Scan {
         &self.levels[0]
     }
 
-    pub fn shader() -> JoinedShader {
-        JoinedShader::new("scan", &[include_str!("../../shaders/common/scan.wgsl")])
+    pub fn shader() -> Shader {
+        kernel_shader("common::scan").with_module("generated::scan", wgsl_constants!(BLOCK))
     }
 
     /// The dispatches that scan the first `count` values. Those after them become meaningless.
@@ -57,10 +60,10 @@ mod tests {
         for count in [1, 63, 64, 65, 4096, 4097, 300_001, 17_000_003] {
             let values: Vec<u32> = (0..count).map(|i: u32| i.wrapping_mul(2_654_435_761) >> 27).collect();
             let scan = allocate(&gpu.device, |allocator| Scan::new(allocator, "test", count + 500)).unwrap();
-            let (mut script, mut encoder) = (CommandList::default(), gpu.encoder());
-            script.write(scan.values(), 0, bytemuck::cast_slice(&values));
-            script.run_all(&scan.dispatches(&mut kernels, count).unwrap());
-            script.encode(&gpu.device, &mut encoder, None);
+            let (mut commands, mut encoder) = (CommandList::default(), gpu.encoder());
+            commands.write(scan.values(), 0, bytemuck::cast_slice(&values));
+            commands.run_all(&scan.dispatches(&mut kernels, count).unwrap());
+            commands.encode(&gpu.device, &mut encoder, None);
             let region = Region::first(scan.values(), u64::from(count) * 4);
             let decode = |parts: &[&[u8]]| bytemuck::pod_collect_to_vec::<u8, u32>(parts[0]);
             let readback = Readback::new(&gpu.device, &mut encoder, &[region], decode);

@@ -48,6 +48,12 @@ impl Shader {
         self
     }
 
+    /// The same modules, linked from another root.
+    #[must_use]
+    pub fn with_root(self, root: impl Into<String>) -> Self {
+        Self { root: root.into(), ..self }
+    }
+
     pub fn name(&self) -> &str {
         &self.root
     }
@@ -58,8 +64,8 @@ impl Shader {
         let options = wesl::CompileOptions {
             keep: Some(items.iter().map(|item| (*item).to_owned()).collect()),
             features: wesl::Features { flags, ..Default::default() },
-            // naga validates the result, and knows more built-in functions.
-            validate: false,
+            // naga validates the result, and knows more built-in functions. Unit tests also check each module's imports.
+            validate: cfg!(test),
             ..Default::default()
         };
         let root = ModulePath::new(PathOrigin::Absolute, self.root.split("::").map(str::to_owned).collect());

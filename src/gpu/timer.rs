@@ -1,7 +1,9 @@
 //! Timing passes with timestamp queries.
 
 #[cfg(feature = "app")]
-use super::{Readback, Region};
+use super::device::Gpu;
+#[cfg(feature = "app")]
+use super::readback::{Readback, Region};
 
 const MOST_MARKS: u32 = 64;
 
@@ -24,7 +26,7 @@ impl Timer {
     }
 
     /// The milliseconds up to each mark from the one before.
-    pub fn finish(self, gpu: &super::Gpu, encoder: &mut wgpu::CommandEncoder) -> Readback<Vec<(&'static str, f64)>> {
+    pub fn finish(self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) -> Readback<Vec<(&'static str, f64)>> {
         let count = 2 * self.names.len() as u32;
         let resolved = gpu.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("timestamps"),

@@ -11,6 +11,18 @@ macro_rules! wgsl_types {
 wgsl_types!(f32 = "f32", u32 = "u32", glam::UVec2 = "vec2u", glam::Vec3 = "vec3f", glam::UVec3 = "vec3u");
 wgsl_types!(glam::IVec3 = "vec3i");
 
+/// The WGSL declarations of Rust's `u32` constants, so that no number is written twice.
+macro_rules! wgsl_constants {
+    ($($name:ident),* $(,)?) => { [$(format!("const {} = {}u;\n", stringify!($name), $name)),*].concat() };
+}
+pub(crate) use wgsl_constants;
+
+/// The bytes of an array. An empty one gets a blank element, because a binding must hold one.
+pub(crate) fn array_bytes<T: WgslStruct + Default>(items: impl IntoIterator<Item = T>) -> Vec<u8> {
+    let bytes: Vec<u8> = items.into_iter().flat_map(|item| item.bytes()).collect();
+    if bytes.is_empty() { T::default().bytes() } else { bytes }
+}
+
 /// A struct made by [`wgsl_struct!`].
 pub(crate) trait WgslStruct: encase::ShaderType + encase::internal::WriteInto + Sized {
     /// Its declaration in WGSL.
@@ -31,9 +43,9 @@ macro_rules! wgsl_struct {
         #[derive(Clone, Copy, Debug, Default, encase::ShaderType)]
         pub(crate) struct $name { $($(#[$field_doc])* pub $field: $type,)* }
 
-        impl $crate::gpu::WgslStruct for $name {
+        impl $crate::gpu::wgsl_struct::WgslStruct for $name {
             fn wgsl() -> String {
-                let fields = [$(format!("{}: {}", stringify!($field), <$type as $crate::gpu::WgslType>::NAME)),*];
+                let fields = [$(format!("{}: {}", stringify!($field), <$type as $crate::gpu::wgsl_struct::WgslType>::NAME)),*];
                 format!("struct {} {{ {} }}\n", stringify!($name), fields.join(", "))
             }
         }

@@ -1,11 +1,4 @@
-use super::kind::{Kind, NEIGHBORHOOD, Senses};
+use super::kind::{Kind, NEIGHBORHOOD};
 
-pub(super) const KIND: Kind = Kind {
-    keys: NEIGHBORHOOD,
-    senses: Senses::Neighbors,
-    ..Kind::new(
-        "alignment",
-        "Match the neighbors' heading and speed.",
-        include_str!("../../shaders/rules/alignment.wgsl"),
-    )
-};
+pub(super) const KIND: Kind =
+    Kind { keys: NEIGHBORHOOD, ..Kind::new("alignment", "Match the neighbors' heading and speed.") };

@@ -2,5 +2,5 @@ use super::kind::{Key, Kind};
 
 pub(super) const KIND: Kind = Kind {
     keys: &[Key::length("distance", "How far ahead it looks.")],
-    ..Kind::new("avoid", "Steer around the first obstacle ahead.", include_str!("../../shaders/rules/avoid.wgsl"))
+    ..Kind::new("avoid", "Steer around the first obstacle ahead.")
 };

@@ -1,7 +1,3 @@
-use super::kind::{Kind, NEIGHBORHOOD, Senses};
+use super::kind::{Kind, NEIGHBORHOOD};
 
-pub(super) const KIND: Kind = Kind {
-    keys: NEIGHBORHOOD,
-    senses: Senses::Neighbors,
-    ..Kind::new("centering", "Head for the neighbors' center.", include_str!("../../shaders/rules/centering.wgsl"))
-};
+pub(super) const KIND: Kind = Kind { keys: NEIGHBORHOOD, ..Kind::new("centering", "Head for the neighbors' center.") };

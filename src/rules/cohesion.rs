@@ -1,4 +1,4 @@
-use super::kind::{Key, Kind, NEAREST, OF, RADIUS, Range, Senses, VIEW};
+use super::kind::{Key, Kind, NEAREST, OF, RADIUS, Range, VIEW};
 
 pub(super) const KIND: Kind = Kind {
     keys: &[
@@ -8,10 +8,5 @@ pub(super) const KIND: Kind = Kind {
         NEAREST,
         OF,
     ],
-    senses: Senses::Neighbors,
-    ..Kind::new(
-        "cohesion",
-        "Move toward neighbors, most strongly those midway out.",
-        include_str!("../../shaders/rules/cohesion.wgsl"),
-    )
+    ..Kind::new("cohesion", "Move toward neighbors, most strongly those midway out.")
 };

@@ -1,4 +1,4 @@
-use super::kind::{Key, Kind, NEAREST, OF, Senses, VIEW};
+use super::kind::{Key, Kind, NEAREST, OF, VIEW};
 
 pub(super) const KIND: Kind = Kind {
     keys: &[
@@ -9,7 +9,6 @@ pub(super) const KIND: Kind = Kind {
         NEAREST,
         OF,
     ],
-    senses: Senses::Around("attraction"),
     check: |rule, context| {
         let radius = |key| rule.given_number(key, context.params).unwrap_or_default();
         for (inner, outer) in [("repulsion", "orientation"), ("orientation", "attraction")] {
@@ -22,5 +21,5 @@ pub(super) const KIND: Kind = Kind {
         }
         Ok(())
     },
-    ..Kind::new("couzin", "The three zones of Couzin et al. 2002.", include_str!("../../shaders/rules/couzin.wgsl"))
+    ..Kind::new("couzin", "The three zones of Couzin et al. 2002.")
 };

@@ -1,4 +1,4 @@
-use super::kind::{Key, KeyType, Kind, NEAREST, OF, RADIUS, Senses, VIEW};
+use super::kind::{Key, KeyType, Kind, NEAREST, OF, RADIUS, VIEW};
 
 pub(super) const KIND: Kind = Kind {
     keys: &[
@@ -9,13 +9,11 @@ pub(super) const KIND: Kind = Kind {
         NEAREST,
         OF,
     ],
-    senses: Senses::Neighbors,
-    state_words: 4,
     check: |rule, _| match ["view", "nearest", "of"].into_iter().find(|key| rule.keys.contains_key(*key)) {
         Some(key) if !rule.keys.contains_key("radius") => {
             Err((key, "selects neighbors, so it needs a `radius`".into()))
         }
         _ => Ok(()),
     },
-    ..Kind::new("custom", "A rule in your own WGSL.", "")
+    ..Kind::new("custom", "A rule in your own WGSL.")
 };

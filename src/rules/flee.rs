@@ -1,4 +1,4 @@
-use super::kind::{Key, KeyType, Kind, Range, Senses, VIEW};
+use super::kind::{Key, KeyType, Kind, Range, VIEW};
 
 pub(super) const KIND: Kind = Kind {
     keys: &[
@@ -12,6 +12,5 @@ pub(super) const KIND: Kind = Kind {
         .or(45.0),
         VIEW,
     ],
-    senses: Senses::Subject("from"),
-    ..Kind::new("flee", "Run from the nearest threat.", include_str!("../../shaders/rules/flee.wgsl"))
+    ..Kind::new("flee", "Run from the nearest threat.")
 };

@@ -5,5 +5,5 @@ pub(super) const KIND: Kind = Kind {
         Key::required("path", KeyType::Path, "The path to follow."),
         Key::length("radius", "Farther from the path than this, it turns back."),
     ],
-    ..Kind::new("follow_path", "Move along a path.", include_str!("../../shaders/rules/follow_path.wgsl"))
+    ..Kind::new("follow_path", "Move along a path.")
 };

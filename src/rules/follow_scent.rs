@@ -23,7 +23,6 @@ pub(super) const KIND: Kind = Kind {
         Key::required("receptors", KeyType::Receptors, "Receptors in place of those that `distance` and `angle` give.")
             .optional(),
     ],
-    state_words: 3,
     check: |rule, _| {
         let missing = ["distance", "angle"].into_iter().find(|key| !rule.keys.contains_key(*key));
         match missing {
@@ -33,11 +32,7 @@ pub(super) const KIND: Kind = Kind {
             _ => Ok(()),
         }
     },
-    ..Kind::new(
-        "follow_scent",
-        "Steer by what the receptors smell.",
-        include_str!("../../shaders/rules/follow_scent.wgsl"),
-    )
+    ..Kind::new("follow_scent", "Steer by what the receptors smell.")
 };
 
 impl Rule {

@@ -1,4 +1,4 @@
-//! How a kind of rule describes itself. Checks, sliders, the schema and the kernels all read this.
+//! How a kind of rule describes itself. Checks, sliders, and the schema all read this.
 
 use super::rule::{Params, Rule};
 
@@ -16,37 +16,19 @@ pub(crate) struct Kind {
     pub summary: &'static str,
     /// Its keys, besides `kind`, `name`, `weight` and `priority`.
     pub keys: &'static [Key],
-    pub senses: Senses,
-    /// Words that it keeps for each agent between steps, as `state`.
-    pub state_words: u32,
-    pub wgsl: &'static str,
     /// Checks keys against each other, after each has been checked by itself.
     pub check: fn(&Rule, &CheckContext<'_>) -> Result<(), KeyError>,
 }
 
 impl Kind {
-    pub const fn new(name: &'static str, summary: &'static str, wgsl: &'static str) -> Self {
+    pub const fn new(name: &'static str, summary: &'static str) -> Self {
         let check = |_: &Rule, _: &CheckContext<'_>| Ok(());
-        Self { name, summary, keys: &[], senses: Senses::Nobody, state_words: 0, wgsl, check }
+        Self { name, summary, keys: &[], check }
     }
 
     pub fn key(&self, name: &str) -> Option<&'static Key> {
         self.keys.iter().find(|key| key.name == name)
     }
-}
-
-/// Whom the rule's `neighbor` hook is shown.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Senses {
-    Nobody,
-    /// The neighbors that `radius`, `view`, `nearest` and `of` select.
-    Neighbors,
-    /// The nearest of those neighbors.
-    NearestNeighbor,
-    /// Everyone within the radius that this key gives, seen or not.
-    Around(&'static str),
-    /// The nearest one of the actor or species that this key names, within `radius` if there is one.
-    Subject(&'static str),
 }
 
 pub(crate) struct Key {

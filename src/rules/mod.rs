@@ -1,4 +1,4 @@
-//! The steering rules: the keys that each one takes, what it senses and its WGSL.
+//! The steering rules: the keys that each one takes, and what they allow.
 
 mod catalog;
 mod kind;
@@ -22,5 +22,5 @@ mod vicsek;
 mod wander;
 
 pub(crate) use catalog::{KINDS, kind};
-pub(crate) use kind::{Absent, CheckContext, Key, KeyType, Kind, Range, Senses};
+pub(crate) use kind::{Absent, CheckContext, Key, KeyType, Kind, Range};
 pub use rule::{Number, Receptor, Rule, Value};

@@ -1,4 +1,4 @@
-use super::kind::{Key, KeyType, Kind, Range, Senses, VIEW};
+use super::kind::{Key, KeyType, Kind, Range, VIEW};
 
 pub(super) const KIND: Kind = Kind {
     keys: &[
@@ -7,7 +7,6 @@ pub(super) const KIND: Kind = Kind {
         Key::number("catch", Range::NotNegative, "Prey closer than this is counted and respawns.").optional(),
         VIEW,
     ],
-    senses: Senses::Subject("target"),
     check: |rule, context| {
         let targets_species = rule.text("target").is_some_and(|target| context.species_names.contains(&target));
         if rule.keys.contains_key("catch") && !targets_species {
@@ -15,5 +14,5 @@ pub(super) const KIND: Kind = Kind {
         }
         Ok(())
     },
-    ..Kind::new("pursue", "Run at where the nearest target is going.", include_str!("../../shaders/rules/pursue.wgsl"))
+    ..Kind::new("pursue", "Run at where the nearest target is going.")
 };

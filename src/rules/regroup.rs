@@ -1,4 +1,4 @@
-use super::kind::{Key, Kind, NEAREST, OF, RADIUS, Range, Senses, VIEW};
+use super::kind::{Key, Kind, NEAREST, OF, RADIUS, Range, VIEW};
 
 pub(super) const KIND: Kind = Kind {
     keys: &[
@@ -8,10 +8,5 @@ pub(super) const KIND: Kind = Kind {
         NEAREST,
         OF,
     ],
-    senses: Senses::NearestNeighbor,
-    ..Kind::new(
-        "regroup",
-        "Close up on the nearest neighbor when it is far.",
-        include_str!("../../shaders/rules/regroup.wgsl"),
-    )
+    ..Kind::new("regroup", "Close up on the nearest neighbor when it is far.")
 };

@@ -1,7 +1,3 @@
-use super::kind::{Kind, NEIGHBORHOOD, Senses};
+use super::kind::{Kind, NEIGHBORHOOD};
 
-pub(super) const KIND: Kind = Kind {
-    keys: NEIGHBORHOOD,
-    senses: Senses::Neighbors,
-    ..Kind::new("separation", "Move away from close neighbors.", include_str!("../../shaders/rules/separation.wgsl"))
-};
+pub(super) const KIND: Kind = Kind { keys: NEIGHBORHOOD, ..Kind::new("separation", "Move away from close neighbors.") };

@@ -1,11 +1,4 @@
-use super::kind::{Kind, NEIGHBORHOOD, Senses};
+use super::kind::{Kind, NEIGHBORHOOD};
 
-pub(super) const KIND: Kind = Kind {
-    keys: NEIGHBORHOOD,
-    senses: Senses::Neighbors,
-    ..Kind::new(
-        "vicsek",
-        "Take the mean heading of oneself and the neighbors.",
-        include_str!("../../shaders/rules/vicsek.wgsl"),
-    )
-};
+pub(super) const KIND: Kind =
+    Kind { keys: NEIGHBORHOOD, ..Kind::new("vicsek", "Take the mean heading of oneself and the neighbors.") };

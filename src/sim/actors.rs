@@ -1,19 +1,21 @@
-//! Deciding what each actor does. Paths are followed here, in float64; chasing happens on the GPU.
+//! Moving the actors. Paths are followed here, in float64; chasing happens on the GPU.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3};
+use wgpu::BufferUsages;
 
-use super::roster::Roster;
-use super::sight::species_named;
-use super::uniforms::{Order, obstacles_wgsl, shader, wgsl};
-use crate::gpu::JoinedShader;
-use crate::scenario::{Actor, Scenario};
+use super::builder::PassBuilder;
+use super::shaders::scenario_shader;
+use crate::error::Result;
+use crate::gpu::{
+    Allocator, CommandList, Dispatch, Groups, Shader, WgslStruct, array_bytes, wgsl_constants, wgsl_struct,
+};
+use crate::model::{Actor, IdRanges, Model};
+use crate::scenario::limits;
 
-pub(super) fn actors_shader(scenario: &Scenario) -> JoinedShader {
-    shader("actors", scenario, &[&obstacles_wgsl(scenario), wgsl!("actors")])
-}
+pub(super) const ACTOR_BYTES: u64 = size_of::<ActorRecord>() as u64;
 
-// As in `actors.wgsl`.
+// What an actor does in a step. Checkpoints store these numbers.
 pub(super) const HOLD: u32 = 0;
 const JUMP_TO: u32 = 1;
 pub(super) const STEER: u32 = 2;
@@ -22,10 +24,23 @@ const CHASE: u32 = 4;
 /// Left to the scenario: on its path, chasing, or still.
 pub(super) const SCRIPTED: u32 = u32::MAX;
 
+wgsl_struct! {
+    /// What an actor does in one step.
+    struct Order {
+        vector: Vec3,
+        action: u32,
+        stride: f32,
+        /// The species to chase, and the span of its ids.
+        species: u32,
+        first: u32,
+        end: u32,
+    }
+}
+
 /// Who moves an actor. Checkpoints store it as it is.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(super) struct Pilot {
+pub(super) struct ActorControl {
     /// Units along its path.
     progress: f64,
     pub vector: [f32; 3],
@@ -46,42 +61,65 @@ pub(super) struct ActorRecord {
     padding: u32,
 }
 
-/// The corners of an actor's path, with the first again at the end of a closed one.
-fn route(scenario: &Scenario, actor: &Actor) -> Option<(Vec<DVec3>, bool)> {
-    let path = scenario.paths.iter().find(|path| Some(&path.name) == actor.path.as_ref())?;
-    let points = path.points.iter().chain(path.points.first().filter(|_| path.closed));
-    Some((points.map(|point| scenario.world.vector(point)).collect(), path.closed))
+pub(super) fn shader(model: &Model) -> Shader {
+    scenario_shader(model, "actors")
+        .with_module("generated::actors", Order::wgsl() + &wgsl_constants!(JUMP_TO, STEER, RUN_TO, CHASE))
 }
 
-fn point_along(corners: &[DVec3], mut distance: f64) -> DVec3 {
-    for pair in corners.windows(2) {
-        let length = pair[0].distance(pair[1]);
-        if distance < length {
-            return pair[0].lerp(pair[1], distance / length);
+pub(super) struct Actors {
+    pub controls: Vec<ActorControl>,
+    pub states: wgpu::Buffer,
+    /// Where each one ended the last step. The host may have moved it since.
+    pub last_positions: wgpu::Buffer,
+    orders: wgpu::Buffer,
+}
+
+impl Actors {
+    pub fn new(allocator: &mut Allocator<'_>, model: &Model) -> Self {
+        let count = model.actors.len();
+        Self {
+            controls: vec![ActorControl { action: SCRIPTED, is_active: 1, ..ActorControl::zeroed() }; count],
+            states: allocator.storage_and("actors", limits::ACTORS as u64 * ACTOR_BYTES, BufferUsages::UNIFORM),
+            last_positions: allocator.storage("last positions", count as u64 * 16),
+            orders: allocator.storage("orders", count as u64 * 32),
         }
-        distance -= length;
     }
-    corners.last().copied().unwrap_or_default()
+
+    pub fn record_start(&self, model: &Model, commands: &mut CommandList) {
+        let states: Vec<_> = model.actors.iter().map(|actor| ActorRecord::at_start(model, actor)).collect();
+        let positions: Vec<_> = states.iter().map(|actor| Vec3::from(actor.position).extend(0.0)).collect();
+        commands.write(&self.states, 0, bytemuck::cast_slice(&states));
+        commands.write(&self.last_positions, 0, bytemuck::cast_slice(&positions));
+    }
+
+    /// The pass that moves them, if there are any.
+    pub fn pass(&self, builder: &mut PassBuilder<'_>) -> Result<Option<Dispatch>> {
+        let own = [("orders", (&self.orders).into()), ("last_positions", (&self.last_positions).into())];
+        let one_each = Groups::Direct([self.controls.len() as u32, 1, 1]);
+        let pass = || builder.dispatch(&shader(builder.model), "move_actors", &own, one_each);
+        (!self.controls.is_empty()).then(pass).transpose()
+    }
+
+    /// Decides what each one does in the next step.
+    pub fn record_orders(&mut self, model: &Model, ids: &IdRanges, commands: &mut CommandList) {
+        let orders =
+            self.controls.iter_mut().zip(&model.actors).map(|(control, actor)| control.advance(model, ids, actor));
+        commands.write(&self.orders, 0, &array_bytes(orders));
+    }
 }
 
 impl ActorRecord {
-    pub fn at_start(scenario: &Scenario, actor: &Actor) -> Self {
-        let placed = || vec![scenario.world.vector(actor.position.as_deref().unwrap_or_default())];
-        let corners = route(scenario, actor).map_or_else(placed, |(corners, _)| corners);
-        let heading = corners.windows(2).find_map(|pair| (pair[1] - pair[0]).try_normalize()).unwrap_or(DVec3::X);
-        let position = point_along(&corners, 0.0).as_vec3().into();
-        Self { position, is_active: 1, heading: heading.as_vec3().into(), ..Self::zeroed() }
+    fn at_start(model: &Model, actor: &Actor) -> Self {
+        let path = actor.path.map(|path| &model.paths[path]);
+        let heading = path.and_then(|path| path.segments().find_map(|(start, end)| (end - start).try_normalize()));
+        let position = path.map_or(actor.position, |path| path.point_at(0.0)).as_vec3().into();
+        Self { position, is_active: 1, heading: heading.unwrap_or(DVec3::X).as_vec3().into(), ..Self::zeroed() }
     }
 }
 
-impl Pilot {
-    pub fn new() -> Self {
-        Self { action: SCRIPTED, is_active: 1, ..Self::zeroed() }
-    }
-
-    /// What the actor does in the next step.
-    pub fn advance(&mut self, scenario: &Scenario, roster: &Roster, actor: &Actor) -> Order {
-        let stride = actor.speed / scenario.steps_per_second;
+impl ActorControl {
+    fn advance(&mut self, model: &Model, ids: &IdRanges, actor: &Actor) -> Order {
+        let stride = actor.speed / model.steps_per_second;
         let hold = Order { action: HOLD, stride: stride as f32, ..Order::default() };
         if self.is_active == 0 {
             return hold;
@@ -89,14 +127,13 @@ impl Pilot {
         if self.action != SCRIPTED {
             return Order { action: self.action, vector: Vec3::from(self.vector), ..hold };
         }
-        if let Some(species) = actor.chase.as_ref().and_then(|name| species_named(scenario, name)) {
-            let span = roster.spans[species];
+        if let Some(species) = actor.chase {
+            let span = ids.spans[species];
             return Order { action: CHASE, species: species as u32, first: span.first, end: span.end, ..hold };
         }
-        let Some((corners, closed)) = route(scenario, actor) else { return hold };
-        let length: f64 = corners.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
-        let ahead = self.progress + stride;
-        self.progress = if closed && length > 0.0 { ahead % length } else { ahead.min(length) };
-        Order { action: JUMP_TO, vector: point_along(&corners, self.progress).as_vec3(), ..hold }
+        let Some(path) = actor.path.map(|path| &model.paths[path]) else { return hold };
+        let (ahead, length) = (self.progress + stride, path.length());
+        self.progress = if path.closed && length > 0.0 { ahead % length } else { ahead.min(length) };
+        Order { action: JUMP_TO, vector: path.point_at(self.progress).as_vec3(), ..hold }
     }
 }

@@ -1,33 +1,25 @@
 //! Refusing what the adapter cannot hold, before any of it is allocated.
 
-use super::grid::{RECORD_BYTES, RECORDS_IN_A_ROW, Records};
-use super::roster::Roster;
-use super::state::TRIPLE_BYTES;
-use super::steering::memory_words;
-use crate::{Error, Result, Scenario};
+use super::agents::TRIPLE_BYTES;
+use super::scent::field_bytes;
+use super::search::{RECORDS_IN_A_ROW, Records, most_in_buffer};
+use crate::error::{Error, Result};
+use crate::gpu::DeviceCaps;
+use crate::model::{IdRanges, Model};
+use crate::scenario::World;
 
 const STORAGE_BUFFERS: u32 = 8;
 const WIDEST_WORKGROUP: u32 = 256;
 
-pub(super) fn largest_binding(limits: &wgpu::Limits) -> u64 {
-    // Shaders index by 32-bit byte offsets, which some drivers take as signed.
-    limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(i32::MAX as u64)
-}
-
-/// The most records that one binding holds. Their sketches come in fours.
-pub(super) fn most_in_buffer(limits: &wgpu::Limits) -> u64 {
-    largest_binding(limits) / RECORD_BYTES / 4 * 4
-}
-
 /// The most agents that the device holds, rule memory aside.
-fn most_agents(limits: &wgpu::Limits) -> u64 {
-    let binding = largest_binding(limits);
-    let in_texture = u64::from(RECORDS_IN_A_ROW) * u64::from(limits.max_texture_dimension_2d);
-    (binding / TRIPLE_BYTES).min(in_texture.max(most_in_buffer(limits)))
+fn most_agents(caps: &DeviceCaps) -> u64 {
+    let binding = caps.largest_binding();
+    let in_texture = u64::from(RECORDS_IN_A_ROW) * u64::from(caps.limits.max_texture_dimension_2d);
+    (binding / TRIPLE_BYTES).min(in_texture.max(most_in_buffer(caps)))
 }
 
-pub(super) fn check(device: &wgpu::Device, scenario: &Scenario, roster: &Roster, records: Records) -> Result<()> {
-    let (limits, adapter) = (device.limits(), device.adapter_info().name);
+pub(super) fn check(caps: &DeviceCaps, world: &World, model: &Model, ids: &IdRanges, records: Records) -> Result<()> {
+    let (limits, adapter) = (&caps.limits, &caps.name);
     if limits.max_storage_buffers_per_shader_stage < STORAGE_BUFFERS
         || limits.max_compute_invocations_per_workgroup < WIDEST_WORKGROUP
     {
@@ -37,19 +29,19 @@ pub(super) fn check(device: &wgpu::Device, scenario: &Scenario, roster: &Roster,
         )));
     }
 
-    let binding = largest_binding(&limits);
+    let binding = caps.largest_binding();
     let too_large = |what: String, fits: String| {
         Err(Error::TooLarge(format!(
             "{what} for {adapter}, whose limit is {} MiB a binding; {fits} would fit",
             binding >> 20
         )))
     };
-    let most = if records == Records::Buffer { most_in_buffer(&limits) } else { most_agents(&limits) };
-    if u64::from(roster.total) > most {
-        return too_large(format!("{} agents are too many", roster.total), most.to_string());
+    let most = if records == Records::Buffer { most_in_buffer(caps) } else { most_agents(caps) };
+    if u64::from(ids.total) > most {
+        return too_large(format!("{} agents are too many", ids.total), most.to_string());
     }
-    for (species, span) in scenario.species.iter().zip(&roster.spans) {
-        let most = binding / (u64::from(memory_words(species)) * 4).max(1);
+    for (species, span) in model.species.iter().zip(&ids.spans) {
+        let most = binding / (u64::from(species.memory_words()) * 4).max(1);
         if u64::from(span.len()) > most {
             return too_large(
                 format!("the rules of {} `{}` remember too much", span.len(), species.name),
@@ -59,15 +51,14 @@ pub(super) fn check(device: &wgpu::Device, scenario: &Scenario, roster: &Roster,
     }
 
     let fits = |cell: f64| {
-        let cells = scenario.world.scent_cells(cell);
-        super::scent::field_bytes(cells) <= binding
-            && cells.iter().all(|&count| count <= limits.max_texture_dimension_3d)
+        let cells = world.scent_cells(cell);
+        field_bytes(cells) <= binding && cells.iter().all(|&count| count <= limits.max_texture_dimension_3d)
     };
-    if let Some(scent) = scenario.scents.iter().find(|scent| !fits(scent.cell)) {
+    if let Some(scent) = model.scents.iter().find(|scent| !fits(scent.cell)) {
         let wider =
             std::iter::successors(Some(scent.cell), |cell| Some(cell * 1.01)).take(9999).find(|&cell| fits(cell));
-        let [x, y, z] = scenario.world.scent_cells(scent.cell);
-        let cells = if scenario.world.is_flat() { format!("{x} by {z}") } else { format!("{x} by {y} by {z}") };
+        let [x, y, z] = world.scent_cells(scent.cell);
+        let cells = if world.is_flat() { format!("{x} by {z}") } else { format!("{x} by {y} by {z}") };
         let what = format!("scent `{}` has {cells} cells, too many", scent.name);
         let fits = format!(
             "with {} cells along an axis at most, `cell = {:.3}`",

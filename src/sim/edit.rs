@@ -2,61 +2,52 @@
 
 use glam::Vec3;
 
-use super::Simulation;
-use super::actors::{HOLD, RUN_TO, SCRIPTED, STEER};
-use super::passes::populate_shader;
-use super::state::ACTOR_BYTES;
-use super::uniforms::{Edit, Obstacle};
+use super::actors::{ACTOR_BYTES, ActorRecord, HOLD, RUN_TO, SCRIPTED, STEER};
+use super::obstacles::Obstacle;
+use super::populate::{Edit, PLACE, SWITCH_OFF, SWITCH_ON};
+use super::simulation::Simulation;
+use crate::error::{Error, Result};
 use crate::gpu::WgslStruct;
-use crate::{Error, Result};
+use crate::model;
+use crate::scenario::limits;
 
-// As in `populate.wgsl`.
-const PLACE: u32 = 1;
-const ON: u32 = 2;
-const OFF: u32 = 4;
-/// Larger numbers would not stay finite in float32 when squared.
-const LARGEST: f32 = 1e12;
-
-/// The index of a name, or an error that lists the names.
-pub(super) fn index_of<'a>(what: &str, name: &str, names: impl Iterator<Item = &'a String>) -> Result<usize> {
-    let names: Vec<_> = names.map(String::as_str).collect();
-    names.iter().position(|known| *known == name).ok_or_else(|| {
-        let known = if names.is_empty() { "none".to_owned() } else { format!("`{}`", names.join("`, `")) };
-        Error::input(format!("no {what} is called `{name}`; the scenario has {known}"))
-    })
-}
+const LARGEST: f32 = limits::LARGEST as f32;
 
 impl Simulation {
     /// Puts an actor there, and takes it off its path or its chase.
     pub fn move_actor(&mut self, name: &str, position: Vec3) -> Result<()> {
         let position = self.checked("position", position)?;
-        let actor = self.pilot(name, HOLD, Vec3::ZERO)?;
-        self.run.script.write(&self.run.state.actors, actor as u64 * ACTOR_BYTES, bytemuck::bytes_of(&position));
+        let actor = self.control(name, HOLD, Vec3::ZERO)?;
+        self.run.commands.write(
+            &self.run.state.actors.states,
+            actor as u64 * ACTOR_BYTES,
+            bytemuck::bytes_of(&position),
+        );
         Ok(())
     }
 
     /// Makes an actor run that way until told otherwise: at its speed for a direction of length 1 or more.
     pub fn steer_actor(&mut self, name: &str, direction: Vec3) -> Result<()> {
         let direction = self.checked("direction", direction)?.clamp_length_max(1.0);
-        self.pilot(name, STEER, direction).map(drop)
+        self.control(name, STEER, direction).map(drop)
     }
 
     /// Makes an actor run to a point at its speed, and wait there.
     pub fn guide_actor(&mut self, name: &str, target: Vec3) -> Result<()> {
-        self.pilot(name, RUN_TO, self.checked("target", target)?).map(drop)
+        self.control(name, RUN_TO, self.checked("target", target)?).map(drop)
     }
 
     /// Gives an actor back to its chase, or to its path at the point where it left it.
     pub fn release_actor(&mut self, name: &str) -> Result<()> {
-        self.pilot(name, SCRIPTED, Vec3::ZERO).map(drop)
+        self.control(name, SCRIPTED, Vec3::ZERO).map(drop)
     }
 
     /// Switches an actor on or off. One that is off stands still, emits nothing and is not seen.
     pub fn set_actor_active(&mut self, name: &str, active: bool) -> Result<()> {
-        let actor = self.actor_named(name)?;
-        self.run.pilots[actor].is_active = active.into();
-        let flag = actor as u64 * ACTOR_BYTES + std::mem::offset_of!(super::actors::ActorRecord, is_active) as u64;
-        self.run.script.write(&self.run.state.actors, flag, &u32::from(active).to_le_bytes());
+        let actor = self.run.model.actor_named(name)?;
+        self.run.state.actors.controls[actor].is_active = active.into();
+        let flag = actor as u64 * ACTOR_BYTES + std::mem::offset_of!(ActorRecord, is_active) as u64;
+        self.run.commands.write(&self.run.state.actors.states, flag, &u32::from(active).to_le_bytes());
         Ok(())
     }
 
@@ -69,23 +60,24 @@ impl Simulation {
             return Err(Error::input(format!("there is no obstacle {index}; the scenario has {count}")));
         };
         obstacle.center = scenario.world.to_scenario(center).into_iter().map(f64::from).collect();
-        let bytes = Obstacle::of(obstacle, &scenario.world).bytes();
-        self.run.script.write(&self.run.passes.constants.obstacles, (index * bytes.len()) as u64, &bytes);
+        self.run.model.obstacles[index] = model::Obstacle::of(obstacle, &scenario.world);
+        let bytes = Obstacle::of(&self.run.model.obstacles[index]).bytes();
+        self.run.commands.write(&self.run.passes.constants.obstacles, (index * bytes.len()) as u64, &bytes);
         Ok(())
     }
 
     /// Adds an amount of scent, spread as a Gaussian whose standard deviation is `radius`.
     pub fn deposit(&mut self, scent: &str, position: Vec3, amount: f32, radius: f32) -> Result<()> {
         let position = self.checked("position", position)?;
-        let scent = self.scent_named(scent)?;
+        let scent = self.run.model.scent_named(scent)?;
         for (what, number) in [("amount", amount), ("radius", radius)] {
             if !(0.0..=LARGEST).contains(&number) {
                 return Err(Error::input(format!("a deposit's {what} must be from 0 to {LARGEST:e}, not {number}")));
             }
         }
-        let wiring = &mut self.run.wiring(&mut self.kernels);
-        let dispatch = self.run.passes.fields[scent].deposit(wiring, position, amount.into(), radius.into())?;
-        self.run.script.run(&dispatch);
+        let (builder, field) = (&mut self.run.builder(&mut self.kernels), &self.run.state.fields[scent]);
+        let dispatch = self.run.passes.fields[scent].deposit(builder, field, position, amount.into(), radius.into())?;
+        self.run.commands.run(&dispatch);
         self.run.stale_textures[scent] = true;
         Ok(())
     }
@@ -94,49 +86,40 @@ impl Simulation {
     pub fn place_agent(&mut self, id: u32, position: Vec3, velocity: Vec3) -> Result<()> {
         let (position, velocity) = (self.checked("position", position)?, self.checked("velocity", velocity)?);
         let edit = self.edit_of(id)?;
-        *edit = Edit { position, velocity, id, what: edit.what | PLACE };
+        *edit = Edit { position, velocity, id, changes: edit.changes | PLACE };
         Ok(())
     }
 
     /// Switches an agent on or off. One that is off keeps its state, and is not moved, seen, counted or drawn.
     pub fn set_agent_active(&mut self, id: u32, active: bool) -> Result<()> {
         let edit = self.edit_of(id)?;
-        edit.what = (edit.what & PLACE) | if active { ON } else { OFF };
+        edit.changes = (edit.changes & PLACE) | if active { SWITCH_ON } else { SWITCH_OFF };
         Ok(())
     }
 
     fn edit_of(&mut self, id: u32) -> Result<&mut Edit> {
         let species = self.species_of(id)?;
-        if self.run.passes.editors[species].is_none() {
-            let shader = populate_shader(&self.run.scenario);
-            let editor = self.run.wiring(&mut self.kernels).over_species(species, &shader, "apply_edits", &[])?;
-            self.run.passes.editors[species] = Some(editor);
+        if !self.run.passes.editors.contains_key(&species) {
+            let editor = self.run.state.edits.pass(&mut self.run.builder(&mut self.kernels), species)?;
+            self.run.passes.editors.insert(species, editor);
         }
-        Ok(self.run.edits.entry((species, id)).or_insert(Edit { id, ..Edit::default() }))
+        Ok(self.run.state.edits.pending.entry((species, id)).or_insert(Edit { id, ..Edit::default() }))
     }
 
     pub(super) fn species_of(&self, id: u32) -> Result<usize> {
         let unknown = || Error::input(format!("no agent has id {id}; there are {}", self.agent_count()));
-        self.run.state.roster.species_of(id).ok_or_else(unknown)
+        self.run.state.ids.species_of(id).ok_or_else(unknown)
     }
 
-    pub(super) fn scent_named(&self, name: &str) -> Result<usize> {
-        index_of("scent", name, self.run.scenario.scents.iter().map(|scent| &scent.name))
-    }
-
-    fn actor_named(&self, name: &str) -> Result<usize> {
-        index_of("actor", name, self.run.scenario.actors.iter().map(|actor| &actor.name))
-    }
-
-    fn pilot(&mut self, name: &str, action: u32, vector: Vec3) -> Result<usize> {
-        let actor = self.actor_named(name)?;
-        let pilot = &mut self.run.pilots[actor];
-        (pilot.action, pilot.vector) = (action, vector.into());
+    fn control(&mut self, name: &str, action: u32, vector: Vec3) -> Result<usize> {
+        let actor = self.run.model.actor_named(name)?;
+        let control = &mut self.run.state.actors.controls[actor];
+        (control.action, control.vector) = (action, vector.into());
         Ok(actor)
     }
 
     /// A finite vector, laid on the ground in a flat world.
-    fn checked(&self, what: &str, vector: Vec3) -> Result<Vec3> {
+    pub(super) fn checked(&self, what: &str, vector: Vec3) -> Result<Vec3> {
         if !vector.abs().cmple(Vec3::splat(LARGEST)).all() {
             return Err(Error::input(format!("the {what} must be finite and within ±{LARGEST:e}, not {vector}")));
         }

@@ -1,167 +1,35 @@
 //! The simulation. It only encodes work: it never submits, blocks or reads a clock.
 
 mod actors;
+mod agents;
+mod builder;
 mod capacity;
+mod columns;
+mod counters;
 mod edit;
-mod grid;
 mod metrics;
+mod obstacles;
 mod passes;
+mod populate;
 mod read;
-mod roster;
 mod run;
 mod scent;
-mod sight;
+mod search;
+mod shaders;
+mod simulation;
 mod snapshot;
+mod species;
 mod state;
 mod steering;
-mod uniforms;
 mod view;
-mod wiring;
+mod world;
 
-pub use grid::Records;
+pub use columns::Columns;
+pub use counters::{Catch, Catches, Counters};
 pub use metrics::Metrics;
-#[cfg(feature = "app")]
-pub(crate) use passes::check_shaders;
-pub use passes::shader_sources;
-pub use read::{ActorState, Agent, Catch, Catches, Counters, Field};
-use run::Run;
+pub use passes::{check_custom_rules, shader_sources};
+pub use read::{ActorState, Agent, Field};
+pub use search::Records;
+pub use simulation::Simulation;
 pub use snapshot::Snapshot;
 pub use view::SimView;
-
-use crate::gpu::{Kernels, Timer};
-use crate::{Error, Result, Scenario};
-
-/// A scenario running on a device that you own.
-///
-/// Changes and steps take effect in the order of the calls, provided that every encoder that it is given is
-/// submitted, in that same order. Points and directions are in world space: see [`crate::scenario`].
-pub struct Simulation {
-    kernels: Kernels,
-    queue: wgpu::Queue,
-    records: Option<Records>,
-    run: Run,
-}
-
-impl Simulation {
-    /// Allocates the state and compiles the kernels. The agents are spawned by the first encoder that it gets.
-    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, scenario: &Scenario) -> Result<Self> {
-        Self::build(device, queue, None, |kernels| Run::start(kernels, queue, scenario, None))
-    }
-
-    /// As `new`, with the choice that it would make by adapter.
-    #[doc(hidden)]
-    pub fn with_records(
-        device: &wgpu::Device,
-        queue: &wgpu::Queue,
-        scenario: &Scenario,
-        records: Records,
-    ) -> Result<Self> {
-        Self::build(device, queue, Some(records), |kernels| Run::start(kernels, queue, scenario, Some(records)))
-    }
-
-    fn build(
-        device: &wgpu::Device,
-        queue: &wgpu::Queue,
-        records: Option<Records>,
-        begin: impl FnOnce(&mut Kernels) -> Result<Run>,
-    ) -> Result<Self> {
-        let mut kernels = Kernels::new(device);
-        Ok(Self { run: begin(&mut kernels)?, kernels, queue: queue.clone(), records })
-    }
-
-    /// Starts any scenario from step 0, reusing the kernels compiled so far. On an error the old one carries on.
-    pub fn restart(&mut self, scenario: &Scenario) -> Result<()> {
-        self.run = Run::start(&mut self.kernels, &self.queue, scenario, self.records)?;
-        Ok(())
-    }
-
-    /// Carries on with other numbers: of rules, species, scents, paths or obstacles.
-    ///
-    /// It refuses a change to the world's size, the counts, the scent cells, or what there is. Use
-    /// [`restart`](Self::restart) for those.
-    pub fn tune(&mut self, scenario: &Scenario) -> Result<()> {
-        scenario.validate()?;
-        if let Some(what) = self.run.state.misfit(&self.run.scenario, scenario) {
-            return Err(Error::input(format!("a running simulation cannot change {what}; restart it instead")));
-        }
-        let passes = passes::Passes::new(&mut self.kernels, scenario, &self.run.state)?;
-        self.run.settle();
-        (self.run.passes, self.run.scenario) = (passes, scenario.clone());
-        Ok(())
-    }
-
-    /// Changes one number by its key, such as `species.birds.rule.cohesion.radius` or `params.detection`.
-    pub fn set(&mut self, key: &str, number: f64) -> Result<()> {
-        let mut scenario = self.run.scenario.clone();
-        scenario.set(key, &number.to_string())?;
-        self.tune(&scenario)
-    }
-
-    /// Encodes the changes made since the last call, and then that many steps.
-    ///
-    /// A step takes two or three compute passes, and three more for each scent. Metal loses the device when about
-    /// 1,300 passes wait unsubmitted, so submit a long run in parts, as [`Runner`](crate::Runner) does.
-    pub fn encode_steps(&mut self, encoder: &mut wgpu::CommandEncoder, steps: u32) {
-        self.encode_timed(encoder, steps, None);
-    }
-
-    pub(crate) fn encode_timed(&mut self, encoder: &mut wgpu::CommandEncoder, steps: u32, timer: Option<&mut Timer>) {
-        self.run.settle();
-        (0..steps).for_each(|_| self.run.write_step());
-        self.run.script.encode(&self.kernels.device, encoder, timer);
-    }
-
-    pub(crate) fn most_passes_in_a_step(&self) -> u32 {
-        2 + 3 * self.run.scenario.scents.len() as u32
-    }
-
-    /// The steps encoded so far.
-    pub fn step(&self) -> u64 {
-        self.run.step
-    }
-
-    /// Those steps in simulated seconds.
-    pub fn time(&self) -> f64 {
-        self.run.step as f64 / self.run.scenario.steps_per_second
-    }
-
-    /// The scenario, with all changes to its numbers.
-    pub fn scenario(&self) -> &Scenario {
-        &self.run.scenario
-    }
-
-    /// The agents of all species, those switched off included. Ids run from 0 to one less.
-    pub fn agent_count(&self) -> u32 {
-        self.run.state.roster.total
-    }
-
-    /// The ids of the species of that name, in ascending order.
-    pub fn ids_of(&self, species: &str) -> Result<Vec<u32>> {
-        let index = edit::index_of("species", species, self.scenario().species.iter().map(|it| &it.name))?;
-        let roster = &self.run.state.roster;
-        Ok((roster.spans[index].first..roster.spans[index].end)
-            .filter(|&id| roster.species_of(id) == Some(index))
-            .collect())
-    }
-
-    /// The bytes of GPU memory that it holds for agents and their search, and for scent.
-    #[doc(hidden)]
-    pub fn memory(&self) -> (u64, u64) {
-        (self.run.state.agent_bytes, self.run.state.scent_bytes)
-    }
-
-    /// The kernels compiled so far.
-    #[doc(hidden)]
-    pub fn compilations(&self) -> usize {
-        self.kernels.count()
-    }
-}
-
-impl std::fmt::Debug for Simulation {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Simulation")
-            .field("step", &self.step())
-            .field("agents", &self.agent_count())
-            .finish_non_exhaustive()
-    }
-}

@@ -3,17 +3,20 @@
 use bytemuck::pod_collect_to_vec;
 use glam::Vec3;
 
-use super::Simulation;
-use super::actors::ActorRecord;
+use super::actors::{ACTOR_BYTES, ActorRecord};
+use super::agents::MARK_ACTIVE;
+use super::counters::{Catches, Counters};
+use super::metrics::{MetricPasses, Metrics};
 use super::scent::pitch;
-use super::state::{
-    ACTOR_BYTES, CATCH_BYTES, CATCH_COUNT_OFFSET, CATCHES_OFFSET, MARK_ACTIVE, MARK_BYTES, TRIPLE_BYTES,
-};
-use crate::Result;
+use super::simulation::Simulation;
+use super::species::REST_SPEED;
+use crate::error::Result;
 use crate::gpu::{Readback, Region};
 
-/// A velocity up to this only carries a resting agent's heading. `species.wgsl` has the same number.
-const RESTING: f32 = 2e-12;
+/// A stored velocity as hosts see it. The tiny one that only carries a resting agent's heading is zero.
+pub(super) fn visible_velocity(stored: Vec3) -> Vec3 {
+    if stored.length() <= 2.0 * REST_SPEED { Vec3::ZERO } else { stored }
+}
 
 /// One creature.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,40 +44,6 @@ pub struct ActorState {
     pub velocity: Vec3,
     /// False if it is switched off.
     pub active: bool,
-}
-
-/// Totals since step 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Counters {
-    /// Agent-steps whose neighbors were sampled. 0 means that the run was exact.
-    pub over_budget: u64,
-    /// Agent-steps that ran into an obstacle.
-    pub contacts: u64,
-}
-
-/// One prey that was caught.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Catch {
-    /// The step in which it happened; the first is 1.
-    pub step: u64,
-    /// The prey's id.
-    pub prey: u32,
-    /// The nearest hunter's id.
-    pub hunter: u32,
-    /// Where the prey was.
-    pub position: Vec3,
-}
-
-/// The catches since they were last read.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Catches {
-    /// By step, then by prey.
-    pub catches: Vec<Catch>,
-    /// Those past the 4,096 that the list holds. The metrics count them all the same.
-    pub dropped: u32,
 }
 
 /// A scent's densities.
@@ -107,9 +76,7 @@ impl Simulation {
         finish: fn(Vec<Agent>) -> T,
     ) -> Readback<T> {
         self.encode_steps(encoder, 0);
-        let state = &self.run.state;
-        let regions = [(&state.positions, TRIPLE_BYTES), (&state.velocities, TRIPLE_BYTES), (&state.marks, MARK_BYTES)]
-            .map(|(buffer, each)| Region { buffer, offset: u64::from(first) * each, bytes: u64::from(count) * each });
+        let regions = self.run.state.agents.regions(first, count);
         Readback::new(&self.kernels.device, encoder, &regions, move |parts| {
             let [positions, velocities] = [parts[0], parts[1]].map(pod_collect_to_vec::<u8, Vec3>);
             let marks: Vec<[u32; 2]> = pod_collect_to_vec(parts[2]);
@@ -118,7 +85,7 @@ impl Simulation {
                 species: (marks[index][0] & 0xff) as usize,
                 active: marks[index][0] & MARK_ACTIVE != 0,
                 position: positions[index],
-                velocity: if velocities[index].length() <= RESTING { Vec3::ZERO } else { velocities[index] },
+                velocity: visible_velocity(velocities[index]),
             };
             finish((0..marks.len()).map(agent).collect())
         })
@@ -127,7 +94,7 @@ impl Simulation {
     /// Every actor, in the scenario's order.
     pub fn read_actors(&mut self, encoder: &mut wgpu::CommandEncoder) -> Readback<Vec<ActorState>> {
         self.encode_steps(encoder, 0);
-        let region = Region::first(&self.run.state.actors, self.run.pilots.len() as u64 * ACTOR_BYTES);
+        let region = Region::first(&self.run.state.actors.states, self.run.model.actors.len() as u64 * ACTOR_BYTES);
         Readback::new(&self.kernels.device, encoder, &[region], |parts| {
             let state = |it: ActorRecord| ActorState {
                 position: it.position.into(),
@@ -141,35 +108,35 @@ impl Simulation {
     /// The totals since step 0.
     pub fn read_counters(&mut self, encoder: &mut wgpu::CommandEncoder) -> Readback<Counters> {
         self.encode_steps(encoder, 0);
-        Readback::new(&self.kernels.device, encoder, &[Region::first(&self.run.state.tally, 16)], |parts| {
-            let [over_budget, contacts] = bytemuck::pod_read_unaligned::<[u64; 2]>(parts[0]);
-            Counters { over_budget, contacts }
-        })
+        self.run.state.counters.read_totals(&self.kernels.device, encoder)
     }
 
     /// The catches since the last call.
     pub fn read_catches(&mut self, encoder: &mut wgpu::CommandEncoder) -> Readback<Catches> {
         self.encode_steps(encoder, 0);
-        let tally = &self.run.state.tally;
-        let readback = Readback::new(&self.kernels.device, encoder, &[Region::whole(tally)], |parts| {
-            let logged: u32 = bytemuck::pod_read_unaligned(&parts[0][CATCH_COUNT_OFFSET as usize..][..4]);
-            let records = parts[0][CATCHES_OFFSET as usize..].chunks_exact(CATCH_BYTES as usize);
-            let catch = |record| {
-                let [x, y, z, prey, low, high, hunter, _] = bytemuck::pod_read_unaligned::<[u32; 8]>(record);
-                let position = [x, y, z].map(f32::from_bits).into();
-                Catch { step: u64::from(high) << 32 | u64::from(low), prey, hunter, position }
-            };
-            let mut catches: Vec<_> = records.take(logged as usize).map(catch).collect();
-            catches.sort_by_key(|catch| (catch.step, catch.prey));
-            Catches { dropped: logged - catches.len() as u32, catches }
-        });
-        encoder.clear_buffer(tally, CATCH_COUNT_OFFSET, Some(4));
-        readback
+        self.run.state.counters.take_catches(&self.kernels.device, encoder)
+    }
+
+    /// Each species' metrics, in the scenario's order. Counting the neighbors costs about as much as a step.
+    pub fn read_metrics(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<Readback<Vec<Metrics>>> {
+        let run = &mut self.run;
+        let passes = match run.passes.metrics.take() {
+            Some(passes) => passes,
+            None => MetricPasses::new(&mut run.builder(&mut self.kernels), &run.state.search, &run.passes.sort)?,
+        };
+        run.record_changes();
+        run.record_clock();
+        run.passes.sort.record(&run.state.search, &mut run.commands);
+        passes.record(&mut run.commands);
+        run.commands.encode(&self.kernels.device, encoder, None);
+        let readback = passes.read(&self.kernels.device, encoder, &run.state.counters, run.step);
+        run.passes.metrics = Some(passes);
+        Ok(readback)
     }
 
     /// The densities of the scent of that name, as receptors read them.
     pub fn read_field(&mut self, encoder: &mut wgpu::CommandEncoder, scent: &str) -> Result<Readback<Field>> {
-        let scent = self.scent_named(scent)?;
+        let scent = self.run.model.scent_named(scent)?;
         self.encode_steps(encoder, 0);
         let (field, is_flat) = (&self.run.state.fields[scent], self.run.scenario.world.is_flat());
         let ([nx, ny, nz], pitch) = (field.cells.map(|count| count as usize), pitch(field.cells[0]) as usize);

@@ -7,7 +7,7 @@
 //! | `positions`, `velocities`, `marks`, `actors` | the buffers of [`SimView`](super::SimView) |
 //! | `memory.N` | for each id in species N's span, the words of its rules, in their order |
 //! | `departures` | four `f32` for each actor: where it ended the last step |
-//! | `pilots` | a `Pilot` for each actor |
+//! | `pilots` | an `ActorControl` for each actor |
 //! | `counters` | 66 `u64`: sampled agent-steps, contacts, and each species' losses |
 //! | `scent.N` | `f32` densities by z, y and x, with each row padded to a multiple of 64 cells |
 //! | `drift` | three `f64` for each scent: the fraction of a cell that its wind has blown |
@@ -16,13 +16,15 @@ use std::collections::BTreeMap;
 
 use glam::DVec3;
 
-use super::Simulation;
-use super::actors::Pilot;
+use super::actors::{ACTOR_BYTES, ActorControl};
+use super::agents::{MARK_BYTES, TRIPLE_BYTES, memory_bytes};
 use super::run::Run;
-use super::state::{ACTOR_BYTES, CATCH_COUNT_OFFSET, MARK_BYTES, State, TRIPLE_BYTES};
-use super::steering::memory_words;
-use crate::gpu::{Readback, Region};
-use crate::{Error, Result, Scenario};
+use super::simulation::Simulation;
+use super::state::State;
+use crate::error::{Error, Result};
+use crate::gpu::{Readback, Region, scoped};
+use crate::model::Model;
+use crate::scenario::Scenario;
 
 /// A run at one step. Resuming it gives the same bits as carrying on would have.
 #[derive(Clone, PartialEq)]
@@ -45,7 +47,7 @@ impl Snapshot {
 
     fn section(&self, name: &str, bytes: u64) -> Result<&[u8]> {
         let section = self.sections.get(name).filter(|section| section.len() as u64 == bytes);
-        section.map(Vec::as_slice).ok_or_else(|| misfit(name))
+        section.map(Vec::as_slice).ok_or_else(|| mismatch(name))
     }
 }
 
@@ -55,25 +57,25 @@ impl std::fmt::Debug for Snapshot {
     }
 }
 
-fn misfit(section: &str) -> Error {
+fn mismatch(section: &str) -> Error {
     Error::input(format!("the checkpoint's `{section}` do not fit its scenario"))
 }
 
 /// The sections that live on the GPU.
-fn regions<'a>(scenario: &Scenario, state: &'a State) -> Vec<(String, Region<'a>)> {
-    let (agents, actors) = (u64::from(state.roster.total), scenario.actors.len() as u64);
+fn regions<'a>(model: &Model, state: &'a State) -> Vec<(String, Region<'a>)> {
+    let actors = model.actors.len() as u64;
+    let [positions, velocities, marks] = state.agents.regions(0, state.ids.total);
     let fixed = [
-        ("positions", &state.positions, agents * TRIPLE_BYTES),
-        ("velocities", &state.velocities, agents * TRIPLE_BYTES),
-        ("marks", &state.marks, agents * MARK_BYTES),
-        ("actors", &state.actors, actors * ACTOR_BYTES),
-        ("departures", &state.departures, actors * 16),
-        ("counters", &state.tally, CATCH_COUNT_OFFSET),
+        ("positions", positions),
+        ("velocities", velocities),
+        ("marks", marks),
+        ("actors", Region::first(&state.actors.states, actors * ACTOR_BYTES)),
+        ("departures", Region::first(&state.actors.last_positions, actors * 16)),
+        ("counters", state.counters.totals()),
     ];
-    let mut regions = Vec::from(fixed.map(|(name, buffer, bytes)| (name.to_owned(), Region::first(buffer, bytes))));
-    for (index, species) in scenario.species.iter().enumerate() {
-        let bytes = u64::from(state.roster.spans[index].len()) * u64::from(memory_words(species)) * 4;
-        regions.push((format!("memory.{index}"), Region::first(&state.memories[index], bytes)));
+    let mut regions = Vec::from(fixed.map(|(name, region)| (name.to_owned(), region)));
+    for (index, memory) in state.agents.memories.iter().enumerate() {
+        regions.push((format!("memory.{index}"), Region::first(memory, memory_bytes(model, &state.ids, index))));
     }
     let fields = state.fields.iter().enumerate();
     regions.extend(fields.map(|(index, field)| (format!("scent.{index}"), Region::whole(field.current()))));
@@ -84,16 +86,24 @@ impl Simulation {
     /// The whole state.
     pub fn read_snapshot(&mut self, encoder: &mut wgpu::CommandEncoder) -> Readback<Snapshot> {
         self.encode_steps(encoder, 0);
-        let Run { scenario, state, pilots, step, .. } = &self.run;
+        let Run { scenario, model, state, step, .. } = &self.run;
         let drift: Vec<DVec3> = state.fields.iter().map(|field| field.offset).collect();
-        let on_cpu = [("pilots", bytemuck::cast_slice::<_, u8>(pilots)), ("drift", bytemuck::cast_slice(&drift))];
+        let on_cpu = [
+            ("pilots", bytemuck::cast_slice::<_, u8>(&state.actors.controls)),
+            ("drift", bytemuck::cast_slice(&drift)),
+        ];
         let sections = on_cpu.map(|(name, bytes)| (name.to_owned(), bytes.to_vec())).into();
         let mut snapshot = Snapshot { scenario: scenario.clone(), step: *step, sections };
-        let (names, regions): (Vec<_>, Vec<_>) = regions(scenario, state).into_iter().unzip();
+        let (names, regions): (Vec<_>, Vec<_>) = regions(model, state).into_iter().unzip();
         Readback::new(&self.kernels.device, encoder, &regions, move |parts| {
             snapshot.sections.extend(names.into_iter().zip(parts.iter().map(|part| part.to_vec())));
             snapshot
         })
+    }
+
+    /// Like [`resume`](Self::resume), but also waits for the device's verdict in a browser.
+    pub async fn resume_async(device: &wgpu::Device, queue: &wgpu::Queue, snapshot: &Snapshot) -> Result<Self> {
+        scoped(device, || Self::resume(device, queue, snapshot)).await
     }
 
     /// Carries on from a snapshot, on any device.
@@ -102,19 +112,20 @@ impl Simulation {
         let agents: u64 = scenario.species.iter().map(|species| u64::from(species.count)).sum();
         // Before its counts decide how much is allocated.
         snapshot.section("positions", agents * TRIPLE_BYTES)?;
-        let pilots = snapshot.section("pilots", (scenario.actors.len() * size_of::<Pilot>()) as u64)?;
+        let controls = snapshot.section("pilots", (scenario.actors.len() * size_of::<ActorControl>()) as u64)?;
         let drift = snapshot.section("drift", (scenario.scents.len() * size_of::<DVec3>()) as u64)?;
-        let restore = |state: &mut State| {
-            let marks = snapshot.section("marks", u64::from(state.roster.total) * MARK_BYTES)?;
+        let restore = |model: &Model, state: &mut State| {
+            state.actors.controls = bytemuck::pod_collect_to_vec(controls);
+            let marks = snapshot.section("marks", u64::from(state.ids.total) * MARK_BYTES)?;
             let mut species = marks.iter().step_by(MARK_BYTES as usize).zip(0..);
-            if species.any(|(&species, id)| state.roster.species_of(id) != Some(species.into())) {
-                return Err(misfit("marks"));
+            if species.any(|(&species, id)| state.ids.species_of(id) != Some(species.into())) {
+                return Err(mismatch("marks"));
             }
             for (field, offset) in state.fields.iter_mut().zip(bytemuck::pod_collect_to_vec::<u8, DVec3>(drift)) {
                 field.offset =
-                    Some(offset).filter(|it| it.abs().cmplt(DVec3::ONE).all()).ok_or_else(|| misfit("drift"))?;
+                    Some(offset).filter(|it| it.abs().cmplt(DVec3::ONE).all()).ok_or_else(|| mismatch("drift"))?;
             }
-            for (name, region) in regions(scenario, state) {
+            for (name, region) in regions(model, state) {
                 let section = snapshot.section(&name, region.bytes)?;
                 let holds_floats = !(name == "marks" || name == "counters" || name.starts_with("memory"));
                 if holds_floats && section.as_chunks().0.iter().any(|&word| !f32::from_le_bytes(word).is_finite()) {
@@ -126,7 +137,7 @@ impl Simulation {
         };
         Self::build(device, queue, None, |kernels| {
             let (mut run, _) = Run::unpopulated(kernels, scenario, None, restore)?;
-            (run.step, run.pilots) = (snapshot.step, bytemuck::pod_collect_to_vec(pilots));
+            run.step = snapshot.step;
             Ok(run)
         })
     }

@@ -1,7 +1,7 @@
 //! The state on the GPU, for drawing.
 
-use super::Simulation;
-use crate::Scenario;
+use super::simulation::Simulation;
+use crate::scenario::Scenario;
 
 /// A simulation's buffers and textures. Read them; do not write them.
 ///
@@ -49,10 +49,10 @@ impl Simulation {
             time: self.time(),
             agent_count: self.agent_count(),
             generation: state.generation,
-            positions: &state.positions,
-            velocities: &state.velocities,
-            marks: &state.marks,
-            actors: &state.actors,
+            positions: &state.agents.positions,
+            velocities: &state.agents.velocities,
+            marks: &state.agents.marks,
+            actors: &state.actors.states,
             scents: &state.scent_views,
         }
     }

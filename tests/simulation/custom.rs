@@ -240,3 +240,23 @@ fn a_mistake_is_reported_at_the_users_file_and_line() {
     sim.run(1).unwrap();
     sim.assert_sound();
 }
+
+#[test]
+fn only_the_documented_names_resolve() {
+    let internals = [
+        "positions[me.id].x = 0.0;",
+        "let a = world.dt;",
+        "let a = world__sim_world.dt;",
+        "context.draw = 0u;",
+        "context__rule0_inputs.draw = 0u;",
+        "let a = engine__params();",
+        "let a = package::sim::world::world.dt;",
+        "let a = PI;",
+    ];
+    for statement in internals {
+        let wgsl = format!("fn steer(me: Agent) -> Steering {{\n    {statement}\n    return silent();\n}}");
+        let result = driftwing::check_custom_rules(&obeying(&wgsl, |rule| rule, ""));
+        let Err(Error::Input(mistake)) = result else { panic!("{statement} gave {result:?}") };
+        assert_eq!((mistake.file.as_deref(), mistake.line), (Some("rule-0.wgsl"), Some(2)), "{statement}: {mistake}");
+    }
+}

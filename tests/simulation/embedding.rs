@@ -75,6 +75,32 @@ fn readbacks_hold_the_state_where_they_were_encoded_and_never_block() {
 }
 
 #[test]
+fn the_async_forms_give_what_the_blocking_ones_do() {
+    let mut tuned = everything();
+    tuned.set("params.sight", "9.5").unwrap();
+    let agents = pollster::block_on(async {
+        let gpu = Gpu::new_async().await?;
+        let mut simulation = Simulation::new_async(&gpu.device, &gpu.queue, &fixture("vicsek")).await?;
+        assert!(simulation.tune_async(&everything()).await.is_err());
+        simulation.restart_async(&everything()).await?;
+        simulation.tune_async(&tuned).await?;
+        let mut encoder = gpu.encoder();
+        simulation.encode_steps(&mut encoder, 2);
+        let snapshot = simulation.read_snapshot(&mut encoder);
+        gpu.submit_async(encoder).await?;
+
+        let mut resumed = Simulation::resume_async(&gpu.device, &gpu.queue, &snapshot.await?).await?;
+        let mut encoder = gpu.encoder();
+        let agents = resumed.read_agents(&mut encoder);
+        gpu.queue.submit([encoder.finish()]);
+        gpu.take_async(agents).await
+    });
+    let mut blocking = Runner::new(&Gpu::new().unwrap(), &tuned).unwrap();
+    blocking.run(2).unwrap();
+    assert_eq!(agents.unwrap(), blocking.agents().unwrap());
+}
+
+#[test]
 fn a_readback_outlives_its_simulation() {
     let mut sim = start(&everything());
     let (gpu, expected) = (sim.gpu().clone(), sim.agents().unwrap());

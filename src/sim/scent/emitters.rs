@@ -2,12 +2,11 @@
 
 use glam::{DVec3, IVec3, Vec3};
 
-use super::{FieldState, Geometry};
-use crate::gpu::{Dispatch, Groups, JoinedShader, Resource, WgslStruct};
-use crate::scenario::Scenario;
-use crate::sim::uniforms::{Emitter, shader, wgsl};
-use crate::sim::wiring::Wiring;
-use crate::{Error, Result};
+use super::field::{FieldState, Geometry, field_shader};
+use crate::error::{Error, Result};
+use crate::gpu::{Dispatch, Groups, Resource, Shader, WgslStruct, wgsl_struct};
+use crate::model::Model;
+use crate::sim::builder::PassBuilder;
 
 /// Standard deviations that a Gaussian is followed out to. Cutting it here costs 0.6% of its variance at most.
 const REACH: f64 = 3.5;
@@ -20,8 +19,19 @@ const CELLS_A_THREAD: i32 = 512;
 /// Mesa 22 ends a thread's loops after 65,535 rounds.
 const MOST_CELLS_IN_A_LAYER: i64 = 50_000;
 
-pub(in crate::sim) fn deposit_shader(scenario: &Scenario) -> JoinedShader {
-    shader("scent", scenario, &[wgsl!("field"), wgsl!("deposit")])
+wgsl_struct! {
+    struct Emitter {
+        position: Vec3,
+        actor: u32,
+        reach: IVec3,
+        gate: u32,
+        sharpness: Vec3,
+        amount: f32,
+    }
+}
+
+pub(super) fn deposit_shader(model: &Model) -> Shader {
+    field_shader(model, "deposit").with_module("generated::emitter", Emitter::wgsl())
 }
 
 impl Geometry {
@@ -55,11 +65,11 @@ pub(super) struct Emitters<'a> {
 }
 
 impl Emitters<'_> {
-    /// One deposit into the field's buffer `side`.
+    /// One deposit into one of the field's buffers.
     pub fn one(
         &self,
-        wiring: &mut Wiring<'_>,
-        side: usize,
+        builder: &mut PassBuilder<'_>,
+        density: &wgpu::Buffer,
         from: &Source,
         amount: f64,
         radius: f64,
@@ -69,57 +79,48 @@ impl Emitters<'_> {
             Source::Actor(actor) => emitter.actor = actor as u32,
             Source::Point(position) => emitter.position = position,
         }
-        let emitter = wiring.kernels.constants("emitter", &emitter.bytes());
-        let own = [("emitter", (&emitter).into()), ("density", (&wiring.state.fields[self.scent].sides[side]).into())];
+        let emitter = builder.kernels.constants("emitter", &emitter.bytes());
+        let own = [("emitter", (&emitter).into()), ("density", density.into())];
         let rows = Groups::threads((footprint.y * footprint.z) as u32);
-        wiring.dispatch(&deposit_shader(wiring.scenario), "deposit_one", &[&own, self.field].concat(), rows)
+        builder.dispatch(&deposit_shader(builder.model), "deposit_one", &[&own, self.field].concat(), rows)
     }
 
-    pub fn of_actors(&self, wiring: &mut Wiring<'_>, side: usize) -> Result<Vec<Dispatch>> {
-        let scenario = wiring.scenario;
+    pub fn of_actors(&self, builder: &mut PassBuilder<'_>, density: &wgpu::Buffer) -> Result<Vec<Dispatch>> {
+        let model = builder.model;
         let mut dispatches = Vec::new();
-        for (index, actor) in scenario.actors.iter().enumerate() {
-            for emit in actor.emit.iter().filter(|emit| emit.scent == scenario.scents[self.scent].name) {
-                let amount = emit.rate / scenario.steps_per_second;
-                dispatches.push(self.one(wiring, side, &Source::Actor(index), amount, emit.radius)?);
+        for (index, actor) in model.actors.iter().enumerate() {
+            for emit in actor.emitters.iter().filter(|emit| emit.scent == self.scent) {
+                let amount = emit.rate / model.steps_per_second;
+                dispatches.push(self.one(builder, density, &Source::Actor(index), amount, emit.radius)?);
             }
         }
         Ok(dispatches)
     }
 
     /// The species' deposits into the fixed-point words, and the density that one unit stands for.
-    pub fn of_species(&self, wiring: &mut Wiring<'_>, state: &FieldState) -> Result<(Vec<Dispatch>, f64)> {
-        let scenario = wiring.scenario;
-        let mut emits = Vec::new();
-        for (index, species) in scenario.species.iter().enumerate() {
-            let mut conditions = 0;
-            for emit in &species.emit {
-                let gate = emit.when.as_ref().map_or(0, |_| 1 << conditions);
-                conditions += u32::from(gate != 0);
-                emits.extend((emit.scent == scenario.scents[self.scent].name).then_some((index, emit, gate)));
-            }
-        }
-        let faintest = emits.iter().map(|(_, emit, _)| emit.rate).filter(|&rate| rate > 0.0).reduce(f64::min);
-        let together = emits.iter().map(|(by, emit, _)| emit.rate * f64::from(scenario.species[*by].count));
+    pub fn of_species(&self, builder: &mut PassBuilder<'_>, state: &FieldState) -> Result<(Vec<Dispatch>, f64)> {
+        let model = builder.model;
+        let emits: Vec<_> = model.species_emitters(self.scent).collect();
+        let faintest = emits.iter().map(|(_, emit)| emit.rate).filter(|&rate| rate > 0.0).reduce(f64::min);
+        let together = emits.iter().map(|(by, emit)| emit.rate * f64::from(model.species[*by].count));
         let unit_rate = (faintest.unwrap_or(1.0) / UNITS).max(together.sum::<f64>() / MOST_UNITS);
         let mut dispatches = Vec::new();
-        for (species, emit, gate) in emits {
+        for (species, emit) in emits {
             let (emitter, footprint) = self.geometry.emitter(emit.rate / unit_rate, emit.radius);
             if i64::from(footprint.x) * i64::from(footprint.y) > MOST_CELLS_IN_A_LAYER {
                 let widest = 110.0 / REACH / self.geometry.per_unit.max_element();
-                let name = &scenario.species[species].name;
+                let name = &model.species[species].name;
                 return Err(Error::TooLarge(format!(
                     "each of `{name}` emits over more than {MOST_CELLS_IN_A_LAYER} cells a layer; a radius of {widest:.3} would fit"
                 )));
             }
-            let emitter = wiring.kernels.constants("emitter", &Emitter { gate, ..emitter }.bytes());
+            let emitter = builder.kernels.constants("emitter", &Emitter { gate: emit.gate, ..emitter }.bytes());
             let resources = [&[("emitter", (&emitter).into())], &state.words()[..], self.field].concat();
-            let mut dispatch =
-                wiring.over_species(species, &deposit_shader(scenario), "deposit_species", &resources)?;
+            let mut dispatch = builder.over_species(species, &deposit_shader(model), "deposit_species", &resources)?;
             let layers = (footprint.element_product() / CELLS_A_THREAD).clamp(1, footprint.z);
-            dispatch.groups = Groups::layers(wiring.state.roster.spans[species].len(), layers as u32);
+            dispatch.groups = Groups::layers(builder.ids.spans[species].len(), layers as u32);
             dispatches.push(dispatch);
         }
-        Ok((dispatches, unit_rate / scenario.steps_per_second / self.geometry.cell_volume))
+        Ok((dispatches, unit_rate / model.steps_per_second / self.geometry.cell_volume))
     }
 }

@@ -1,0 +1,51 @@
+// The list that a search for the nearest keeps.
+
+import package::generated::grid::Grid;
+import package::sim::math::{FAR, NOBODY};
+import package::sim::search::neighbors::{Agent, Neighbor, direction_to, neighbor_at};
+import package::sim::search::records::{load_record, record_position};
+import package::sim::search::rows::{is_past_end, next_row, run_in_row, window_around};
+import package::sim::world::offset_to;
+
+// One of the nearest so far.
+struct NearestEntry {
+    squared: f32,
+    id: u32,
+    slot: u32,
+}
+
+// A list that keeps fewer than it has room for starts with blanks, so that its last entry is always the one to beat.
+fn unfilled_entry(is_blank: bool) -> NearestEntry { return NearestEntry(select(FAR, -1.0, is_blank), NOBODY, NOBODY); }
+
+fn is_nearer(a: NearestEntry, b: NearestEntry) -> bool { return a.squared < b.squared || (a.squared == b.squared && a.id < b.id); }
+
+fn select_entry(a: NearestEntry, b: NearestEntry, take_b: bool) -> NearestEntry {
+    return NearestEntry(select(a.squared, b.squared, take_b), select(a.id, b.id, take_b), select(a.slot, b.slot, take_b));
+}
+
+// What a place in the list holds after an insertion, given what it and the place before it held.
+fn after_insertion(before: NearestEntry, held: NearestEntry, inserted: NearestEntry) -> NearestEntry {
+    return select_entry(held, select_entry(inserted, before, is_nearer(inserted, before)), is_nearer(inserted, held));
+}
+
+fn entry_as_neighbor(me: Agent, grid: Grid, entry: NearestEntry, species: u32) -> Neighbor {
+    let record = load_record(grid, entry.slot);
+    let offset = offset_to(me.position, record_position(record));
+    return neighbor_at(species, entry.slot, record, offset, direction_to(me, offset, entry.id), 1.0);
+}
+
+// A reach that probably holds the `wanted` nearest, from how many agents the surrounding rows hold.
+fn guess_reach(grid: Grid, position: vec3f, wanted: f32) -> f32 {
+    let window = window_around(grid, position, grid.width.z);
+    var nearby = 0u;
+    var row = vec3u(0u);
+    loop {
+        let run = run_in_row(grid, window, row);
+        nearby += run.y - run.x;
+        row = next_row(window, row);
+        if is_past_end(window, row) { break; }
+    }
+    // Those rows cover 3.5 times the sphere of that width, or 1.9 times its disc.
+    let share = (wanted + 1.5 * sqrt(wanted) + 2.0) / f32(nearby + 1u);
+    return grid.width.z * min(select(pow(3.5 * share, 1.0 / 3.0), sqrt(1.9 * share), grid.cells.y == 1.0), 2.0);
+}

@@ -1,0 +1,35 @@
+// Adding up what the rules say.
+
+import package::generated::kernel::SPEED_VARIES;
+import package::sim::context::{Context, level};
+
+// What one rule says.
+struct Steering {
+    vector: vec3f,
+    // Negative when it asks for no speed.
+    speed: f32,
+}
+
+// The sum of what the rules say: where the agent wants to go, and how fast.
+struct Wish {
+    vector: vec3f,
+    speed: f32,
+    // Which conditional emitters the rules switched on.
+    gates: u32,
+    // One bit for each receptor that smelled, for the overlay.
+    smelled: u32,
+}
+
+fn is_finite(v: vec4f) -> bool { return all((bitcast<vec4u>(v) & vec4u(0x7fffffffu)) < vec4u(0x7f800000u)); }
+
+// Adds a rule's answer to the wish, and says whether the rule was not silent.
+fn accumulate(context: Context, wish: ptr<function, Wish>, steering: Steering, weight: f32, gates: u32) -> bool {
+    let vector = level(context, steering.vector);
+    // At a constant speed nothing then reads the answer, so the neighbors' speeds are never loaded.
+    let speed = select(-1.0, steering.speed, SPEED_VARIES);
+    if all(vector == vec3f(0.0)) || !is_finite(vec4f(vector * weight, speed)) { return false; }
+    (*wish).vector += clamp(vector * weight, vec3f(-1e17), vec3f(1e17));
+    (*wish).gates |= gates;
+    if (*wish).speed < 0.0 { (*wish).speed = speed; }
+    return true;
+}

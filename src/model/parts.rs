@@ -1,0 +1,148 @@
+//! The parts of a resolved scenario.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+
+use super::query::NeighborQuery;
+use super::rule::Rule;
+use super::space::Space;
+use crate::scenario::{NoiseShape, Shape, Speed};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Model {
+    pub seed: u64,
+    pub steps_per_second: f64,
+    pub space: Space,
+    pub neighbor_budget: u32,
+    pub species: Vec<Species>,
+    pub scents: Vec<Scent>,
+    pub actors: Vec<Actor>,
+    pub paths: Vec<Path>,
+    pub obstacles: Vec<Obstacle>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Species {
+    pub name: String,
+    pub count: u32,
+    pub speed: Speed,
+    pub turn_rate: Option<f64>,
+    pub acceleration: Option<f64>,
+    pub inertia: f64,
+    pub noise: f64,
+    pub noise_shape: NoiseShape,
+    pub on_ground: bool,
+    pub start: Start,
+    pub emitters: Vec<Emitter>,
+    pub rules: Vec<Rule>,
+    /// How it notices each kind of hunter that can catch it.
+    pub hunters: Vec<NeighborQuery>,
+    /// The neighbors that the metrics count: those of the first rule with the largest radius.
+    pub census: Option<NeighborQuery>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Start {
+    Anywhere,
+    Ball {
+        center: Vec3,
+        radius: f64,
+    },
+    /// At the rows of the spawn file with these contents.
+    Table(Arc<[u8]>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Emitter {
+    pub scent: usize,
+    pub rate: f64,
+    pub radius: f64,
+    /// The bit that a rule must have set in the last step, or 0.
+    pub gate: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Scent {
+    pub name: String,
+    /// The widest that a cell may be.
+    pub cell: f64,
+    pub cells: [u32; 3],
+    pub half_life: Option<f64>,
+    pub fade: f64,
+    pub diffusion: f64,
+    pub wind: Option<DVec3>,
+    pub saturation: Option<f64>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Actor {
+    pub name: String,
+    /// Where it starts, unless it has a path.
+    pub position: DVec3,
+    pub path: Option<usize>,
+    /// The species that it runs at.
+    pub chase: Option<usize>,
+    pub speed: f64,
+    pub emitters: Vec<Emitter>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Path {
+    pub points: Vec<DVec3>,
+    pub closed: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Obstacle {
+    pub shape: Shape,
+    pub center: Vec3,
+    pub half_extent: Vec3,
+}
+
+impl Model {
+    /// Every search of a step, with the species that makes it.
+    pub fn queries(&self) -> impl Iterator<Item = (usize, &NeighborQuery)> {
+        self.species.iter().enumerate().flat_map(|(index, species)| {
+            let of_rules = species.rules.iter().filter_map(|rule| rule.query.as_ref());
+            of_rules.chain(&species.hunters).map(move |query| (index, query))
+        })
+    }
+
+    /// The species' emitters of one scent, each with its species.
+    pub fn species_emitters(&self, scent: usize) -> impl Iterator<Item = (usize, &Emitter)> {
+        let all = self.species.iter().enumerate();
+        all.flat_map(|(index, species)| species.emitters.iter().map(move |emitter| (index, emitter)))
+            .filter(move |(_, emitter)| emitter.scent == scent)
+    }
+}
+
+impl Species {
+    /// Words that each agent keeps between steps.
+    pub fn memory_words(&self) -> u32 {
+        self.rules.iter().map(|rule| rule.behavior.memory_words()).sum()
+    }
+}
+
+impl Path {
+    /// The start and the end of each segment.
+    pub fn segments(&self) -> impl Iterator<Item = (DVec3, DVec3)> {
+        let ends = self.points.iter().skip(1).chain(self.points.first().filter(|_| self.closed));
+        self.points.iter().copied().zip(ends.copied())
+    }
+
+    pub fn length(&self) -> f64 {
+        self.segments().map(|(start, end)| start.distance(end)).sum()
+    }
+
+    pub fn point_at(&self, mut distance: f64) -> DVec3 {
+        for (start, end) in self.segments() {
+            let length = start.distance(end);
+            if distance < length {
+                return start.lerp(end, distance / length);
+            }
+            distance -= length;
+        }
+        if self.closed { self.points.first() } else { self.points.last() }.copied().unwrap_or_default()
+    }
+}

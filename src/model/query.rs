@@ -1,0 +1,42 @@
+//! Whom a rule looks for.
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Target {
+    /// In ascending order.
+    Species(Vec<usize>),
+    Actor(usize),
+}
+
+/// Which of those within the radius are kept.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Selection {
+    All,
+    /// The nearest one, whatever the rule's numbers.
+    One,
+    Nearest(u32),
+}
+
+impl Selection {
+    pub fn count(self) -> Option<u32> {
+        match self {
+            Self::All => None,
+            Self::One => Some(1),
+            Self::Nearest(count) => Some(count),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct NeighborQuery {
+    pub target: Target,
+    pub radius: f64,
+    pub selection: Selection,
+    /// The cosine of half the cone of sight, if there is a cone.
+    pub half_cosine: Option<f64>,
+}
+
+impl NeighborQuery {
+    pub fn searches(&self, species: usize) -> bool {
+        matches!(&self.target, Target::Species(all) if all.contains(&species))
+    }
+}

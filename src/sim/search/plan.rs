@@ -1,0 +1,143 @@
+//! Choosing a species' cells. Any choice finds the same neighbors; a good one examines fewer candidates.
+
+use std::f64::consts::PI;
+
+use glam::{DVec3, UVec3};
+
+use crate::model::NeighborQuery;
+
+/// Cells along x to one row's width. Finer ones trim each row closer to the sphere.
+const CELLS_PER_WIDTH: f64 = 4.0;
+/// The same in a tiled grid, where every further cell brings distant agents from other tiles.
+const TILED_CELLS_PER_WIDTH: f64 = 2.0;
+/// So few agents are quicker to examine than to look up.
+const FEW: u32 = 24;
+/// Float32 places a point to within a tenth of a cell up to this many.
+const MOST_CELLS_ALONG_AN_AXIS: f64 = 262_144.0;
+/// Rows that the widest search may cross on either side.
+const MOST_ROWS: f64 = 12.0;
+/// Past this many neighbors, rows half as wide save more candidates than they cost.
+const MANY_NEIGHBORS: f64 = 160.0;
+
+/// A cell is packed when half of its agents have this many before them. Each further zoom takes eight times more.
+pub(super) const PACKED: u32 = 256;
+/// Fine cells to a coarse one, at each zoom.
+const SPLITS: [f64; 3] = [216.0, 1728.0, 13_824.0];
+
+/// Cells that a species of that many agents may store.
+pub(super) fn capacity(agents: u32) -> u32 {
+    (2 * agents).max(4096)
+}
+
+/// The space that a species fills.
+pub(super) struct GridDomain {
+    /// With no height if the species keeps to the ground.
+    pub size: DVec3,
+    pub wraps: [bool; 3],
+    pub agents: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Plan {
+    pub cells: UVec3,
+    pub tile: UVec3,
+    /// How many times narrower its cells may become for a compact flock.
+    pub most_zoom: u32,
+}
+
+impl Plan {
+    /// The plan at each zoom; none if it cannot usefully be finer.
+    pub fn finer(&self, agents: u32) -> Vec<Self> {
+        if agents < 4 * PACKED || self.most_zoom < 2 {
+            return Vec::new();
+        }
+        let is_split = self.tile.cmpgt(UVec3::ONE);
+        let axes = f64::from(is_split.bitmask().count_ones().max(1));
+        let zoomed = |splits: f64| {
+            let zoom = (splits.powf(1.0 / axes).round() as u32).min(self.most_zoom);
+            Self { cells: UVec3::select(is_split, self.cells * zoom, self.cells), ..*self }
+        };
+        SPLITS.map(zoomed).into()
+    }
+}
+
+impl GridDomain {
+    /// The radius that holds that many agents when they are evenly spread.
+    fn radius_holding(&self, neighbors: f64) -> f64 {
+        let share = neighbors / f64::from(self.agents);
+        if self.size.y == 0.0 {
+            (share * self.size.x * self.size.z / PI).sqrt()
+        } else {
+            (share * self.size.element_product() * 0.75 / PI).cbrt()
+        }
+    }
+
+    fn cells(&self, width: f64, per_width: f64) -> DVec3 {
+        let across = self.size / width * DVec3::new(per_width, 1.0, 1.0);
+        across.floor().clamp(DVec3::ONE, DVec3::splat(MOST_CELLS_ALONG_AN_AXIS))
+    }
+
+    fn fits(&self, cells: DVec3) -> bool {
+        cells.element_product() <= f64::from(capacity(self.agents))
+    }
+
+    fn narrowest_untiled_width(&self) -> f64 {
+        let mut width = self.radius_holding(1.0);
+        while !self.fits(self.cells(width, CELLS_PER_WIDTH)) {
+            width *= 1.03;
+        }
+        width
+    }
+
+    /// `searches` pairs each search of this species with the number of agents that make it.
+    fn row_width(&self, searches: &[(u32, &NeighborQuery)]) -> f64 {
+        let untiled = self.narrowest_untiled_width();
+        let busiest = searches.iter().map(|&(searchers, _)| searchers).max().unwrap_or_default();
+        let (mut within, mut nearest, mut narrowest) = (0.0, 0.0, 0.0);
+        for &(searchers, query) in searches {
+            let radius = query.radius.min(self.size.max_element());
+            let matters = if searchers >= busiest / 4 { 1.0 } else { 0.0 };
+            if let Some(count) = query.selection.count().map(f64::from) {
+                let likely_reach = self.radius_holding(count + 1.5 * count.sqrt() + 2.0);
+                nearest = f64::max(nearest, matters * radius.min(0.9 * likely_reach));
+                // Tiles would put distant agents in the way of a search that reaches far.
+                narrowest = f64::max(narrowest, untiled.min(radius / 2.0));
+            } else {
+                let rows = if radius > self.radius_holding(MANY_NEIGHBORS) { 2.0 } else { 1.0 };
+                within = f64::max(within, matters * radius / rows);
+                narrowest = f64::max(narrowest, radius / MOST_ROWS);
+            }
+        }
+        let width = if within > 0.0 { within.max(nearest / 2.0) } else { nearest };
+        if width > 0.0 { width.max(narrowest) } else { untiled.max(narrowest) }
+    }
+
+    pub fn plan(&self, searches: &[(u32, &NeighborQuery)]) -> Plan {
+        if self.agents <= FEW {
+            return Plan { cells: UVec3::ONE, tile: UVec3::ONE, most_zoom: 1 };
+        }
+        let width = self.row_width(searches);
+        let fine = self.cells(width, CELLS_PER_WIDTH);
+        let mut cells = if self.fits(fine) { fine } else { self.cells(width, TILED_CELLS_PER_WIDTH) };
+        let mut tile = cells;
+        while !self.fits(tile) {
+            let longest = (tile / DVec3::new(TILED_CELLS_PER_WIDTH, 1.0, 1.0)).max_position();
+            tile[longest] = (tile[longest] * 0.95).floor().max(1.0);
+        }
+        // Across a seam the tiles must meet whole.
+        for axis in (0..3).filter(|&axis| self.wraps[axis]) {
+            let tiles = (cells[axis] / tile[axis]).ceil();
+            tile[axis] = (cells[axis] / tiles).floor();
+            cells[axis] = tile[axis] * tiles;
+        }
+        let within = searches.iter().filter(|(_, query)| query.selection.count().is_none());
+        let narrowest = within.map(|(_, query)| query.radius / 2.0).fold(0.0, f64::max);
+        let seeks_nearest = searches.iter().any(|(_, query)| query.selection.count().is_some());
+        let most_zoom = (width / narrowest).min(MOST_CELLS_ALONG_AN_AXIS / cells.max_element());
+        Plan {
+            cells: cells.as_uvec3(),
+            tile: tile.as_uvec3(),
+            most_zoom: if seeks_nearest { most_zoom as u32 } else { 1 },
+        }
+    }
+}

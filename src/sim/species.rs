@@ -1,0 +1,72 @@
+//! A species' numbers, as kernels read them.
+
+use glam::Vec3;
+
+use super::world::UNLIMITED;
+use crate::gpu::{WgslStruct, wgsl_struct};
+use crate::model::{IdRanges, Model, Start};
+use crate::scenario::NoiseShape;
+
+/// A resting agent keeps this much velocity, so that it still has a heading.
+pub(super) const REST_SPEED: f32 = 1e-12;
+
+wgsl_struct! {
+    struct SpeciesParams {
+        spawn_center: Vec3,
+        /// Negative for anywhere.
+        spawn_radius: f32,
+        index: u32,
+        /// Its first id, and how many ids lie from there to its last.
+        first: u32,
+        span: u32,
+        memory_words: u32,
+        on_ground: u32,
+        min_speed: f32,
+        max_speed: f32,
+        speed_change: f32,
+        inertia: f32,
+        noise: f32,
+        uniform_noise: u32,
+        steps_to_turn_around: u32,
+        /// How far apart two unit headings are after the sharpest turn of one step.
+        turn_chord: f32,
+        turn_cosine: f32,
+        turn_sine: f32,
+    }
+}
+
+pub(super) fn wgsl() -> String {
+    format!("{}const REST_SPEED = {REST_SPEED:e};\n", SpeciesParams::wgsl())
+}
+
+impl SpeciesParams {
+    pub fn of(model: &Model, ids: &IdRanges, index: usize) -> Self {
+        let (species, span) = (&model.species[index], ids.spans[index]);
+        let dt = 1.0 / model.steps_per_second;
+        let (min_speed, max_speed) = species.speed.limits();
+        let turn = species.turn_rate.map_or(180.0, |rate| (rate * dt).min(180.0));
+        let (spawn_center, spawn_radius) = match species.start {
+            Start::Ball { center, radius } => (center, radius as f32),
+            Start::Anywhere | Start::Table(_) => (Vec3::ZERO, -1.0),
+        };
+        Self {
+            spawn_center,
+            spawn_radius,
+            index: index as u32,
+            first: span.first,
+            span: span.len(),
+            memory_words: species.memory_words(),
+            on_ground: species.on_ground.into(),
+            min_speed: min_speed as f32,
+            max_speed: max_speed as f32,
+            speed_change: species.acceleration.map_or(UNLIMITED, |acceleration| (acceleration * dt) as f32),
+            inertia: species.inertia as f32,
+            noise: species.noise.to_radians() as f32,
+            uniform_noise: (species.noise_shape == NoiseShape::Uniform).into(),
+            steps_to_turn_around: ((180.0 / turn - 1e-9).ceil() as u32).max(1),
+            turn_chord: if turn >= 180.0 { 3.0 } else { (2.0 * (turn.to_radians() / 2.0).sin()) as f32 },
+            turn_cosine: turn.to_radians().cos() as f32,
+            turn_sine: turn.to_radians().sin() as f32,
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! One rule's share of a species' kernel: its modules, its numbers and whom it sees.
+//!
+//! Rule N has three modules. `ruleN::rule` is its own WGSL, `ruleN::hooks` its instance of the hooks, and
+//! `ruleN::inputs` holds its `params` and its `context`. So no two rules share a variable.
+
+use super::custom::CustomWgsl;
+use super::numbers::Numbers;
+use super::rule_source::{Declarations, RuleSource, USER_PREFIX};
+use crate::error::{Error, Result};
+use crate::gpu::{Shader, module_source};
+use crate::model::{Behavior, Model, NeighborQuery, Rule};
+
+/// A module whose `neighbor` function a search calls.
+pub(super) struct Visitor {
+    pub module: String,
+    /// What its names start with.
+    pub prefix: &'static str,
+    pub query: NeighborQuery,
+    /// The module and the name of each variable that a visit may change.
+    pub variables: Vec<(String, String)>,
+    /// The module that holds its `context`. Only a rule has one.
+    pub inputs: Option<String>,
+}
+
+impl Visitor {
+    /// One of the engine's own modules under `sim::steering`.
+    pub fn watcher(name: &str, query: &NeighborQuery) -> Result<Self> {
+        let module = format!("sim::steering::{name}");
+        let variables = built_in(&module)?.1.variables.into_iter().map(|name| (module.clone(), name)).collect();
+        Ok(Self { module, prefix: "", query: query.clone(), variables, inputs: None })
+    }
+}
+
+fn built_in(module: &str) -> Result<(&'static str, Declarations)> {
+    let source = module_source(module).ok_or_else(|| Error::Device(format!("there is no shader module {module}")))?;
+    Ok((source, RuleSource::new(source).map_err(|mistake| Error::Device(mistake.message))?.declarations))
+}
+
+pub(super) struct CompiledRule<'a> {
+    pub rule: &'a Rule,
+    pub index: usize,
+    /// What its names start with.
+    pub prefix: &'static str,
+    pub declarations: Declarations,
+    /// The module that declares its `state`, and that variable's scalar type. `None` if it uses none.
+    pub state: Option<(String, &'static str)>,
+    /// The scents that it may sample.
+    pub scents: Vec<usize>,
+    pub custom: Option<CustomWgsl>,
+    source: String,
+    inputs: String,
+}
+
+impl<'a> CompiledRule<'a> {
+    pub fn new(model: &Model, rule: &'a Rule, index: usize, numbers: &mut Numbers) -> Result<Self> {
+        let (name, params) = params(model, &rule.behavior, index, numbers);
+        let inputs = inputs_module(&params);
+        if let Behavior::Custom(custom) = &rule.behavior {
+            let (custom, source) = CustomWgsl::new(custom, rule.query.is_some())?;
+            return Ok(Self {
+                rule,
+                index,
+                prefix: USER_PREFIX,
+                // A custom rule always has room for its state, but need not pay for loading it.
+                state: source.mentions("state").then(|| (format!("rule{index}::hooks"), "f32")),
+                scents: (0..model.scents.len()).filter(|_| source.mentions("scent_at")).collect(),
+                declarations: source.declarations,
+                source: custom.module(),
+                custom: Some(custom),
+                inputs,
+            });
+        }
+        let (source, declarations) = built_in(&format!("rules::{name}"))?;
+        Ok(Self {
+            rule,
+            index,
+            prefix: "",
+            state: declarations.declares("state").then(|| (format!("rule{index}::rule"), "u32")),
+            scents: if let Behavior::FollowScent(follow) = &rule.behavior { vec![follow.scent] } else { Vec::new() },
+            declarations,
+            source: source.to_owned(),
+            custom: None,
+            inputs,
+        })
+    }
+
+    /// The path of its module `rule`, `hooks` or `inputs`.
+    pub fn module(&self, name: &str) -> String {
+        format!("rule{}::{name}", self.index)
+    }
+
+    pub fn add_modules(&self, shader: Shader) -> Shader {
+        shader
+            .with_module(self.module("rule"), self.source.clone())
+            .with_module(self.module("hooks"), module_source("sim::steering::hooks").unwrap_or_default())
+            .with_module(self.module("inputs"), self.inputs.clone())
+    }
+
+    /// How a search calls it, if it looks at neighbors.
+    pub fn visitor(&self) -> Option<Visitor> {
+        let query = self.rule.query.clone().filter(|_| self.declarations.declares("neighbor"))?;
+        let own =
+            self.declarations.variables.iter().map(|name| (self.module("rule"), format!("{}{name}", self.prefix)));
+        let state = self.state.iter().map(|(module, _)| (module.clone(), "state".to_owned()));
+        let (variables, inputs) = (own.chain(state).collect(), Some(self.module("inputs")));
+        Some(Visitor { module: self.module("rule"), prefix: self.prefix, query, variables, inputs })
+    }
+}
+
+/// A member of a rule's `params`.
+struct Param {
+    name: String,
+    scalar: &'static str,
+    value: String,
+}
+
+fn inputs_module(params: &[Param]) -> String {
+    let members: String = params.iter().map(|param| format!("{}: {}, ", param.name, param.scalar)).collect();
+    let loads: String = params.iter().map(|param| format!("    params.{} = {};\n", param.name, param.value)).collect();
+    format!(
+        "import package::sim::context::Context;\n\
+         struct Params {{ {members}unused: u32 }}\n\
+         var<private> params: Params;\n\
+         var<private> context: Context;\n\
+         fn load_params(context: Context) {{\n{loads}}}\n"
+    )
+}
+
+/// The rule's file under `shaders/rules`, and what that file reads as `params.NAME`.
+fn params(model: &Model, behavior: &Behavior, index: usize, numbers: &mut Numbers) -> (&'static str, Vec<Param>) {
+    let whole = |name: &str, value: usize| Param { name: name.to_owned(), scalar: "u32", value: format!("{value}u") };
+    let switch = |name: &str, value: bool| Param { name: name.to_owned(), scalar: "bool", value: value.to_string() };
+    let mut params = Vec::new();
+    let custom_names: Vec<String>;
+    let (name, tunable): (_, Vec<(&str, f64)>) = match behavior {
+        Behavior::Separation { radius } => ("separation", vec![("radius", *radius)]),
+        Behavior::Alignment => ("alignment", vec![]),
+        Behavior::Cohesion { inner, radius } => ("cohesion", vec![("inner", *inner), ("radius", *radius)]),
+        Behavior::Centering => ("centering", vec![]),
+        Behavior::Regroup { beyond } => ("regroup", vec![("beyond", *beyond)]),
+        Behavior::Contain { margin } => ("contain", vec![("margin", *margin)]),
+        Behavior::Flee { away } => ("flee", vec![("away", *away)]),
+        Behavior::Pursue { .. } => ("pursue", vec![]),
+        Behavior::Avoid { distance } => ("avoid", vec![("distance", *distance)]),
+        Behavior::FollowLeader { distance } => ("follow_leader", vec![("distance", *distance)]),
+        Behavior::Vicsek => ("vicsek", vec![]),
+        Behavior::Couzin { repulsion, orientation, half_cosine } => {
+            ("couzin", vec![("repulsion", *repulsion), ("orientation", *orientation), ("half_cosine", *half_cosine)])
+        }
+        Behavior::Wander { interval } => {
+            params.push(whole("stream", index));
+            ("wander", vec![("interval", *interval)])
+        }
+        Behavior::FollowPath { path, radius } => {
+            let (before, path) = (model.paths[..*path].iter().map(|path| path.points.len()).sum(), &model.paths[*path]);
+            params.extend([
+                whole("first_point", before),
+                whole("points", path.points.len()),
+                switch("closed", path.closed),
+            ]);
+            ("follow_path", vec![("radius", *radius)])
+        }
+        Behavior::FollowScent(follow) => {
+            let radians = |degrees: f64| ((degrees + 180.0).rem_euclid(360.0) - 180.0).to_radians();
+            let receptors =
+                follow.receptors.iter().map(|&[far, yaw, pitch, size]| [far, radians(yaw), radians(pitch), size]);
+            params.extend([
+                whole("scent", follow.scent),
+                whole("first_receptor", numbers.add_quads(receptors)),
+                whole("receptors", follow.receptors.len()),
+                switch("adds_angles", follow.adds_angles),
+            ]);
+            let cell = model.scents[follow.scent].cell;
+            let tunable = [("threshold", follow.threshold), ("memory", follow.memory), ("jitter", follow.jitter)];
+            ("follow_scent", [&tunable[..], &[("cell", cell)]].concat())
+        }
+        Behavior::Custom(custom) => {
+            custom_names = (0..custom.params.len()).map(|index| format!("p{index}")).collect();
+            ("custom", custom_names.iter().map(String::as_str).zip(custom.params.values().copied()).collect())
+        }
+    };
+    let number = |(name, value): (&str, f64)| Param { name: name.to_owned(), scalar: "f32", value: numbers.add(value) };
+    params.extend(tunable.into_iter().map(number));
+    (name, params)
+}

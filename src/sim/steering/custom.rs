@@ -1,0 +1,102 @@
+//! Checking a custom rule on its own, so that it sees only the documented names and an error has the user's line.
+
+use super::rule_source::{Mistake, RuleSource, USER_PREFIX};
+use crate::error::{Diagnostic, Error, Result};
+use crate::gpu::{Shader, WgslError, declared_name, validate};
+use crate::model::CustomRule;
+
+/// The items of `steering/hooks.wgsl`.
+const HOOK_NAMES: &[&str] = &[
+    "ActorState",
+    "Agent",
+    "Neighbor",
+    "Steering",
+    "actor",
+    "engine__params",
+    "offset_to",
+    "random",
+    "random_direction",
+    "random_normal",
+    "scent_at",
+    "silent",
+    "state",
+    "time",
+    "time_step",
+    "toward",
+    "toward_at",
+    "unit",
+];
+/// Each hook, and a call that fits only the right signature.
+const HOOK_CALLS: [(&str, &str); 3] = [
+    ("steer", "let answer: Steering = user_steer(me);"),
+    ("neighbor", "user_neighbor(me, other);"),
+    ("bounced", "user_bounced(me);"),
+];
+const SIGNATURES: &str = "the hooks are `fn steer(me: Agent) -> Steering`, `fn neighbor(me: Agent, other: Neighbor)` \
+                          and `fn bounced(me: Agent)`";
+
+/// A custom rule's WGSL after renaming. Its lines are the user's.
+pub(super) struct CustomWgsl {
+    file: String,
+    wgsl: String,
+    /// The hooks that it has, each with its call.
+    hooks: Vec<(&'static str, &'static str)>,
+}
+
+fn diagnostic(file: &str, line: Option<usize>, message: impl Into<String>) -> Error {
+    Diagnostic { file: Some(file.to_owned()), line, key: None, message: message.into() }.into()
+}
+
+impl CustomWgsl {
+    pub fn new(rule: &CustomRule, has_radius: bool) -> Result<(Self, RuleSource<'_>)> {
+        let located = |mistake: Mistake| diagnostic(&rule.file, Some(mistake.line), mistake.message);
+        let source = RuleSource::new(&rule.source).map_err(located)?;
+        let wgsl = source.renamed(&rule.params.keys().map(String::as_str).collect::<Vec<_>>()).map_err(located)?;
+        let declares = |name| source.declarations.declares(name);
+        if declares("state") {
+            let line = wgsl.lines().position(|line| line.contains("user_state")).map(|line| line + 1);
+            return Err(diagnostic(&rule.file, line, "`state` is already there: a vec4f that each agent keeps"));
+        }
+        if !declares("steer") {
+            return Err(diagnostic(&rule.file, None, "a rule needs `fn steer(me: Agent) -> Steering`"));
+        }
+        if declares("neighbor") && !has_radius {
+            return Err(diagnostic(&rule.file, None, "`fn neighbor` is never called unless the rule has a `radius`"));
+        }
+        let hooks = HOOK_CALLS.into_iter().filter(|(hook, _)| declares(hook)).collect();
+        Ok((Self { file: rule.file.clone(), wgsl, hooks }, source))
+    }
+
+    /// The rule as a module beside its `hooks`.
+    pub fn module(&self) -> String {
+        format!("import super::hooks::{{{}}};\n{}", HOOK_NAMES.join(", "), self.wgsl)
+    }
+
+    /// Validates the rule in front of its linked hooks. `hooks` is a shader whose root is this rule's `hooks`.
+    pub fn check(&self, hooks: &Shader) -> Result<()> {
+        let calls: String = self.hooks.iter().map(|(_, call)| format!("{call}\n")).collect();
+        let linked = hooks.link(HOOK_NAMES)?;
+        let text = format!("{}\nfn engine__calls(me: Agent, other: Neighbor) {{\n{calls}}}\n{linked}", self.wgsl);
+        validate(&text).map(drop).map_err(|error| self.locate(&error))
+    }
+
+    fn locate(&self, error: &WgslError) -> Error {
+        let (own_lines, message) = (self.wgsl.split('\n').count(), users_spelling(&error.message));
+        let called = error.lines.first().and_then(|line| self.hooks.get(line.checked_sub(own_lines + 2)?));
+        let Some((hook, _)) = called else {
+            return diagnostic(&self.file, error.lines.iter().copied().find(|&line| line <= own_lines), message);
+        };
+        let line = self.wgsl.split('\n').position(|line| line.contains(&format!("fn {USER_PREFIX}{hook}")));
+        diagnostic(&self.file, line.map(|line| line + 1), format!("{SIGNATURES} ({message})"))
+    }
+}
+
+/// Takes the prefix and the linker's suffix off the names in a message.
+fn users_spelling(message: &str) -> String {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let respell = |piece: &str| {
+        let (word, sign) = piece.split_at(piece.trim_end_matches(|c| !is_word(c)).len());
+        [word.strip_prefix(USER_PREFIX).unwrap_or_else(|| declared_name(word)), sign].concat()
+    };
+    message.split_inclusive(|c| !is_word(c)).map(respell).collect()
+}

@@ -1,0 +1,180 @@
+//! Reading a rule's WGSL for what it declares, and renaming a custom rule's names without moving its lines.
+
+/// Goes before a custom rule's own names, so that any name is free to use, WGSL's reserved words included.
+pub(super) const USER_PREFIX: &str = "user_";
+
+/// A rule's top-level names.
+#[derive(Default)]
+pub(super) struct Declarations {
+    pub names: Vec<String>,
+    /// Those of them that are variables.
+    pub variables: Vec<String>,
+}
+
+/// A mistake in a rule's WGSL.
+#[derive(Debug)]
+pub(super) struct Mistake {
+    pub line: usize,
+    pub message: String,
+}
+
+struct Token<'a> {
+    at: usize,
+    text: &'a str,
+}
+
+/// Words and single signs, without comments and blanks. `Err` is where a comment never ends.
+fn tokens(source: &str) -> Result<Vec<Token<'_>>, usize> {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let (mut tokens, mut at) = (Vec::new(), 0);
+    while let Some(first) = source[at..].chars().next() {
+        let rest = &source[at..];
+        at += if rest.starts_with("//") {
+            rest.find('\n').unwrap_or(rest.len())
+        } else if rest.starts_with("/*") {
+            block_comment_length(rest).ok_or(at)?
+        } else if first.is_whitespace() {
+            first.len_utf8()
+        } else {
+            let length =
+                if is_word(first) { rest.find(|c| !is_word(c)).unwrap_or(rest.len()) } else { first.len_utf8() };
+            tokens.push(Token { at, text: &rest[..length] });
+            length
+        };
+    }
+    Ok(tokens)
+}
+
+fn block_comment_length(text: &str) -> Option<usize> {
+    let (mut depth, mut at) = (1, 2);
+    while depth > 0 {
+        (depth, at) = match text.as_bytes().get(at..at + 2)? {
+            b"/*" => (depth + 1, at + 2),
+            b"*/" => (depth - 1, at + 2),
+            _ => (depth, at + 1),
+        };
+    }
+    Some(at)
+}
+
+/// A rule's WGSL as tokens.
+pub(super) struct RuleSource<'a> {
+    source: &'a str,
+    tokens: Vec<Token<'a>>,
+    /// The tokens that declare members of structs.
+    members: Vec<usize>,
+    pub declarations: Declarations,
+}
+
+impl Mistake {
+    fn at(source: &str, offset: usize, message: impl Into<String>) -> Self {
+        Self { line: source[..offset].matches('\n').count() + 1, message: message.into() }
+    }
+}
+
+impl<'a> RuleSource<'a> {
+    pub fn new(source: &'a str) -> Result<Self, Mistake> {
+        let tokens = tokens(source).map_err(|at| Mistake::at(source, at, "this comment never ends"))?;
+        let mut declarations = Declarations::default();
+        let members = declarations.find(&tokens).map_err(|(at, message)| Mistake::at(source, at, message))?;
+        Ok(Self { source, tokens, members, declarations })
+    }
+
+    /// Whether it has this word outside its comments.
+    pub fn mentions(&self, word: &str) -> bool {
+        self.tokens.iter().any(|token| token.text == word)
+    }
+
+    /// The source with its own names prefixed, and with `params.NAME` turned into the member of that index.
+    pub fn renamed(&self, params: &[&str]) -> Result<String, Mistake> {
+        let (source, tokens) = (self.source, &self.tokens);
+        let text = |index: usize| tokens.get(index).map_or("", |token| token.text);
+        let (mut wgsl, mut copied, mut index) = (String::new(), 0, 0);
+        while let Some(token) = tokens.get(index) {
+            let is_member = self.members.binary_search(&index).is_ok() || text(index.wrapping_sub(1)) == ".";
+            let mut replace = |last: &Token<'_>, with: &str| {
+                let end = last.at + last.text.len();
+                let lines = "\n".repeat(source[token.at..end].matches('\n').count());
+                wgsl += &[&source[copied..token.at], with, &lines].concat();
+                copied = end;
+            };
+            // The linker puts two underscores in every name of the engine's, so none of those can be spelled.
+            let is_own = self.declarations.declares(token.text) || token.text.contains("__");
+            if !is_member && token.text == "params" && text(index + 1) == "." {
+                let Some(member) = params.iter().position(|name| *name == text(index + 2)) else {
+                    let known = params.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
+                    let known = if known.is_empty() { "none".into() } else { known };
+                    let message = format!("the rule's `params` have no `{}`; they have {known}", text(index + 2));
+                    return Err(Mistake::at(source, token.at, message));
+                };
+                index += 2;
+                replace(&tokens[index], &format!("engine__params().p{member}"));
+            } else if !is_member && is_own {
+                replace(token, &format!("{USER_PREFIX}{}", token.text));
+            }
+            index += 1;
+        }
+        Ok(wgsl + &source[copied..])
+    }
+}
+
+impl Declarations {
+    pub fn declares(&self, name: &str) -> bool {
+        self.names.iter().any(|declared| declared == name)
+    }
+
+    /// Notes the top-level names, and returns the tokens that declare members of structs.
+    fn find(&mut self, tokens: &[Token<'_>]) -> Result<Vec<usize>, (usize, &'static str)> {
+        let text = |index: usize| tokens.get(index).map_or("", |token| token.text);
+        let (mut open, mut members, mut in_struct) = (Vec::new(), Vec::new(), false);
+        for (index, token) in tokens.iter().enumerate() {
+            match token.text {
+                "{" => open.push(token.at),
+                "}" => {
+                    open.pop().ok_or((token.at, "this `}` closes nothing"))?;
+                    in_struct = false;
+                }
+                _ if in_struct && text(index + 1) == ":" => members.push(index),
+                _ if !open.is_empty() => {}
+                "fn" | "const" | "struct" | "alias" => {
+                    in_struct = token.text == "struct";
+                    self.names.push(text(index + 1).to_owned());
+                }
+                "var" if text(index + 2) == "private" => {
+                    self.names.push(text(index + 4).to_owned());
+                    self.variables.push(text(index + 4).to_owned());
+                }
+                "var" => return Err((token.at, "a rule's own variables must be `var<private>`")),
+                "override" => return Err((token.at, "a rule takes its numbers from `params`, not from `override`")),
+                "@" if matches!(text(index + 1), "compute" | "vertex" | "fragment") => {
+                    return Err((token.at, "a rule has no entry point; write `fn steer(me: Agent) -> Steering`"));
+                }
+                _ => {}
+            }
+        }
+        self.names.retain(|name| name.starts_with(|c: char| c.is_alphabetic() || c == '_'));
+        match (open.pop(), tokens.last()) {
+            (Some(at), _) => Err((at, "this `{` is never closed")),
+            // It would run on into the text that follows it, which would get the blame.
+            (_, Some(last)) if !matches!(last.text, "}" | ";") => Err((last.at, "expected `;` or `}` before the end")),
+            _ => Ok(members),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn renames_own_names_but_not_members_or_comments() {
+        let source = "struct Sum { speed: f32 } /* speed /* nested */ */\n\
+                      var<private> speed: Sum;\nfn steer(me: Agent) { speed.speed = me.speed * params.\ngain + a__b.x; }";
+        let rule = RuleSource::new(source).unwrap();
+        let expected = "struct user_Sum { speed: f32 } /* speed /* nested */ */\n\
+                        var<private> user_speed: user_Sum;\n\
+                        fn user_steer(me: Agent) { user_speed.speed = me.speed * engine__params().p1\n + user_a__b.x; }";
+        assert_eq!(rule.renamed(&["bias", "gain"]).unwrap(), expected);
+        assert_eq!(rule.declarations.variables, ["speed"]);
+    }
+}

@@ -1,0 +1,173 @@
+//! The generated modules of a kernel's neighbor searches.
+//!
+//! Search N has `searchN::rules`, which shows a neighbor to its visitors, an instance of the search loop, and
+//! `searchN::run`, which the kernel calls.
+
+use super::compiled_rule::Visitor;
+use super::module_writer::ModuleWriter;
+use super::numbers::Numbers;
+use crate::gpu::{Shader, module_source};
+use crate::model::{Selection, Target};
+
+const PARAMETERS: &str = "own: ptr<function, Context>, searcher: ptr<function, Searcher>, me: Agent";
+
+/// Visitors that one loop over neighbors serves.
+pub(super) struct SharedSearch {
+    pub name: String,
+    pub visitors: Vec<Visitor>,
+}
+
+/// Whether one loop can serve both. The nearest k within a radius are the start of any longer, wider list.
+fn can_share(one: &Visitor, other: &Visitor) -> bool {
+    let same_loop = match (one.query.selection, other.query.selection) {
+        (Selection::All, Selection::All) => true,
+        (Selection::All, _) | (_, Selection::All) => false,
+        _ => one.query.half_cosine.is_none() && other.query.half_cosine.is_none(),
+    };
+    same_loop && one.query.target == other.query.target && one.inputs.is_some() && other.inputs.is_some()
+}
+
+impl SharedSearch {
+    pub fn group(visitors: impl IntoIterator<Item = Visitor>) -> Vec<Self> {
+        let mut searches: Vec<Self> = Vec::new();
+        for visitor in visitors {
+            match searches.iter_mut().find(|search| can_share(&search.visitors[0], &visitor)) {
+                Some(search) => search.visitors.push(visitor),
+                None => searches.push(Self { name: format!("search{}", searches.len()), visitors: vec![visitor] }),
+            }
+        }
+        searches
+    }
+
+    fn module(&self, name: &str) -> String {
+        format!("{}::{name}", self.name)
+    }
+
+    pub fn add_modules(&self, mut shader: Shader, numbers: &mut Numbers) -> Shader {
+        let query = &self.visitors[0].query;
+        let radius = self.visitors.iter().map(|visitor| visitor.query.radius).fold(0.0, f64::max);
+        shader = shader.with_module(self.module("rules"), self.rules_module(numbers));
+        let instance = |name: &str| module_source(&format!("sim::search::{name}")).unwrap_or_default();
+
+        let mut writer = ModuleWriter::default();
+        let (helpers, body) = match &query.target {
+            Target::Actor(actor) => {
+                writer.import("sim::steering::actors", &["actor_as_neighbor", "actor_at"]);
+                let call = format!("visit(own, me, actor_as_neighbor(context, me, {actor}u), 0u);");
+                (String::new(), format!("if actor_at(context, {actor}u).is_active != 0u {{ {call} }}\n"))
+            }
+            Target::Species(species) if query.selection == Selection::All => {
+                shader = shader.with_module(self.module("within"), instance("within"));
+                self.within(&mut writer, species, &numbers.add(radius))
+            }
+            Target::Species(species) => {
+                shader = shader.with_module(self.module("nearest"), instance("nearest"));
+                shader = shader.with_module(self.module("list"), self.list_module());
+                (String::new(), self.nearest(&mut writer, species, &numbers.add(radius), numbers))
+            }
+        };
+        writer.import("sim::context", &["Context"]);
+        writer.import("sim::search", &["neighbors::Agent", "sorted::Searcher"]);
+        writer.import(&self.module("rules"), &["load_limits", "visit"]);
+        let run = format!("{helpers}fn run({PARAMETERS}) {{\nlet context = *own;\nload_limits(context);\n{body}}}\n");
+        shader.with_module(self.module("run"), writer.finish(&run))
+    }
+
+    /// `visit` shows a neighbor to each visitor whose own radius, cone and count it passes.
+    fn rules_module(&self, numbers: &mut Numbers) -> String {
+        let mut writer = ModuleWriter::default();
+        writer.import("sim::context", &["Context"]);
+        writer.import("sim::search::neighbors", &["Agent", "Neighbor", "in_view"]);
+        let mut limits = Vec::new();
+        let mut limit = |number: f64| {
+            limits.push(numbers.add(number));
+            format!("limit{}", limits.len() - 1)
+        };
+        let mut visits = String::new();
+        for visitor in &self.visitors {
+            let query = &visitor.query;
+            let mut tests = vec![format!("dot(other.offset, other.offset) < {}", limit(query.radius.powi(2)))];
+            tests.extend(query.half_cosine.map(|cosine| format!("in_view(me, other.direction, {})", limit(cosine))));
+            tests.extend(query.selection.count().map(|count| format!("f32(rank) < {}", limit(count.into()))));
+            let mut call =
+                format!("{}(me, other);", writer.name(&visitor.module, &format!("{}neighbor", visitor.prefix)));
+            if let Some(context) = visitor.inputs.as_ref().map(|inputs| writer.name(inputs, "context")) {
+                call = format!("{context} = *own; {call} (*own).draw = {context}.draw;");
+            }
+            visits += &format!("if ({}) {{ {call} }}\n", tests.join(") & ("));
+        }
+        let variables: String = (0..limits.len()).map(|index| format!("var<private> limit{index}: f32;\n")).collect();
+        let loads: String =
+            limits.iter().enumerate().map(|(index, value)| format!("limit{index} = {value};\n")).collect();
+        writer.finish(&format!(
+            "{variables}fn load_limits(context: Context) {{\n{loads}}}\n\
+             fn visit(own: ptr<function, Context>, me: Agent, other: Neighbor, rank: u32) {{\n{visits}}}\n"
+        ))
+    }
+
+    fn within(&self, writer: &mut ModuleWriter, species: &[usize], radius: &str) -> (String, String) {
+        writer.import(&self.module("within"), &["start_search", "visit_neighbors", "visit_own_spot"]);
+        let (mut save, mut restore) = (String::new(), String::new());
+        for (index, (module, name)) in self.visitors.iter().flat_map(|visitor| &visitor.variables).enumerate() {
+            let variable = writer.name(module, name);
+            save += &format!("let saved{index} = {variable};\n");
+            restore += &format!("{variable} = saved{index};\n");
+        }
+        let helper = format!(
+            "fn search_species({PARAMETERS}, species: u32, radius: f32) {{\n{save}\
+             var search = start_search(species, radius);\n\
+             loop {{\nif visit_neighbors(own, searcher, me, &search) {{ break; }}\n{restore}}}\n\
+             visit_own_spot(own, (*searcher).own_slot, me, search);\n}}\n"
+        );
+        let call = |species| format!("search_species(own, searcher, me, {species}u, {radius});\n");
+        (helper, species.iter().map(call).collect())
+    }
+
+    fn most_wanted(&self) -> u32 {
+        self.visitors.iter().filter_map(|visitor| visitor.query.selection.count()).max().unwrap_or(1)
+    }
+
+    /// Every index into the list is a constant, which keeps the list in registers.
+    fn list_module(&self) -> String {
+        let wants_one = self.visitors.iter().all(|visitor| visitor.query.selection == Selection::One);
+        let length = if wants_one { 1 } else { self.most_wanted().next_multiple_of(8) };
+        let each_place = |line: &dyn Fn(u32) -> String| (0..length).rev().map(line).collect::<String>();
+        let insert = each_place(&|place| match place {
+            0 => "list[0] = after_insertion(unfilled_entry(true), list[0], found);\n".to_owned(),
+            _ => format!("list[{place}] = after_insertion(list[{}], list[{place}], found);\n", place - 1),
+        });
+        let clear = each_place(&|place| format!("list[{place}] = unfilled_entry({place}u < blanks);\n"));
+        let pick = each_place(&|place| format!("entry = select_entry(entry, list[{place}], place == {place}u);\n"));
+        format!(
+            "import package::sim::search::nearest_list::{{NearestEntry, after_insertion, select_entry, unfilled_entry}};\n\
+             const LENGTH = {length}u;\nconst HAS_VIEW = {};\n\
+             var<private> list: array<NearestEntry, LENGTH>;\n\
+             fn insert(found: NearestEntry) {{\n{insert}}}\n\
+             fn clear(blanks: u32) {{\n{clear}}}\n\
+             fn entry_at(place: u32) -> NearestEntry {{\nvar entry = NearestEntry();\n{pick}return entry;\n}}\n",
+            self.visitors[0].query.half_cosine.is_some()
+        )
+    }
+
+    fn nearest(&self, writer: &mut ModuleWriter, species: &[usize], radius: &str, numbers: &mut Numbers) -> String {
+        writer.import(&self.module("list"), &["LENGTH", "clear", "entry_at"]);
+        writer.import(&self.module("nearest"), &["search"]);
+        writer.import("sim", &["math::NOBODY", "search::nearest_list::entry_as_neighbor"]);
+        writer.import("sim::search::sorted", &["grid_of", "starts"]);
+        let wanted = numbers.add(self.most_wanted().into());
+        let half_cosine = numbers.add(self.visitors[0].query.half_cosine.unwrap_or(-2.0));
+        let each_species = |line: &dyn Fn(&usize) -> String| species.iter().map(line).collect::<String>();
+        let searches =
+            each_species(&|it| format!("search(own, searcher, me, {it}u, {radius}, wanted, {half_cosine});\n"));
+        let find_species = each_species(&|it| {
+            format!("if entry.slot >= starts[grid_of(context, {it}u).first_cell] {{ species = {it}u; }}\n")
+        });
+        format!(
+            "let wanted = {wanted};\nlet blanks = LENGTH - u32(wanted);\nclear(blanks);\n{searches}\
+             for (var place = blanks; place < LENGTH; place++) {{\n\
+             let entry = entry_at(place);\nif entry.slot == NOBODY {{ break; }}\nvar species = 0u;\n{find_species}\
+             visit(own, me, entry_as_neighbor(me, grid_of(context, {}u), entry, species), place - blanks);\n}}\n",
+            species.first().unwrap_or(&0)
+        )
+    }
+}

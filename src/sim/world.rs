@@ -1,0 +1,73 @@
+//! The world and its clock, as kernels read them.
+
+use glam::{UVec2, UVec3, Vec3};
+
+use crate::gpu::{WgslStruct, wgsl_struct};
+use crate::model::Model;
+use crate::scenario::Boundary;
+
+/// Seconds over which the turn rate that a creature banks by is smoothed.
+const BANK_SECONDS: f64 = 0.25;
+/// Stands for "no limit" in float32 arithmetic.
+pub(super) const UNLIMITED: f32 = 1e36;
+
+wgsl_struct! {
+    struct World {
+        low: Vec3,
+        dt: f32,
+        high: Vec3,
+        diagonal: f32,
+        /// The size along wrapped axes, and 0 along others.
+        period: Vec3,
+        neighbor_budget: u32,
+        /// One over `period`, or 0.
+        frequency: Vec3,
+        bank_smoothing: f32,
+        scatters: UVec3,
+        seed: UVec2,
+    }
+
+    struct Clock {
+        step: UVec2,
+        time: f32,
+    }
+}
+
+pub(super) fn wgsl() -> String {
+    World::wgsl() + &Clock::wgsl()
+}
+
+impl World {
+    pub fn of(model: &Model) -> Self {
+        let (low, high) = (model.space.low, model.space.high);
+        let dt = 1.0 / model.steps_per_second;
+        let period = Vec3::select(model.space.wraps().into(), high - low, Vec3::ZERO);
+        // SplitMix64's finalizer, so that neighboring seeds differ in all their bits.
+        let mixed = [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb), (31, 1)]
+            .into_iter()
+            .fold(model.seed.wrapping_add(0x9e37_79b9_7f4a_7c15), |z, (shift, by)| (z ^ (z >> shift)).wrapping_mul(by));
+        Self {
+            low,
+            high,
+            dt: dt as f32,
+            diagonal: (high - low).length() * 1.001,
+            period,
+            frequency: period.map(|size| if size > 0.0 { 1.0 / size } else { 0.0 }),
+            neighbor_budget: model.neighbor_budget,
+            bank_smoothing: -(-dt / BANK_SECONDS).exp_m1() as f32,
+            scatters: model.space.boundaries.map(|boundary| u32::from(boundary == Boundary::Scatter)).into(),
+            seed: words(mixed),
+        }
+    }
+}
+
+fn words(number: u64) -> UVec2 {
+    UVec2::new(number as u32, (number >> 32) as u32)
+}
+
+impl Clock {
+    /// For the step that follows `step` finished ones. Streams differ from the spawn's, which is step 0's.
+    pub fn after(step: u64, model: &Model) -> Self {
+        Self { step: words(step.wrapping_add(1)), time: (step as f64 / model.steps_per_second) as f32 }
+    }
+}
