@@ -3,7 +3,8 @@
 
     scripts/check_imports.py [SRC]
 
-A path is followed through re-exports to the file that defines its item. Code under #[cfg(test)] is left out.
+A path is followed through re-exports to the file that defines its item. Code under #[cfg(test)] is left out, and so
+are a macro's $crate paths, which belong to the code that calls it.
 """
 
 import re
@@ -20,7 +21,7 @@ LAYERS = [
 
 TOKEN = re.compile(
     r"""(?P<ignored> //[^\n]* | /\*.*?\*/ | b?r(?P<hashes>\#*)".*?"(?P=hashes) | "(?:\\.|[^"\\])*"
-        | '(?:\\.[^']*|[^'\\])' ) | \w+ | :: | \S""",
+        | '(?:\\.[^']*|[^'\\])' ) | \$?\w+ | :: | \S""",
     re.DOTALL | re.VERBOSE,
 )
 TEST_ONLY = ["#", "[", "cfg", "(", "test", ")", "]"]

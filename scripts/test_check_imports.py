@@ -48,9 +48,10 @@ class CheckImports(unittest.TestCase):
     def test_a_new_folder_needs_a_place_in_the_order(self) -> None:
         self.assertEqual(check({"new.rs": ""}), ["new: add it to LAYERS"])
 
-    def test_comments_strings_and_tests_import_nothing(self) -> None:
+    def test_comments_strings_macros_and_tests_import_nothing(self) -> None:
         source = """// use crate::A;
             const QUOTE: char = '"'; const TEXT: &str = r#"" crate::A "#;
+            macro_rules! make { () => { $crate::low::A::new() } }
             #[cfg(test)] mod tests { use crate::{A, Top}; }"""
         self.assertEqual(check({"low/c.rs": source}), [])
 

@@ -15,7 +15,7 @@ fn body() -> Vec<u8> {
     STORED[HEADER..STORED.len() - 4].to_vec()
 }
 
-/// A file with true checksums around any body, by the layout in the manual.
+/// Wraps any body in a header and correct checksums, following the layout in the manual.
 fn sealed(format: u32, stated_length: u64, body: &[u8]) -> Vec<u8> {
     let with_checksum = |bytes: &[u8]| [bytes, &crc32fast::hash(bytes).to_le_bytes()].concat();
     let header = [&b"DRIFTWNG"[..], &format.to_le_bytes(), &stated_length.to_le_bytes()].concat();

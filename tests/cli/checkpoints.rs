@@ -38,7 +38,7 @@ fn two_halves_give_the_bits_of_the_whole_with_no_other_file() {
     assert!(0.0 < early && early < late, "the predators must be in play: {early}, {late}");
 }
 
-/// The expected files were written along with the checkpoint. Never make any of them again.
+/// The expected files were written along with the checkpoint. Never regenerate them.
 #[test]
 fn the_format_1_checkpoint_opens_whole_and_goes_on() {
     let stored = ["step-120.ckpt", "step-120.csv", "step-120.npy", "step-120-metrics.csv", "step-121.csv"];

@@ -32,7 +32,7 @@ fn every_output_holds_the_straight_flight() {
     assert!((densities[15 * 10 + 2] - 0.2).abs() < 2e-3, "{densities:?}");
 }
 
-/// Debian's packages serve its own Python, which need not be the first on the PATH.
+/// Debian installs these packages for its own Python, which need not be the first on the PATH.
 fn python_with_readers() -> &'static str {
     let has_readers = |python: &&str| {
         Command::new(python).args(["-c", "import pandas, meshio"]).output().is_ok_and(|output| output.status.success())
