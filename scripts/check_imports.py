@@ -16,7 +16,7 @@ from pathlib import Path
 # The top-level modules. Each may import only those before it.
 LAYERS = [
     *("error", "arguments", "rules", "scenario", "model", "gpu", "sim", "render"),
-    *("runner", "progress", "stepper", "export", "start", "sweep", "validate", "bench", "viewer", "cli"),
+    *("pacer", "runner", "progress", "stepper", "export", "start", "sweep", "validate", "bench", "viewer", "cli"),
 ]
 
 TOKEN = re.compile(

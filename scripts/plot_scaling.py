@@ -12,6 +12,8 @@ def main() -> None:
     figure, axes = plt.subplots(figsize=(7, 4.2), layout="constrained")
     for name in dict.fromkeys(row["name"] for row in report["rows"]):
         rows = [row for row in report["rows"] if row["name"] == name]
+        if len(rows) < 2:
+            continue
         axes.loglog([row["agents"] for row in rows], [row["ms_per_step"] for row in rows], "o-", label=name)
     axes.axhline(1000 / 60, color="gray", linestyle=":", label="60 a second")
     axes.set(xlabel="agents", ylabel="milliseconds a step or frame", title=report["adapter"])

@@ -24,6 +24,7 @@ mod error;
 pub mod export;
 mod gpu;
 mod model;
+mod pacer;
 mod progress;
 #[cfg(feature = "render")]
 pub mod render;
@@ -45,8 +46,8 @@ pub use progress::{Event, Warning};
 pub use runner::Runner;
 pub use scenario::Scenario;
 pub use sim::{
-    ActorState, Agent, Catch, Catches, Columns, Counters, Field, Metrics, SimView, Simulation, Snapshot,
-    check_custom_rules,
+    ActorState, Agent, Catch, Catches, Columns, Counters, Ensemble, Field, Means, Metrics, SimView, Simulation,
+    Snapshot, check_custom_rules,
 };
 #[doc(hidden)]
 pub use sim::{Records, shader_sources};

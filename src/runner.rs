@@ -1,17 +1,10 @@
 //! Running a simulation with no frame loop.
 
-use web_time::{Duration, Instant};
-
+use crate::pacer::Pacer;
 use crate::{
     ActorState, Agent, Catches, Columns, Counters, Field, Gpu, Metrics, Readback, Result, Scenario, Simulation,
     Snapshot,
 };
-
-/// Long enough to hide the cost of a submission, and far short of any driver's watchdog.
-const BATCH_TIME: Duration = Duration::from_millis(50);
-const MOST_STEPS_IN_A_BATCH: u32 = 256;
-/// Metal loses the device at 4,096 unsubmitted command buffers, and wgpu takes three for each pass.
-const MOST_PASSES_IN_A_BATCH: u32 = 1000;
 
 /// A simulation whose calls submit their work and wait for it.
 ///
@@ -25,9 +18,8 @@ const MOST_PASSES_IN_A_BATCH: u32 = 1000;
 /// ```
 #[derive(Debug)]
 pub struct Runner {
-    gpu: Gpu,
+    pacer: Pacer,
     simulation: Simulation,
-    batch: u32,
 }
 
 impl Runner {
@@ -43,7 +35,7 @@ impl Runner {
 
     /// Takes over a simulation that was made on this `gpu`'s device.
     pub fn from_simulation(gpu: &Gpu, simulation: Simulation) -> Self {
-        Self { gpu: gpu.clone(), simulation, batch: 1 }
+        Self { pacer: Pacer::new(gpu), simulation }
     }
 
     fn spawned(gpu: &Gpu, simulation: Result<Simulation>) -> Result<Self> {
@@ -56,7 +48,7 @@ impl Runner {
 
     /// The device that it runs on.
     pub fn gpu(&self) -> &Gpu {
-        &self.gpu
+        self.pacer.gpu()
     }
 
     /// The simulation.
@@ -66,33 +58,46 @@ impl Runner {
 
     /// The simulation, to change it between steps.
     pub fn simulation_mut(&mut self) -> &mut Simulation {
-        // Its steps may now cost far more.
-        self.batch = 1;
+        self.pacer.reset();
         &mut self.simulation
     }
 
     /// Applies the changes that wait, and runs that many steps.
     pub fn run(&mut self, steps: u64) -> Result<()> {
-        let mut left = steps - self.run_batch(steps)?;
+        let mut left = steps;
         while left > 0 {
-            left -= self.run_batch(left)?;
+            left -= self.run_ahead(left)?;
         }
-        Ok(())
+        self.catch_up()
     }
 
     /// Runs about a twentieth of a second's worth of steps, and says how many that were.
     pub fn run_batch(&mut self, at_most: u64) -> Result<u64> {
-        let steps = at_most.min(self.batch.into()) as u32;
-        let began = Instant::now();
-        let mut encoder = self.gpu.encoder();
-        self.simulation.encode_steps(&mut encoder, steps);
-        self.gpu.submit(encoder)?;
-        if steps > 0 {
-            let would_fit = f64::from(steps) * BATCH_TIME.div_duration_f64(began.elapsed());
-            let most = MOST_STEPS_IN_A_BATCH.min(MOST_PASSES_IN_A_BATCH / self.simulation.most_passes_in_a_step());
-            self.batch = (would_fit as u32).clamp(1, (2 * self.batch).min(most));
-        }
-        Ok(steps.into())
+        let steps = self.pacer.submit(at_most, |encoder, steps| self.simulation.encode_steps(encoder, steps))?;
+        self.pacer.wait()?;
+        Ok(steps)
+    }
+
+    /// Like `run_batch`, but returns while the batch runs and leaves the view behind. Call `catch_up` before anyone
+    /// else gets the runner.
+    pub(crate) fn run_ahead(&mut self, at_most: u64) -> Result<u64> {
+        self.pacer.submit(at_most, |encoder, steps| _ = self.simulation.encode_unseen_steps(encoder, steps, None))
+    }
+
+    /// Brings the view up to date, and waits for all steps.
+    pub(crate) fn catch_up(&mut self) -> Result<()> {
+        self.run_batch(0).map(drop)
+    }
+
+    /// Submits a readback behind the steps so far, without waiting for either.
+    pub(crate) fn request<T>(
+        &mut self,
+        ask: impl FnOnce(&mut Simulation, &mut wgpu::CommandEncoder) -> Result<Readback<T>>,
+    ) -> Result<Readback<T>> {
+        let mut encoder = self.gpu().encoder();
+        let readback = ask(&mut self.simulation, &mut encoder);
+        self.gpu().start(encoder)?;
+        readback
     }
 
     /// Every agent, by id.
@@ -139,9 +144,7 @@ impl Runner {
         &mut self,
         ask: impl FnOnce(&mut Simulation, &mut wgpu::CommandEncoder) -> Result<Readback<T>>,
     ) -> Result<T> {
-        let mut encoder = self.gpu.encoder();
-        let readback = ask(&mut self.simulation, &mut encoder);
-        self.gpu.submit(encoder)?;
-        self.gpu.take(readback?)
+        let readback = self.request(ask)?;
+        self.gpu().take(readback)
     }
 }

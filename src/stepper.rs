@@ -6,7 +6,7 @@ use std::time::Duration;
 use web_time::Instant;
 
 use crate::progress::{Event, Warning};
-use crate::{Result, Runner};
+use crate::{Counters, Readback, Result, Runner};
 
 /// How often a long run checks that its neighbor search is still exact.
 const BUDGET_CHECK_INTERVAL: Duration = Duration::from_secs(1);
@@ -28,6 +28,7 @@ pub(crate) struct Stepper<'a> {
     first_batch: Timing,
     later_batches: Timing,
     last_budget_check: Instant,
+    requested: Option<Readback<Counters>>,
     warned: bool,
 }
 
@@ -40,6 +41,7 @@ impl<'a> Stepper<'a> {
             first_batch: Timing::default(),
             later_batches: Timing::default(),
             last_budget_check: Instant::now(),
+            requested: None,
             warned: false,
         }
     }
@@ -54,48 +56,80 @@ impl<'a> Stepper<'a> {
     #[cfg(feature = "render")]
     pub fn report_frames(&mut self, done: u64, total: u64) -> bool {
         self.progress = Event::Frames { done, total };
+        self.report_progress()
+    }
+
+    /// Reports how far the job is. Returns false once the callback has asked to stop.
+    pub fn report_progress(&mut self) -> bool {
         self.report(self.progress.clone())
     }
 
     /// Runs up to that step. Returns false if the callback stopped it first.
     pub fn run_to(&mut self, runner: &mut Runner, step: u64) -> Result<bool> {
+        let reached = self.run_ahead_to(runner, step)?;
+        self.catch_up(runner).map(|()| reached)
+    }
+
+    /// Like `run_to`, but returns while the last batch runs. `catch_up` must follow.
+    pub fn run_ahead_to(&mut self, runner: &mut Runner, step: u64) -> Result<bool> {
         while runner.simulation().step() < step {
-            if !self.report(self.progress.clone()) {
+            if !self.report_progress() {
                 return Ok(false);
             }
-            let started = Instant::now();
-            let steps = runner.run_batch(step - runner.simulation().step())?;
-            let timing = if self.first_batch.steps == 0 { &mut self.first_batch } else { &mut self.later_batches };
+            let (started, left, is_first) =
+                (Instant::now(), step - runner.simulation().step(), self.first_batch.steps == 0);
+            let steps = if is_first { runner.run_batch(left) } else { runner.run_ahead(left) }?;
+            let timing = if is_first { &mut self.first_batch } else { &mut self.later_batches };
             timing.steps += steps;
             timing.time += started.elapsed();
             self.count_steps(steps);
-            if !self.warned && self.last_budget_check.elapsed() > BUDGET_CHECK_INTERVAL {
-                self.check_budget(runner)?;
-            }
+            let budget = runner.simulation().scenario().world.neighbor_budget;
+            self.watch_budget(budget, || runner.request(|simulation, encoder| Ok(simulation.read_counters(encoder))))?;
         }
         Ok(true)
     }
 
-    fn count_steps(&mut self, steps: u64) {
+    /// Waits for the steps that are running, and brings the view up to date.
+    pub fn catch_up(&mut self, runner: &mut Runner) -> Result<()> {
+        let started = Instant::now();
+        runner.catch_up()?;
+        self.later_batches.time += started.elapsed();
+        Ok(())
+    }
+
+    pub fn count_steps(&mut self, steps: u64) {
         if let Event::Steps { done, total } = &mut self.progress {
             *done += steps;
             // No later batch will report the end.
             if done == total {
-                self.report(self.progress.clone());
+                self.report_progress();
             }
         }
     }
 
+    /// Now and then asks for the counters, and warns when they have come. This never waits for the GPU.
+    pub fn watch_budget(&mut self, budget: u32, request: impl FnOnce() -> Result<Readback<Counters>>) -> Result<()> {
+        if let Some(counters) = self.requested.as_mut().and_then(Readback::try_take) {
+            self.requested = None;
+            self.warn_if_over_budget(counters?, budget);
+        }
+        if !self.warned && self.requested.is_none() && self.last_budget_check.elapsed() > BUDGET_CHECK_INTERVAL {
+            (self.requested, self.last_budget_check) = (Some(request()?), Instant::now());
+        }
+        Ok(())
+    }
+
     /// Returns the agent-steps whose neighbors were sampled, and warns the first time that there are any.
     pub fn check_budget(&mut self, runner: &mut Runner) -> Result<u64> {
-        self.last_budget_check = Instant::now();
-        let sampled = runner.counters()?.over_budget;
-        if sampled > 0 && !self.warned {
-            self.warned = true;
-            let budget = runner.simulation().scenario().world.neighbor_budget;
+        let counters = runner.counters()?;
+        self.warn_if_over_budget(counters, runner.simulation().scenario().world.neighbor_budget);
+        Ok(counters.over_budget)
+    }
+
+    pub fn warn_if_over_budget(&mut self, counters: Counters, budget: u32) {
+        if counters.over_budget > 0 && !std::mem::replace(&mut self.warned, true) {
             self.report(Event::Warning(Warning::OverBudget { budget }));
         }
-        Ok(sampled)
     }
 
     /// The mean time of a step, without the first batch if there were others. It is 0 if there were no steps.

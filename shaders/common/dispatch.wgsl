@@ -3,7 +3,7 @@
 @publish import package::generated::dispatch::GROUP_SIZE;
 import package::generated::dispatch::GROUPS_IN_A_ROW;
 
-// Every kernel takes this as its first parameter, named `thread`.
+// Every kernel that reads a uniform takes this as its first parameter, named `thread`.
 struct Thread {
     @builtin(global_invocation_id) id: vec3u,
     @builtin(num_workgroups) groups: vec3u,
@@ -14,3 +14,5 @@ struct Thread {
 fn thread_index(thread: Thread) -> u32 {
     return thread.id.x + thread.id.y * (GROUPS_IN_A_ROW * GROUP_SIZE);
 }
+
+fn group_index(group: vec3u) -> u32 { return group.x + group.y * GROUPS_IN_A_ROW; }

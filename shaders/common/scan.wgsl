@@ -1,38 +1,42 @@
-// An exclusive prefix sum as a tree of serial blocks. It has no barriers, which software adapters run slowly.
+// Turns counts into their exclusive prefix sum, and zeroes the counts for their next use.
+//
+// A workgroup takes one block of four values a thread. Both arrays are padded to whole blocks.
 
-import package::common::dispatch::{GROUP_SIZE, Thread, thread_index};
-import package::generated::scan::BLOCK;
+import package::common::dispatch::group_index;
+import package::common::prefix_sum::{SCAN_THREADS, sum_before};
 
-const QUADS = BLOCK / 4u;
+var<storage, read_write> counts: array<vec4u>;
+var<storage, read_write> starts: array<vec4u>;
+var<storage, read_write> block_sums: array<u32>;
 
-var<storage, read_write> values: array<vec4u>;
-var<storage, read_write> sums: array<u32>;
+var<workgroup> total: atomic<u32>;
 
-fn is_block(block: u32) -> bool { return block < arrayLength(&values) / QUADS; }
+// Workgroups that pad a long dispatch read the last block and write nothing.
+fn quad_of(block: u32, lane: u32) -> u32 { return min(block * SCAN_THREADS + lane, arrayLength(&counts) - 1u); }
 
-fn scan_block(block: u32, before: u32) {
-    var sum = before;
-    for (var quad = block * QUADS; quad < (block + 1u) * QUADS; quad++) {
-        let v = values[quad];
-        values[quad] = sum + vec4u(0u, v.x, v.x + v.y, v.x + v.y + v.z);
-        sum += v.x + v.y + v.z + v.w;
+fn is_block(block: u32) -> bool { return block < arrayLength(&counts) / SCAN_THREADS; }
+
+@compute @workgroup_size(SCAN_THREADS)
+fn sum_blocks(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let block = group_index(group);
+    let four = counts[quad_of(block, lane)];
+    atomicAdd(&total, four.x + four.y + four.z + four.w);
+    workgroupBarrier();
+    if lane == 0u && is_block(block) { block_sums[block] = atomicLoad(&total); }
+}
+
+// Each block adds up the sums before its own, which saves a dispatch.
+@compute @workgroup_size(SCAN_THREADS)
+fn scan_blocks(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let block = group_index(group);
+    var before = 0u;
+    for (var earlier = lane; earlier < block && is_block(block); earlier += SCAN_THREADS) { before += block_sums[earlier]; }
+    atomicAdd(&total, before);
+    let quad = quad_of(block, lane);
+    let four = counts[quad];
+    let start = sum_before(lane, four.x + four.y + four.z + four.w);
+    if is_block(block) {
+        counts[quad] = vec4u(0u);
+        starts[quad] = atomicLoad(&total) + start + vec4u(0u, four.x, four.x + four.y, four.x + four.y + four.z);
     }
-}
-
-@compute @workgroup_size(GROUP_SIZE)
-fn sum_blocks(thread: Thread) {
-    let block = thread_index(thread);
-    if !is_block(block) { return; }
-    var sum = vec4u(0u);
-    for (var quad = block * QUADS; quad < (block + 1u) * QUADS; quad++) { sum += values[quad]; }
-    sums[block] = sum.x + sum.y + sum.z + sum.w;
-}
-
-@compute @workgroup_size(1)
-fn scan_top() { scan_block(0u, 0u); }
-
-@compute @workgroup_size(GROUP_SIZE)
-fn spread_sums(thread: Thread) {
-    let block = thread_index(thread);
-    if is_block(block) { scan_block(block, sums[block]); }
 }

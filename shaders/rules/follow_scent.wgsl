@@ -2,7 +2,7 @@ import package::generated::scenario::FLAT;
 import package::sim::context::level;
 import package::sim::math::{PI, left_of};
 import package::sim::random::direction_from;
-import package::sim::species::{pack_direction, species, unpack_direction};
+import package::sim::species::{pack_direction, params_of, unpack_direction};
 import package::sim::steering::numbers::four_numbers;
 import super::hooks::{Agent, Steering, random, scent_at, silent, toward, unit};
 import super::inputs::{context, params};
@@ -68,7 +68,7 @@ fn steer(me: Agent) -> Steering {
     state.x = 0u;
     if smelling == 0u { return silent(); }
     if strongest < params.memory * peak {
-        state.y = species.steps_to_turn_around - 1u;
+        state.y = params_of(context).steps_to_turn_around - 1u;
         state.z = pack_direction(-me.heading);
         return toward(-me.heading);
     }

@@ -10,14 +10,15 @@ import super::inputs::{context, params};
 var<private> state: vec4u;
 
 fn interval_now(me: Agent) -> u32 {
-    let phase = hash_to_unit(me.id, NOBODY, params.stream).x;
+    let phase = hash_to_unit(context.seed, me.id, NOBODY, params.stream).x;
     return u32(min(time() / params.interval + phase, 4e9));
 }
 
 fn steer(me: Agent) -> Steering {
     let interval = interval_now(me);
     if state.x == interval + 1u { return toward(unit(level(context, unpack_direction(state.y)))); }
-    return toward(direction_from(hash_to_unit(me.id, interval, ~params.stream).xy, context.is_level));
+    let draw = hash_to_unit(context.seed, me.id, interval, ~params.stream);
+    return toward(direction_from(draw.xy, context.is_level));
 }
 
 fn bounced(me: Agent) {

@@ -2,11 +2,13 @@
 
 import package::common::agent::{MARK_ACTIVE, MARK_JUMPED, Triple, from_triple, mark_species, to_triple};
 import package::common::dispatch::{GROUP_SIZE, Thread, thread_index};
-import package::sim::agents::{allowed_velocity, free_position, marks, positions, velocities};
-import package::sim::context::{Context, context_for, level};
+import package::sim::agents::{marks, positions, velocities};
+import package::sim::context::{Context, level};
 import package::sim::math::{NOBODY, unit};
+import package::sim::placement::{allowed_velocity, free_position};
 import package::sim::random::{SPAWN_STREAM, start_stream};
-import package::sim::species::{span_id, species, speed_of};
+import package::sim::span::{member_context, span, span_id};
+import package::sim::species::speed_of;
 
 var<storage> vectors: array<Triple>;
 var<storage> switches: array<u32>;
@@ -14,8 +16,8 @@ var<storage> switches: array<u32>;
 // Its `id` is NOBODY for a thread that has no agent of the species.
 fn claim(thread: Thread) -> Context {
     var id = span_id(thread_index(thread));
-    if id != NOBODY && mark_species(marks[id]) != species.index { id = NOBODY; }
-    return context_for(id, species.on_ground != 0u);
+    if id != NOBODY && mark_species(marks[id]) != span.species { id = NOBODY; }
+    return member_context(0u, id);
 }
 
 @compute @workgroup_size(GROUP_SIZE)
@@ -40,7 +42,7 @@ fn write_velocities(thread: Thread) {
     let keeps_heading = all(unit(wanted) == vec3f(0.0));
     // A resting agent is read as zero, and writing that back must change nothing.
     if keeps_heading && speed_of(held) == 0.0 { return; }
-    velocities[id] = to_triple(allowed_velocity(wanted, unit(select(wanted, held, keeps_heading))));
+    velocities[id] = to_triple(allowed_velocity(context, wanted, unit(select(wanted, held, keeps_heading))));
 }
 
 @compute @workgroup_size(GROUP_SIZE)

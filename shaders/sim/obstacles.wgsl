@@ -1,15 +1,15 @@
 // Rays against obstacles. Each has a thin skin, so that rounding never leaves an agent inside.
 
 import package::generated::obstacles::{BOX, Obstacle, SPHERE};
-import package::generated::scenario::OBSTACLES;
+import package::generated::scenario::{OBSTACLES, OBSTACLE_SLOTS};
 import package::sim::context::{Context, level};
 import package::sim::math::{FAR, NOBODY, UP, unit};
 import package::sim::random::{random_direction, random_point};
 import package::sim::world::{confine, world};
 
-var<uniform> obstacles: array<Obstacle, max(OBSTACLES, 1u)>;
+var<uniform> obstacles: array<Obstacle, OBSTACLE_SLOTS>;
 
-fn obstacle_at(context: Context, index: u32) -> Obstacle { return obstacles[index]; }
+fn obstacle_at(context: Context, index: u32) -> Obstacle { return obstacles[context.world_index * OBSTACLES + index]; }
 
 const MISS = vec2f(FAR, -FAR);
 

@@ -3,38 +3,46 @@
 import package::common::agent::{MARK_ACTIVE, from_triple, mark_species};
 import package::common::dispatch::{GROUP_SIZE, Thread, thread_index};
 import package::generated::edits::{Edit, PLACE, SWITCH_OFF, SWITCH_ON};
-import package::sim::agents::{marks, place, positions, spawn, velocities};
-import package::sim::context::context_for;
+import package::sim::agents::{clear_memory, marks, positions, store_by_id, velocities};
 import package::sim::math::NOBODY;
+import package::sim::placement::{placed, spawned};
 import package::sim::random::{SPAWN_STREAM, start_stream};
-import package::sim::species::{span_id, species};
+import package::sim::span::{id_index, member_context, span, span_id};
 
 var<storage> edits: array<Edit>;
 
 @compute @workgroup_size(GROUP_SIZE)
 fn spawn_all(thread: Thread) {
-    var context = context_for(span_id(thread_index(thread)), species.on_ground != 0u);
-    if context.id != NOBODY { spawn(&context); }
+    var context = member_context(thread.id.z, span_id(thread_index(thread)));
+    if context.id == NOBODY { return; }
+    let body = spawned(&context);
+    store_by_id(context, body);
 }
 
 // Fits the uploaded rows of a spawn file to the species and the world.
 @compute @workgroup_size(GROUP_SIZE)
 fn fit_rows(thread: Thread) {
-    let id = span_id(thread_index(thread));
-    if id == NOBODY { return; }
-    if mark_species(marks[id]) != species.index { return; }
-    var context = context_for(id, species.on_ground != 0u);
+    var context = member_context(thread.id.z, span_id(thread_index(thread)));
+    if context.id == NOBODY { return; }
+    let index = id_index(context);
+    if mark_species(marks[index]) != span.species { return; }
     start_stream(&context, SPAWN_STREAM);
-    place(&context, from_triple(positions[id]), from_triple(velocities[id]), MARK_ACTIVE);
+    let body = placed(&context, from_triple(positions[index]), from_triple(velocities[index]), MARK_ACTIVE);
+    store_by_id(context, body);
 }
 
+// Only a run of one world has a host that edits it.
 @compute @workgroup_size(GROUP_SIZE)
 fn apply_edits(thread: Thread) {
     let edit = edits[thread_index(thread)];
     if edit.changes == 0u { return; }
-    var context = context_for(edit.id, species.on_ground != 0u);
-    start_stream(&context, SPAWN_STREAM);
-    if (edit.changes & PLACE) != 0u { place(&context, edit.position, edit.velocity, marks[edit.id].x & MARK_ACTIVE); }
+    var context = member_context(0u, edit.id);
+    if (edit.changes & PLACE) != 0u {
+        start_stream(&context, SPAWN_STREAM);
+        let body = placed(&context, edit.position, edit.velocity, marks[edit.id].x & MARK_ACTIVE);
+        store_by_id(context, body);
+        clear_memory(context);
+    }
     if (edit.changes & SWITCH_ON) != 0u { marks[edit.id].x |= MARK_ACTIVE; }
     if (edit.changes & SWITCH_OFF) != 0u { marks[edit.id].x &= ~MARK_ACTIVE; }
 }

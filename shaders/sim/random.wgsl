@@ -20,15 +20,15 @@ fn mix_words(v: vec4u) -> vec4u {
 }
 
 // Four uniform numbers in (0, 1) for three words: the PCG-4D hash of Jarzynski and Olano.
-fn hash_to_unit(a: u32, b: u32, c: u32) -> vec4f {
-    let mixed = mix_words(vec4u(a, b, c ^ world.seed.x, world.seed.y) * 1664525u + 1013904223u);
+fn hash_to_unit(seed: vec2u, a: u32, b: u32, c: u32) -> vec4f {
+    let mixed = mix_words(vec4u(a, b, c ^ seed.x, seed.y) * 1664525u + 1013904223u);
     let bits = mix_words(mixed ^ (mixed >> vec4u(16u)));
     return (vec4f(bits >> vec4u(9u)) + 0.5) / 8388608.0;
 }
 
 fn random4(context: ptr<function, Context>) -> vec4f {
     (*context).draw++;
-    return hash_to_unit((*context).id, clock.step.x, (*context).draw + (clock.step.y << 24u));
+    return hash_to_unit((*context).seed, (*context).id, clock.step.x, (*context).draw + (clock.step.y << 24u));
 }
 
 fn random(context: ptr<function, Context>) -> f32 { return random4(context).x; }

@@ -1,19 +1,15 @@
-// What every kernel that runs over one species knows about it.
+// A species' numbers, and what every kernel knows about speeds and headings.
 
-import package::common::agent::{mark_active, mark_fold, mark_species, mark_unfold};
+import package::common::agent::{mark_fold, mark_unfold};
 import package::generated::scenario::FLAT;
 import package::generated::species::{REST_SPEED, SpeciesParams};
-import package::sim::math::NOBODY;
-
-var<uniform> species: SpeciesParams;
+import package::sim::context::Context;
+import package::sim::table::table;
 
 // Bits of a mark that say which conditional emitters are on.
 const FIRST_GATE_BIT = 10u;
 
-// A species' ids lie in one span, which a spawn file may interleave with another species'.
-fn span_id(index: u32) -> u32 { return select(NOBODY, species.first + index, index < species.span); }
-
-fn is_living_member(mark: vec2u) -> bool { return mark_species(mark) == species.index && mark_active(mark); }
+fn params_of(context: Context) -> SpeciesParams { return table[context.row].params; }
 
 fn speed_of(velocity: vec3f) -> f32 {
     let speed = length(velocity);

@@ -1,4 +1,4 @@
-// The world's shape and its clock.
+// The shape and the clock that all worlds of a run share.
 
 import package::generated::scenario::FLAT;
 import package::generated::world::{Clock, World};

@@ -2,10 +2,12 @@
 
 use glam::{IVec3, Vec3, Vec4};
 
+use super::stopwatch::Job;
 use crate::gpu::{
-    CommandList, Dispatch, Groups, Kernels, Region, Scan, WgslStruct, allocate, kernel_shader, wgsl_struct,
+    CommandList, DeviceCaps, Dispatch, Groups, Kernels, Region, Scan, WgslStruct, allocate, kernel_shader, wgsl_struct,
 };
-use crate::scenario::{Boundary, Speed};
+use crate::model::{Behavior, Model, NeighborQuery, Rule, Selection, Target};
+use crate::scenario::Speed;
 use crate::{Agent, Error, Gpu, Readback, Result, Scenario};
 
 wgsl_struct! {
@@ -27,21 +29,35 @@ const BOID_BYTES: u64 = 32;
 impl Flock {
     /// `None` unless the scenario is the one kind of flock that the textbook step runs.
     fn of(scenario: &Scenario) -> Option<Self> {
-        let ([species], world) = (&scenario.species[..], &scenario.world) else { return None };
-        let ([separation, alignment, cohesion], Speed::Constant(speed)) = (&species.rules[..], species.speed) else {
+        let model = Model::new(scenario).ok()?;
+        let ([species], space) = (&model.species[..], model.space) else { return None };
+        let ([first, second, third], Speed::Constant(speed)) = (&species.rules[..], species.speed) else { return None };
+        let (&Behavior::Separation { radius: separation }, Behavior::Alignment, &Behavior::Cohesion { inner, radius }) =
+            (&first.behavior, &second.behavior, &third.behavior)
+        else {
             return None;
         };
-        let number = |rule: &crate::scenario::Rule, key| rule.number(key, &scenario.params).map(|number| number as f32);
-        let (radius, (low, high)) = (number(alignment, "radius")?, world.bounds());
+        let sees_all_within = |rule: &Rule, radius: f64| {
+            let plain = NeighborQuery {
+                target: Target::Species(vec![0]),
+                radius,
+                selection: Selection::All,
+                half_cosine: None,
+            };
+            rule.query == Some(plain) && !rule.priority
+        };
+        let are_plain =
+            sees_all_within(first, separation) && sees_all_within(second, radius) && sees_all_within(third, radius);
+        let has_more = !(model.scents.is_empty() && model.obstacles.is_empty() && model.actors.is_empty());
+        let (radius, low, high) = (radius as f32, space.low, space.high);
         // A flat world is one cell high.
-        let size = (high - low).with_y(if world.is_flat() { radius } else { high.y });
+        let size = (high - low).with_y(if space.is_flat { radius } else { high.y });
         let cells = (size / radius).as_ivec3();
-        let fits = species.rules.iter().map(|rule| &*rule.kind).eq(["separation", "alignment", "cohesion"])
-            && species.rules.iter().all(|rule| rule.keys.keys().all(|key| key == "radius" || key == "inner"))
-            && world.boundary.iter().all(|&boundary| boundary == Boundary::Wrap)
-            && number(cohesion, "radius")? == radius
-            && number(separation, "radius")? <= radius
-            && cells.cmpge(IVec3::new(3, if world.is_flat() { 1 } else { 3 }, 3)).all()
+        let fits = are_plain
+            && !has_more
+            && space.wraps() == [true, !space.is_flat, true]
+            && separation as f32 <= radius
+            && cells.cmpge(IVec3::new(3, if space.is_flat { 1 } else { 3 }, 3)).all()
             && cells.as_dvec3().element_product() < 1e7;
         fits.then_some(Self {
             low,
@@ -49,9 +65,9 @@ impl Flock {
             cells,
             radius,
             agents: species.count,
-            separation: number(separation, "radius")?,
-            inner: number(cohesion, "inner")?,
-            weights: [separation, alignment, cohesion].map(|rule| rule.weight.resolve(&scenario.params) as f32).into(),
+            separation: separation as f32,
+            inner: inner as f32,
+            weights: [first, second, third].map(|rule| rule.weight as f32).into(),
             stride: (speed / scenario.steps_per_second) as f32,
         })
     }
@@ -60,12 +76,36 @@ impl Flock {
 /// Fixed work that can be run again and again.
 pub(super) struct Baseline {
     gpu: Gpu,
-    cleared: Option<wgpu::Buffer>,
     dispatches: Vec<Dispatch>,
     result: wgpu::Buffer,
+    /// What `result` holds before the first step.
+    start: Vec<u8>,
+}
+
+impl Job for Baseline {
+    fn rewind(&mut self) -> Result<()> {
+        self.gpu.queue.write_buffer(&self.result, 0, &self.start);
+        // Like the engine's, its first step finds the agents in id order.
+        let mut encoder = self.gpu.encoder();
+        self.encode(&mut encoder, 1)?;
+        self.gpu.submit(encoder)
+    }
+
+    fn encode(&mut self, encoder: &mut wgpu::CommandEncoder, steps: u32) -> Result<()> {
+        let mut commands = CommandList::default();
+        (0..steps).for_each(|_| commands.run_all(&self.dispatches));
+        commands.encode(&self.gpu.device, encoder, None);
+        Ok(())
+    }
 }
 
 impl Baseline {
+    /// Whether the textbook step runs this scenario on this device.
+    pub fn can_run(gpu: &Gpu, scenario: &Scenario) -> bool {
+        let largest_binding = DeviceCaps::of(&gpu.device).largest_binding();
+        Flock::of(scenario).is_some_and(|flock| u64::from(flock.agents) * BOID_BYTES <= largest_binding)
+    }
+
     /// The textbook flocking step, from these agents.
     pub fn textbook(gpu: &Gpu, scenario: &Scenario, agents: &[Agent]) -> Result<Self> {
         let flock = Flock::of(scenario).ok_or_else(|| {
@@ -77,11 +117,11 @@ impl Baseline {
         let (count, cells) = (agents.len() as u64, flock.cells.element_product() as u32 + 1);
         let (boids, sorted, tickets, starts) = allocate(&gpu.device, |allocator| {
             let [boids, sorted] = ["boids", "sorted boids"].map(|label| allocator.storage(label, count * BOID_BYTES));
-            (boids, sorted, allocator.storage("tickets", count * 4), Scan::new(allocator, "starts", cells))
+            (boids, sorted, allocator.storage("tickets", count * 4), Scan::new(allocator, cells))
         })?;
         let start: Vec<_> =
             agents.iter().map(|it| [it.position, it.velocity.normalize()].map(|v| v.extend(0.0))).collect();
-        gpu.queue.write_buffer(&boids, 0, bytemuck::cast_slice(&start));
+        let start = bytemuck::cast_slice(&start).to_vec();
 
         let rows_up = format!("const ROWS_UP = {};", u32::from(!scenario.world.is_flat()));
         let shader = kernel_shader("bench::textbook").with_module("generated::textbook", Flock::wgsl() + &rows_up);
@@ -92,8 +132,8 @@ impl Baseline {
             ("boids", &boids),
             ("new_sorted", &sorted),
             ("sorted", &sorted),
-            ("counts", starts.values()),
-            ("starts", starts.values()),
+            ("counts", &starts.counts),
+            ("starts", &starts.starts),
             ("tickets", &tickets),
         ];
         let resources = buffers.map(|(name, buffer)| (name, buffer.into()));
@@ -101,7 +141,7 @@ impl Baseline {
         let mut pass = |entry| kernels.dispatch(&shader, entry, &resources, Groups::threads(flock.agents));
         dispatches.insert(0, pass("count")?);
         dispatches.extend([pass("scatter")?, pass("steer")?]);
-        Ok(Self { gpu: gpu.clone(), cleared: Some(starts.values().clone()), dispatches, result: boids })
+        Ok(Self { gpu: gpu.clone(), dispatches, result: boids, start })
     }
 
     /// A kernel that copies that many cells, one to each thread.
@@ -112,17 +152,7 @@ impl Baseline {
         let shader = kernel_shader("bench::copy");
         let resources = [("before", (&before).into()), ("after", (&after).into())];
         let dispatch = Kernels::new(&gpu.device).dispatch(&shader, "copy", &resources, Groups::threads(cells))?;
-        Ok(Self { gpu: gpu.clone(), cleared: None, dispatches: vec![dispatch], result: after })
-    }
-
-    pub fn run(&self, steps: u32) -> Result<()> {
-        let (mut commands, mut encoder) = (CommandList::default(), self.gpu.encoder());
-        for _ in 0..steps {
-            self.cleared.iter().for_each(|buffer| commands.clear(buffer));
-            commands.run_all(&self.dispatches);
-        }
-        commands.encode(&self.gpu.device, &mut encoder, None);
-        self.gpu.submit(encoder)
+        Ok(Self { gpu: gpu.clone(), dispatches: vec![dispatch], result: after, start: Vec::new() })
     }
 
     /// The textbook's agents as position and heading, the heading's fourth number being the neighbors in the last step.
@@ -148,9 +178,9 @@ mod tests {
         for workload in [Workload::Box, Workload::Flat] {
             let scenario = workload.scenario(1500).unwrap();
             let mut runner = Runner::new(&gpu, &scenario).unwrap();
-            let textbook = Baseline::textbook(&gpu, &scenario, &runner.agents().unwrap()).unwrap();
+            let mut textbook = Baseline::textbook(&gpu, &scenario, &runner.agents().unwrap()).unwrap();
             let neighbors = runner.metrics().unwrap()[0].mean_neighbors;
-            textbook.run(1).unwrap();
+            textbook.rewind().unwrap();
             runner.run(1).unwrap();
 
             let boids = textbook.boids().unwrap();

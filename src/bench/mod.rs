@@ -4,6 +4,7 @@ mod baselines;
 mod ladder;
 mod measure;
 mod ratios;
+mod stopwatch;
 mod workloads;
 
 pub(crate) use ladder::{Ladder, climb};

@@ -3,14 +3,16 @@
 use serde::Serialize;
 
 use super::baselines::Baseline;
-use super::measure::{Stopwatch, census};
+use super::measure::census;
+use super::stopwatch::{Job, PackedRuns, Stopwatch};
 use super::workloads::{self, RADIUS, Workload};
 use crate::scenario::Rule;
-use crate::{Gpu, Records, Result, Runner, Scenario, Simulation};
+use crate::{Gpu, Result, Runner, Scenario};
 
 /// How many there are.
-pub(crate) const RATIOS: u64 = 13;
-const ROUNDS: u32 = 16;
+pub(crate) const RATIOS: u64 = 12;
+const ROUNDS: u32 = 9;
+const SWEEP_RUNS: u32 = 256;
 const BOX_AGENTS: u32 = 200_000;
 const FLAT_AGENTS: u32 = 80_000;
 const FIELD_CELLS: u32 = 128;
@@ -27,6 +29,7 @@ pub(crate) struct Ratio {
 
 enum Side {
     Engine(Box<Runner>),
+    Packed(Box<PackedRuns>),
     Baseline(Baseline),
 }
 
@@ -34,28 +37,36 @@ enum Side {
 type Sides<'a> = dyn Fn() -> Result<[Side; 2]> + 'a;
 
 impl Side {
-    fn stopwatch(&mut self) -> Result<Stopwatch<'_>> {
+    fn job(&mut self) -> &mut dyn Job {
         match self {
-            Self::Engine(runner) => Stopwatch::of_runner(runner),
-            Self::Baseline(baseline) => Stopwatch::new(|steps| baseline.run(steps)),
+            Self::Engine(runner) => &mut **runner,
+            Self::Packed(runs) => &mut **runs,
+            Self::Baseline(baseline) => baseline,
         }
     }
 
-    fn over_budget(&mut self) -> Result<u64> {
+    fn over_budget(&mut self, gpu: &Gpu) -> Result<u64> {
         match self {
             Self::Engine(runner) => Ok(runner.counters()?.over_budget),
+            Self::Packed(runs) => {
+                let mut encoder = gpu.encoder();
+                let counters = runs.ensemble.read_counters(&mut encoder);
+                gpu.submit(encoder)?;
+                Ok(gpu.take(counters)?.over_budget)
+            }
             Self::Baseline(_) => Ok(0),
         }
     }
 }
 
-fn race(name: &str, mut first: Side, mut second: Side) -> Result<Ratio> {
-    let mut watches = [first.stopwatch()?, second.stopwatch()?];
+fn race(gpu: &Gpu, name: &str, mut first: Side, mut second: Side) -> Result<Ratio> {
+    let mut watches = [Stopwatch::new(gpu, first.job())?, Stopwatch::new(gpu, second.job())?];
+    watches.iter_mut().for_each(Stopwatch::forget_samples);
     for _ in 0..ROUNDS {
         watches.iter_mut().try_for_each(Stopwatch::sample)?;
     }
-    let of = watches.map(|watch| watch.best());
-    let over_budget = first.over_budget()? + second.over_budget()?;
+    let of = watches.map(|watch| watch.median());
+    let over_budget = first.over_budget(gpu)? + second.over_budget(gpu)?;
     Ok(Ratio { name: name.to_owned(), ratio: of[0] / of[1], of, unit: "ms", over_budget })
 }
 
@@ -70,26 +81,22 @@ fn custom_alignment() -> Scenario {
 pub(crate) fn ratios(gpu: &Gpu, wanted: &str, mut report: impl FnMut(&Ratio)) -> Result<Vec<Ratio>> {
     let engine = |scenario: Scenario| Runner::new(gpu, &scenario).map(|runner| Side::Engine(Box::new(runner)));
     let even = |agents| engine(Workload::Box.scenario(agents)?);
-    let against_textbook = |workload: Workload, agents, records: Option<Records>| {
+    let against_textbook = |workload: Workload, agents| {
         let scenario = workload.scenario(agents)?;
-        let mut runner = match records {
-            Some(records) => {
-                Runner::from_simulation(gpu, Simulation::with_records(&gpu.device, &gpu.queue, &scenario, records)?)
-            }
-            None => Runner::new(gpu, &scenario)?,
-        };
+        let mut runner = Runner::new(gpu, &scenario)?;
         Ok([Side::Baseline(Baseline::textbook(gpu, &scenario, &runner.agents()?)?), Side::Engine(Box::new(runner))])
     };
+    let packed = || Result::<_>::Ok(Side::Packed(Box::new(PackedRuns::new(gpu, workloads::vicsek_runs(SWEEP_RUNS)?)?)));
     let nearest = |radius| engine(workloads::nearest_seven(BOX_AGENTS, radius));
     let alignment =
         || workloads::box_with(BOX_AGENTS, vec![Rule::new("alignment").with("radius", RADIUS).weight(0.05)]);
     let copy = || Baseline::copy(gpu, FIELD_CELLS.pow(3)).map(Side::Baseline);
-    let (buffer, texture) = (Some(Records::Buffer), Some(Records::Texture));
-    let races: [(&str, &Sides<'_>); 11] = [
-        ("textbook / engine, box, records in a texture", &|| against_textbook(Workload::Box, BOX_AGENTS, texture)),
-        ("textbook / engine, box, records in a buffer", &|| against_textbook(Workload::Box, BOX_AGENTS, buffer)),
-        ("textbook / engine, flat, records in a texture", &|| against_textbook(Workload::Flat, FLAT_AGENTS, texture)),
-        ("textbook / engine, flat, records in a buffer", &|| against_textbook(Workload::Flat, FLAT_AGENTS, buffer)),
+    let races: [(&str, &Sides<'_>); 10] = [
+        ("textbook / engine, box", &|| against_textbook(Workload::Box, BOX_AGENTS)),
+        ("textbook / engine, flat", &|| against_textbook(Workload::Flat, FLAT_AGENTS)),
+        ("sweep of 256 worlds / one with their agents", &|| {
+            Ok([packed()?, engine(workloads::one_wide_vicsek(SWEEP_RUNS)?)?])
+        }),
         ("200,000 / 20,000 agents", &|| Ok([even(BOX_AGENTS)?, even(BOX_AGENTS / 10)?])),
         ("2,000,000 / 200,000 agents", &|| Ok([even(10 * BOX_AGENTS)?, even(BOX_AGENTS)?])),
         ("40,000 / 10,000 agents in one spot", &|| {
@@ -108,7 +115,7 @@ pub(crate) fn ratios(gpu: &Gpu, wanted: &str, mut report: impl FnMut(&Ratio)) ->
     };
     for (name, sides) in races.into_iter().filter(|(name, _)| name.contains(wanted)) {
         let [first, second] = sides()?;
-        keep(race(name, first, second)?);
+        keep(race(gpu, name, first, second)?);
     }
     let mut runner = Runner::new(gpu, &Workload::Box.scenario(BOX_AGENTS)?)?;
     let [neighbors, candidates] = census(&mut runner)?;

@@ -61,6 +61,23 @@ pub(super) fn bare_field(cells: u32) -> Scenario {
     Scenario { scents: vec![scent], ..wrapped(&[cells.into(); 3], Vec::new()) }
 }
 
+/// Runs of `vicsek` with noises from order to disorder, and a seed each.
+pub(super) fn vicsek_runs(runs: u32) -> Result<Vec<Scenario>> {
+    let mut scenarios = vec![Scenario::built_in("vicsek")?; runs as usize];
+    for (scenario, run) in scenarios.iter_mut().zip(0..) {
+        (scenario.seed, scenario.species[0].noise) = (run, 15.0 + 20.0 * (run % 16) as f64);
+    }
+    Ok(scenarios)
+}
+
+/// One world of `vicsek` with the agents of that many runs, as densely.
+pub(super) fn one_wide_vicsek(runs: u32) -> Result<Scenario> {
+    let mut scenario = Scenario::built_in("vicsek")?;
+    scenario.species[0].count *= runs;
+    scenario.world.size.iter_mut().for_each(|side| *side *= f64::from(runs).sqrt());
+    Ok(scenario)
+}
+
 impl Workload {
     pub const ALL: [Self; 6] = [Self::Box, Self::Flat, Self::Clumped, Self::Nearest, Self::Scent, Self::Drawing];
 

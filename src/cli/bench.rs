@@ -8,6 +8,7 @@ use super::options::ScenarioOptions;
 use super::values::{positive, within};
 use super::{console, interrupt};
 use crate::bench::{self, Ladder, Ratio, Row};
+use crate::gpu::Work;
 use crate::{Error, Gpu, Result, Runner};
 
 const EXAMPLES: &str = "\
@@ -55,7 +56,7 @@ impl Args {
                 let row = if self.textbook {
                     bench::measure_textbook(&gpu, &scenario, name, self.steps)?
                 } else {
-                    bench::measure(&mut Runner::new(&gpu, &scenario)?, name, self.steps)?
+                    bench::measure(Runner::new(&gpu, &scenario)?, name, self.steps)?
                 };
                 (json!(row), table(&[row]))
             }
@@ -95,28 +96,47 @@ impl Args {
 
 fn table(rows: &[Row]) -> String {
     let width = rows.iter().map(|row| row.name.chars().count()).max().unwrap_or_default();
-    let line = |name: &str, [agents, ms, rate, neighbors, candidates, memory, sampled, passes]: [&str; 8]| {
-        format!(
-            "{name:width$} {agents:>9} {ms:>9} {rate:>13} {neighbors:>9} {candidates:>10} {memory:>8} {sampled:>11}  {passes}\n"
-        )
+    let header = [
+        "agents",
+        "median ms",
+        "best ms",
+        "textbook",
+        "agent-steps/s",
+        "neighbors",
+        "candidates",
+        "MiB",
+        "over budget",
+        "dispatches",
+        "passes",
+        "copies",
+        "clears",
+    ];
+    let line = |name: &str, cells: [&str; 13], times: &str| {
+        let columns = cells.iter().zip(header).map(|(cell, title)| format!(" {cell:>0$}", title.len().max(9)));
+        format!("{name:width$}{}  {times}\n", columns.collect::<String>())
     };
-    let header = ["agents", "ms/step", "agent-steps/s", "neighbors", "candidates", "MiB", "over budget", "passes (ms)"];
-    let mut table = line("", header);
+    let mut table = line("", header, "ms by stage");
     for row in rows {
         let figure = |number: Option<f64>| number.map_or("-".to_owned(), |number| format!("{number:.1}"));
         let bytes = row.memory_bytes.map(|bytes| bytes + row.scent_bytes.unwrap_or_default());
         let passes = row.passes.iter().map(|(name, ms)| format!("{name} {:.2}", ms.as_f64().unwrap_or_default()));
+        let count = |of: fn(Work) -> u32| row.work.map_or("-".to_owned(), |work| of(work).to_string());
         let cells = [
             row.agents.to_string(),
             format!("{:.3}", row.ms_per_step),
+            format!("{:.3}", row.best_ms_per_step),
+            row.textbook_ms_per_step.map_or("-".to_owned(), |ms| format!("{ms:.3}")),
             format!("{:.2} M", row.agent_steps_per_second / 1e6),
             figure(row.neighbors),
             figure(row.candidates),
             figure(bytes.map(|bytes| bytes as f64 / f64::from(1 << 20))),
             row.over_budget.to_string(),
-            passes.collect::<Vec<_>>().join(", "),
+            count(|work| work.dispatches),
+            count(|work| work.compute_passes),
+            count(|work| work.copies),
+            count(|work| work.clears),
         ];
-        table += &line(&row.name, cells.each_ref().map(String::as_str));
+        table += &line(&row.name, cells.each_ref().map(String::as_str), &passes.collect::<Vec<_>>().join(", "));
     }
     table
 }

@@ -32,6 +32,9 @@ pub(super) struct Args {
     /// Average over every Kth step, counted back from the last
     #[arg(long, value_name = "K", default_value = "1", value_parser = values::positive)]
     every: u64,
+    /// Run at most N runs at once; by default, what suits the adapter
+    #[arg(long, value_name = "N", value_parser = values::positive, allow_negative_numbers = true)]
+    batch: Option<u64>,
     /// The CSV
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
@@ -49,6 +52,7 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let mut builder = Plan::builder(self.options.load(&self.scenario)?, self.steps);
         builder.naming = FLAGS;
+        builder = self.batch.into_iter().fold(builder, PlanBuilder::batch);
         let plan =
             self.vary.iter().cloned().fold(builder, PlanBuilder::axis).seeds(self.seeds).every(self.every).build()?;
         let (done, total) = if self.merge.is_empty() {

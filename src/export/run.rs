@@ -22,7 +22,8 @@ pub struct RunSummary {
     pub agents: usize,
     /// The [`state_hash`] of the last step.
     pub hash: String,
-    /// The mean time of a step, without the outputs and without the first step, in which drivers compile.
+    /// The mean time that it waited for a step, without the first, in which drivers compile. Files are written while
+    /// the GPU works on, so time a run without any.
     pub ms_per_step: f64,
     /// The agent-steps since step 0 whose neighbors were sampled. 0 means that the run was exact.
     pub over_budget: u64,
@@ -77,17 +78,9 @@ impl<'a> PreparedRun<'a> {
     pub fn run(self, runner: &mut Runner, mut callback: impl FnMut(Event) -> ControlFlow<()>) -> Result<RunSummary> {
         let Self { mut files, steps, last_step } = self;
         let mut stepper = Stepper::new(steps, &mut callback);
-        files.sample(runner)?;
-        while runner.simulation().step() < last_step {
-            let next = files.next_due(runner.simulation().step()).min(last_step);
-            if !stepper.run_to(runner, next)? {
-                break;
-            }
-            files.sample(runner)?;
-            if next < last_step {
-                files.save_if_due(runner)?;
-            }
-        }
+        let stepped = step_and_sample(&mut files, runner, &mut stepper, last_step);
+        // The caller keeps the runner, so its view must be up to date also after an error.
+        stepped.and(stepper.catch_up(runner))?;
         let (step, agents) = (runner.simulation().step(), runner.agents()?);
         if let Some(warning) = files.leftovers(step) {
             stepper.report(Event::Warning(warning));
@@ -102,6 +95,26 @@ impl<'a> PreparedRun<'a> {
             over_budget: stepper.check_budget(runner)?,
         })
     }
+}
+
+fn step_and_sample(
+    files: &mut RunFiles<'_>,
+    runner: &mut Runner,
+    stepper: &mut Stepper<'_>,
+    last_step: u64,
+) -> Result<()> {
+    files.sample(runner)?;
+    while runner.simulation().step() < last_step {
+        let next = files.next_due(runner.simulation().step()).min(last_step);
+        if !stepper.run_ahead_to(runner, next)? {
+            break;
+        }
+        files.sample(runner)?;
+        if next < last_step {
+            files.save_if_due(runner)?;
+        }
+    }
+    Ok(())
 }
 
 #[cfg(test)]

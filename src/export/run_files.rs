@@ -1,5 +1,6 @@
 //! The files of a run. They are started before its first step, streamed during it and renamed after its last.
 
+use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
@@ -9,7 +10,16 @@ use super::outputs::Outputs;
 use super::sequence::FileSequence;
 use super::{npy, ply, table};
 use crate::progress::Warning;
-use crate::{Agent, Result, Runner, Scenario};
+use crate::{Agent, Metrics, Readback, Result, Runner, Scenario, Simulation};
+
+/// With this many on their way, the oldest has always come, so reading it does not drain the GPU.
+const SAMPLES_UNDER_WAY: usize = 2;
+
+struct Sample {
+    step: u64,
+    metrics: Option<Readback<Vec<Metrics>>>,
+    agents: Option<Readback<Vec<Agent>>>,
+}
 
 pub(super) struct RunFiles<'a> {
     outputs: &'a Outputs,
@@ -20,6 +30,8 @@ pub(super) struct RunFiles<'a> {
     clouds: Option<FileSequence>,
     /// The trajectory's shape if the run reaches its last step.
     planned_shape: [u64; 3],
+    requested: VecDeque<Sample>,
+    /// Those that are written.
     samples: u64,
 }
 
@@ -46,6 +58,7 @@ impl<'a> RunFiles<'a> {
             trajectory: create(&outputs.trajectory)?,
             clouds: outputs.ply.as_deref().map(create_clouds).transpose()?,
             planned_shape,
+            requested: VecDeque::new(),
             samples: 0,
         };
         if let Some(file) = &mut files.metrics {
@@ -65,37 +78,50 @@ impl<'a> RunFiles<'a> {
         steps.min().unwrap_or(u64::MAX)
     }
 
-    /// Adds the current step to the series, if it is a multiple of `every`.
+    /// Asks for the current step's sample, if it is a multiple of `every`, and writes an earlier one that has come.
     pub fn sample(&mut self, runner: &mut Runner) -> Result<()> {
         let step = runner.simulation().step();
         if !step.is_multiple_of(self.outputs.every) {
             return Ok(());
         }
-        self.samples += 1;
-        if let Some(file) = &mut self.metrics {
-            let metrics = runner.metrics()?;
-            file.append(|out| table::encode_metrics(out, runner.simulation().scenario(), &metrics))?;
-        }
-        if self.trajectory.is_none() && self.clouds.is_none() {
-            return Ok(());
-        }
-        let agents = runner.agents()?;
-        let scenario = runner.simulation().scenario();
-        if let Some(file) = &mut self.trajectory {
-            let mut positions = agents.iter().map(|agent| scenario.world.to_scenario(agent.position));
-            file.append(|out| positions.try_for_each(|position| npy::encode_floats(out, &position)))?;
-        }
-        if let Some(clouds) = &self.clouds {
-            write_atomically(&clouds.path(step / self.outputs.every), |out| ply::encode(out, scenario, step, &agents))?;
+        let needs_agents = self.trajectory.is_some() || self.clouds.is_some();
+        let metrics = self.metrics.is_some().then(|| runner.request(Simulation::read_metrics)).transpose()?;
+        let read_agents = || runner.request(|simulation, encoder| Ok(simulation.read_agents(encoder)));
+        let agents = needs_agents.then(read_agents).transpose()?;
+        self.requested.push_back(Sample { step, metrics, agents });
+        self.write_samples(runner, SAMPLES_UNDER_WAY)
+    }
+
+    /// Writes the oldest samples, until only that many are left.
+    fn write_samples(&mut self, runner: &Runner, left: usize) -> Result<()> {
+        let (gpu, scenario) = (runner.gpu(), runner.simulation().scenario());
+        let due = self.requested.len().saturating_sub(left);
+        for Sample { step, metrics, agents } in self.requested.drain(..due) {
+            self.samples += 1;
+            if let (Some(file), Some(metrics)) = (&mut self.metrics, metrics) {
+                let metrics = gpu.take(metrics)?;
+                file.append(|out| table::encode_metrics(out, scenario, &metrics))?;
+            }
+            let Some(agents) = agents.map(|agents| gpu.take(agents)).transpose()? else { continue };
+            if let Some(file) = &mut self.trajectory {
+                let mut positions = agents.iter().map(|agent| scenario.world.to_scenario(agent.position));
+                file.append(|out| positions.try_for_each(|position| npy::encode_floats(out, &position)))?;
+            }
+            if let Some(clouds) = &self.clouds {
+                write_atomically(&clouds.path(step / self.outputs.every), |out| {
+                    ply::encode(out, scenario, step, &agents)
+                })?;
+            }
         }
         Ok(())
     }
 
-    pub fn save_if_due(&self, runner: &mut Runner) -> Result<()> {
-        match self.outputs.save_every {
-            Some(interval) if runner.simulation().step().is_multiple_of(interval) => self.save(runner),
-            _ => Ok(()),
+    pub fn save_if_due(&mut self, runner: &mut Runner) -> Result<()> {
+        if self.outputs.save_every.is_some_and(|interval| runner.simulation().step().is_multiple_of(interval)) {
+            self.write_samples(runner, 0)?;
+            self.save(runner)?;
         }
+        Ok(())
     }
 
     fn save(&self, runner: &mut Runner) -> Result<()> {
@@ -108,7 +134,8 @@ impl<'a> RunFiles<'a> {
     }
 
     /// Writes the last state and gives each file its name. If one file fails, the others are still written.
-    pub fn finish(self, runner: &mut Runner, agents: &[Agent]) -> Result<()> {
+    pub fn finish(mut self, runner: &mut Runner, agents: &[Agent]) -> Result<()> {
+        self.write_samples(runner, 0)?;
         let mut results = vec![self.save(runner)];
         results.extend(self.metrics.map(AtomicFile::commit));
         results.extend(self.trajectory.map(|file| {

@@ -1,6 +1,16 @@
 //! What a device can do, decided once.
 
 use super::mesa::MesaFaults;
+use crate::error::{Error, Result};
+
+const TUNING_VARIABLE: &str = "DRIFTWING_TUNING";
+
+/// The kind of adapter that kernels are chosen for. The two reward opposite things.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tuning {
+    Gpu,
+    Software,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct DeviceCaps {
@@ -14,11 +24,18 @@ pub(crate) struct DeviceCaps {
 impl DeviceCaps {
     pub fn of(device: &wgpu::Device) -> Self {
         let info = device.adapter_info();
-        Self {
-            limits: device.limits(),
-            is_software: info.device_type == wgpu::DeviceType::Cpu,
-            mesa: MesaFaults::of(&info.name, info.backend, &info.driver_info),
-            name: info.name,
+        let mesa = MesaFaults::of(&info.name, info.backend, &info.driver_info);
+        let is_software = info.device_type == wgpu::DeviceType::Cpu || mesa.limits_loops;
+        Self { limits: device.limits(), is_software, mesa, name: info.name }
+    }
+
+    /// The adapter's own kind, unless the environment asks for one.
+    pub fn tuning(&self) -> Result<Tuning> {
+        match std::env::var_os(TUNING_VARIABLE).unwrap_or_default().to_string_lossy().as_ref() {
+            "" if self.is_software => Ok(Tuning::Software),
+            "" | "gpu" => Ok(Tuning::Gpu),
+            "software" => Ok(Tuning::Software),
+            other => Err(Error::input(format!("{TUNING_VARIABLE} must be `gpu` or `software`, not {other:?}"))),
         }
     }
 

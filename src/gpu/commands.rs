@@ -4,7 +4,7 @@
 //! of one submission travel here, as encoded copies.
 
 use super::buffer::filled;
-use super::kernel::{Dispatch, Groups};
+use super::kernel::Dispatch;
 use super::timer::Timer;
 
 const STAGING_BYTES: usize = 16 << 20;
@@ -17,6 +17,17 @@ enum Command {
     Mark(&'static str),
 }
 
+/// Commands, counted as they are encoded.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+pub(crate) struct Work {
+    pub dispatches: u32,
+    /// A list cannot hold an indirect dispatch, whose validation by wgpu costs more than a small kernel.
+    pub indirect: u32,
+    pub compute_passes: u32,
+    pub copies: u32,
+    pub clears: u32,
+}
+
 #[derive(Default)]
 pub(crate) struct CommandList {
     commands: Vec<Command>,
@@ -25,7 +36,7 @@ pub(crate) struct CommandList {
 
 impl CommandList {
     pub fn run(&mut self, dispatch: &Dispatch) {
-        if !matches!(dispatch.groups, Groups::Direct(groups) if groups.contains(&0)) {
+        if !dispatch.groups.0.contains(&0) {
             self.commands.push(Command::Run(dispatch.clone()));
         }
     }
@@ -62,7 +73,13 @@ impl CommandList {
     }
 
     /// Encodes all the work and leaves the list empty.
-    pub fn encode(&mut self, device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder, mut timer: Option<&mut Timer>) {
+    pub fn encode(
+        &mut self,
+        device: &wgpu::Device,
+        encoder: &mut wgpu::CommandEncoder,
+        mut timer: Option<&mut Timer>,
+    ) -> Work {
+        let mut work = Work::default();
         let usage = wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::MAP_WRITE;
         let pages: Vec<_> = self.pages.drain(..).map(|page| filled(device, "staging", &page, usage)).collect();
         let timed = timer.is_some();
@@ -72,16 +89,22 @@ impl CommandList {
                 Command::Run(first) => {
                     let descriptor = wgpu::ComputePassDescriptor { label: Some("driftwing"), timestamp_writes: None };
                     let mut pass = encoder.begin_compute_pass(&descriptor);
-                    run(&mut pass, &first);
+                    work.compute_passes += 1;
+                    run(&mut pass, &first, &mut work);
                     while let Some(Command::Run(next)) = commands.next_if(|next| matches!(next, Command::Run(_))) {
-                        run(&mut pass, &next);
+                        run(&mut pass, &next, &mut work);
                     }
                 }
                 Command::Write { page, from, bytes, to, offset } => {
+                    work.copies += 1;
                     encoder.copy_buffer_to_buffer(&pages[page], from, &to, offset, bytes);
                 }
-                Command::Clear(buffer) => encoder.clear_buffer(&buffer, 0, None),
+                Command::Clear(buffer) => {
+                    work.clears += 1;
+                    encoder.clear_buffer(&buffer, 0, None);
+                }
                 Command::CopyToTexture { from, row_bytes, to } => {
+                    work.copies += 1;
                     let (bytes_per_row, rows_per_image) = (Some(row_bytes), Some(to.height()));
                     let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image };
                     let source = wgpu::TexelCopyBufferInfo { buffer: &from, layout };
@@ -90,14 +113,14 @@ impl CommandList {
                 Command::Mark(name) => timer.iter_mut().for_each(|timer| timer.mark(encoder, name)),
             }
         }
+        work
     }
 }
 
-fn run(pass: &mut wgpu::ComputePass<'_>, dispatch: &Dispatch) {
+fn run(pass: &mut wgpu::ComputePass<'_>, dispatch: &Dispatch, work: &mut Work) {
+    work.dispatches += 1;
     pass.set_pipeline(&dispatch.pipeline);
     pass.set_bind_group(0, &dispatch.bindings, &[]);
-    match &dispatch.groups {
-        Groups::Direct([x, y, z]) => pass.dispatch_workgroups(*x, *y, *z),
-        Groups::Indirect(buffer, offset) => pass.dispatch_workgroups_indirect(buffer, *offset),
-    }
+    let [x, y, z] = dispatch.groups.0;
+    pass.dispatch_workgroups(x, y, z);
 }

@@ -168,8 +168,12 @@ impl Gpu {
         std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.device.poll(wait)))
     }
 
-    /// Waits for a readback whose encoder has been submitted.
+    /// Waits for a readback whose encoder has been submitted. One that has arrived waits for no other work.
     pub fn take<T>(&self, mut readback: Readback<T>) -> Result<T> {
+        self.check()?;
+        if let Some(result) = readback.try_take() {
+            return result;
+        }
         for _ in 0..DELIVERY_MILLISECONDS {
             self.wait()?;
             if let Some(result) = readback.try_take() {

@@ -13,7 +13,7 @@ use super::wgsl_struct::wgsl_constants;
 use crate::error::{Error, Result};
 
 pub(crate) const GROUP_SIZE: u32 = 64;
-const MOST_GROUPS_ALONG_AN_AXIS: u32 = 65_535;
+pub(crate) const MOST_GROUPS_ALONG_AN_AXIS: u32 = 65_535;
 /// Short, because a dispatch is padded to whole rows.
 const GROUPS_IN_A_ROW: u32 = 1024;
 
@@ -22,13 +22,9 @@ pub(crate) fn kernel_shader(root: &str) -> Shader {
     Shader::new(root).with_module("generated::dispatch", wgsl_constants!(GROUP_SIZE, GROUPS_IN_A_ROW))
 }
 
-/// How many workgroups run.
-#[derive(Clone)]
-pub(crate) enum Groups {
-    Direct([u32; 3]),
-    /// As this buffer says at this offset.
-    Indirect(wgpu::Buffer, u64),
-}
+/// How many workgroups run along x, y and z.
+#[derive(Clone, Copy)]
+pub(crate) struct Groups(pub [u32; 3]);
 
 impl Groups {
     /// Enough for that many threads of `thread_index`.
@@ -38,16 +34,14 @@ impl Groups {
 
     /// That many threads in each of several layers along z.
     pub fn layers(count: u32, layers: u32) -> Self {
-        let [x, y] = Self::plane(count.div_ceil(GROUP_SIZE));
-        Self::Direct([x, y, layers])
+        let Self([x, y, _]) = Self::numbered(count.div_ceil(GROUP_SIZE));
+        Self([x, y, layers])
     }
 
-    fn plane(groups: u32) -> [u32; 2] {
-        if groups <= MOST_GROUPS_ALONG_AN_AXIS {
-            [groups, 1]
-        } else {
-            [GROUPS_IN_A_ROW, groups.div_ceil(GROUPS_IN_A_ROW)]
-        }
+    /// At least that many workgroups of `group_index`.
+    pub fn numbered(groups: u32) -> Self {
+        let is_long = groups > MOST_GROUPS_ALONG_AN_AXIS;
+        Self(if is_long { [GROUPS_IN_A_ROW, groups.div_ceil(GROUPS_IN_A_ROW), 1] } else { [groups, 1, 1] })
     }
 }
 
@@ -95,7 +89,7 @@ impl Kernels {
     /// A small buffer of numbers for kernels to read.
     pub fn constants(&self, label: &str, bytes: &[u8]) -> wgpu::Buffer {
         use wgpu::BufferUsages as Usage;
-        filled(&self.device, label, bytes, Usage::UNIFORM | Usage::STORAGE | Usage::INDIRECT | Usage::COPY_DST)
+        filled(&self.device, label, bytes, Usage::UNIFORM | Usage::STORAGE | Usage::COPY_DST)
     }
 
     /// Binds each variable that `entry` uses to the resource of its name.
@@ -129,7 +123,9 @@ impl Kernels {
 
     fn compile(&self, shader: &Shader, entry: &str, wgsl: &str) -> Result<Kernel> {
         let compiled = scoped_now(&self.device, || {
-            let program = Program::from_wgsl(&self.device, shader, wgsl)?;
+            // Mesa's software drivers need the guard as a second exit from each loop.
+            let guards_loops = shader.has_user_code || self.caps.is_software;
+            let program = Program::from_wgsl(&self.device, shader, wgsl, guards_loops)?;
             Ok(Kernel { pipeline: program.compute_pipeline(entry), program })
         });
         compiled.map_err(|error| Error::Unsupported(format!("this adapter cannot run the {entry} kernel: {error}")))

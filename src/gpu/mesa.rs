@@ -36,6 +36,11 @@ impl MesaFaults {
 /// `entry` copies each uniform to a private variable, through a branch that the driver cannot predict. Arrays are
 /// too large to copy, so a zero from that branch is added to every index into them.
 pub(super) fn hide_uniforms(mut kernel: TranslationUnit, entry: &str) -> String {
+    let signature = format!("fn {entry}(thread: ");
+    // Only `thread` has the number that the branch needs, and a kernel without it reads no uniform.
+    if !kernel.to_string().contains(&signature) {
+        return kernel.to_string();
+    }
     let (mut declarations, mut copies, mut blanks) = (String::new(), String::new(), String::new());
     let mut arrays = Vec::new();
     for variable in resources(&mut kernel) {
@@ -55,7 +60,7 @@ pub(super) fn hide_uniforms(mut kernel: TranslationUnit, entry: &str) -> String 
         variable.ident = bound.into();
     }
     let mut wgsl = arrays.iter().fold(kernel.to_string(), |wgsl, array| offset_indices(&wgsl, array));
-    if let Some(body) = wgsl.find(&format!("fn {entry}(thread: ")).and_then(|at| Some(at + wgsl[at..].find('{')?)) {
+    if let Some(body) = wgsl.find(&signature).and_then(|at| Some(at + wgsl[at..].find('{')?)) {
         wgsl.insert_str(body + 1, &format!("{copies}if thread.groups.x == 0u {{ {blanks}hidden__zero = 1u; }}"));
     }
     format!("{wgsl}\n{declarations}var<private> hidden__zero: u32;\n")

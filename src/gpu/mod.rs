@@ -19,11 +19,11 @@ pub(crate) mod wgsl_struct;
 #[cfg(feature = "render")]
 pub(crate) use buffer::filled;
 pub(crate) use buffer::{Allocator, allocate};
-pub(crate) use caps::DeviceCaps;
-pub(crate) use commands::CommandList;
+pub(crate) use caps::{DeviceCaps, Tuning};
+pub(crate) use commands::{CommandList, Work};
 pub use device::Gpu;
-pub(crate) use error_scope::{block_on, scoped, scoped_now};
-pub(crate) use kernel::{Dispatch, Groups, Kernels, kernel_shader};
+pub(crate) use error_scope::{block_on, scoped};
+pub(crate) use kernel::{Dispatch, Groups, Kernels, MOST_GROUPS_ALONG_AN_AXIS, kernel_shader};
 pub(crate) use program::{Program, Resource};
 pub use readback::Readback;
 pub(crate) use readback::Region;

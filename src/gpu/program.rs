@@ -49,10 +49,10 @@ impl Program {
     /// Links these entry points of a shader.
     #[cfg(feature = "render")]
     pub fn new(device: &wgpu::Device, shader: &Shader, entries: &[&str]) -> Result<Self> {
-        Self::from_wgsl(device, shader, &shader.link(entries)?.to_string())
+        Self::from_wgsl(device, shader, &shader.link(entries)?.to_string(), true)
     }
 
-    pub(super) fn from_wgsl(device: &wgpu::Device, shader: &Shader, wgsl: &str) -> Result<Self> {
+    pub(super) fn from_wgsl(device: &wgpu::Device, shader: &Shader, wgsl: &str, guards_loops: bool) -> Result<Self> {
         let name = shader.name().to_owned();
         let (module, info) = validate(wgsl).map_err(|error| {
             let line = error.lines.first().and_then(|line| wgsl.lines().nth(line - 1)).unwrap_or_default();
@@ -69,7 +69,7 @@ impl Program {
             immediate_size: 0,
         });
         let source = wgpu::ShaderSource::Wgsl(wgsl.into());
-        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+        let module = create_module(device, wgpu::ShaderModuleDescriptor { label, source }, guards_loops);
         Ok(Self { device: device.clone(), name, module, layout, group_layout, variables })
     }
 
@@ -101,6 +101,21 @@ impl Program {
             entries: &entries.collect::<Result<Vec<_>>>()?,
         }))
     }
+}
+
+/// wgpu adds a counter to every loop, because some compilers take an endless loop as leave to drop bounds checks.
+#[expect(unsafe_code)]
+fn create_module(
+    device: &wgpu::Device,
+    module: wgpu::ShaderModuleDescriptor<'_>,
+    guards_loops: bool,
+) -> wgpu::ShaderModule {
+    let checks =
+        wgpu::ShaderRuntimeChecks { force_loop_bounding: guards_loops, ..wgpu::ShaderRuntimeChecks::checked() };
+    // SAFETY: without the guard, wgpu requires that every loop ends. It is dropped only for kernels that hold no
+    // user's WGSL. Each loop of the engine's own moves an integer toward a bound that is fixed before the loop
+    // starts, or retries once with a sample that cannot fail. Every other check, bounds included, stays on.
+    unsafe { device.create_shader_module_trusted(module, checks) }
 }
 
 /// The name and the layout of each resource that an entry point uses.
@@ -149,10 +164,12 @@ fn binding_type(space: naga::AddressSpace, held: &naga::TypeInner, is_sampled: b
         _ => TextureViewDimension::D2,
     };
     let sample_type = match class {
-        naga::ImageClass::Storage { access, .. } => {
+        naga::ImageClass::Storage { access, format } => {
             let access = if writes(access) { StorageTextureAccess::WriteOnly } else { StorageTextureAccess::ReadOnly };
-            // No shader stores texels of another format.
-            return BindingType::StorageTexture { access, format: wgpu::TextureFormat::Rgba32Uint, view_dimension };
+            // Shaders store texels of these two formats only.
+            let is_float = format == naga::StorageFormat::R32Float;
+            let format = if is_float { wgpu::TextureFormat::R32Float } else { wgpu::TextureFormat::Rgba32Uint };
+            return BindingType::StorageTexture { access, format, view_dimension };
         }
         naga::ImageClass::Depth { .. } => TextureSampleType::Depth,
         naga::ImageClass::Sampled { kind: naga::ScalarKind::Uint, .. } => TextureSampleType::Uint,

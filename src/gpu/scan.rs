@@ -1,4 +1,4 @@
-//! An exclusive prefix sum, in place.
+//! An exclusive prefix sum.
 
 use super::buffer::Allocator;
 use super::kernel::{Dispatch, Groups, Kernels, kernel_shader};
@@ -6,46 +6,41 @@ use super::shader::Shader;
 use super::wgsl_struct::wgsl_constants;
 use crate::error::Result;
 
-/// Values that one thread sums.
-const BLOCK: u32 = 64;
+/// The size of a workgroup that uses `common::prefix_sum`.
+const SCAN_THREADS: u32 = 256;
+const BLOCK: u32 = 4 * SCAN_THREADS;
 
-/// An array to scan, and the sums of its blocks at each level above it.
+/// Turns `counts` into `starts`, and leaves `counts` at zero.
 pub(crate) struct Scan {
-    levels: Vec<wgpu::Buffer>,
+    pub counts: wgpu::Buffer,
+    pub starts: wgpu::Buffer,
+    block_sums: wgpu::Buffer,
 }
 
 impl Scan {
-    pub fn new(allocator: &mut Allocator<'_>, label: &str, capacity: u32) -> Self {
-        let level = |count: u32| allocator.storage(label, u64::from(count.max(1).next_multiple_of(BLOCK)) * 4);
-        let mut counts = level_counts(capacity);
-        counts.push(1);
-        Self { levels: counts.into_iter().map(level).collect() }
+    pub fn new(allocator: &mut Allocator<'_>, capacity: u32) -> Self {
+        let blocks = u64::from(capacity.div_ceil(BLOCK));
+        let [counts, starts] =
+            ["counts", "starts"].map(|label| allocator.storage(label, blocks * u64::from(BLOCK) * 4));
+        Self { counts, starts, block_sums: allocator.storage("block sums", blocks * 4) }
     }
 
-    pub fn values(&self) -> &wgpu::Buffer {
-        &self.levels[0]
+    /// Gives a shader what `common::prefix_sum` imports.
+    pub fn configure(shader: Shader) -> Shader {
+        shader.with_module("generated::scan", wgsl_constants!(SCAN_THREADS))
     }
 
     pub fn shader() -> Shader {
-        kernel_shader("common::scan").with_module("generated::scan", wgsl_constants!(BLOCK))
+        Self::configure(kernel_shader("common::scan"))
     }
 
-    /// The dispatches that scan the first `count` values. Those after them become meaningless.
+    /// The dispatches that scan the first `count` values.
     pub fn dispatches(&self, kernels: &mut Kernels, count: u32) -> Result<Vec<Dispatch>> {
-        let (shader, counts) = (Self::shader(), level_counts(count));
-        let top = counts.len() - 1;
-        let sums = (0..top).map(|level| (level, "sum_blocks"));
-        let spreads = (0..top).rev().map(|level| (level, "spread_sums"));
-        let dispatch = |(level, entry): (usize, &'static str)| {
-            let resources = [("values", (&self.levels[level]).into()), ("sums", (&self.levels[level + 1]).into())];
-            kernels.dispatch(&shader, entry, &resources, Groups::threads(counts[level].div_ceil(BLOCK)))
-        };
-        sums.chain([(top, "scan_top")]).chain(spreads).map(dispatch).collect()
+        let buffers = [("counts", &self.counts), ("starts", &self.starts), ("block_sums", &self.block_sums)];
+        let (resources, blocks) = (buffers.map(|(name, buffer)| (name, buffer.into())), count.div_ceil(BLOCK));
+        let mut pass = |entry, blocks| kernels.dispatch(&Self::shader(), entry, &resources, Groups::numbered(blocks));
+        Ok(vec![pass("sum_blocks", blocks)?, pass("scan_blocks", blocks)?])
     }
-}
-
-fn level_counts(count: u32) -> Vec<u32> {
-    std::iter::successors(Some(count), |&count| (count > BLOCK).then(|| count.div_ceil(BLOCK))).collect()
 }
 
 #[cfg(test)]
@@ -57,20 +52,22 @@ mod tests {
     fn matches_a_running_sum_at_aligned_ragged_and_huge_sizes() {
         let gpu = Gpu::new().unwrap();
         let mut kernels = Kernels::new(&gpu.device);
-        for count in [1, 63, 64, 65, 4096, 4097, 300_001, 17_000_003] {
+        for count in [1, 1023, 1024, 1025, 4097, 300_001, 3_000_003] {
             let values: Vec<u32> = (0..count).map(|i: u32| i.wrapping_mul(2_654_435_761) >> 27).collect();
-            let scan = allocate(&gpu.device, |allocator| Scan::new(allocator, "test", count + 500)).unwrap();
+            let scan = allocate(&gpu.device, |allocator| Scan::new(allocator, count + 500)).unwrap();
             let (mut commands, mut encoder) = (CommandList::default(), gpu.encoder());
-            commands.write(scan.values(), 0, bytemuck::cast_slice(&values));
+            commands.write(&scan.counts, 0, bytemuck::cast_slice(&values));
             commands.run_all(&scan.dispatches(&mut kernels, count).unwrap());
             commands.encode(&gpu.device, &mut encoder, None);
-            let region = Region::first(scan.values(), u64::from(count) * 4);
-            let decode = |parts: &[&[u8]]| bytemuck::pod_collect_to_vec::<u8, u32>(parts[0]);
-            let readback = Readback::new(&gpu.device, &mut encoder, &[region], decode);
+            let regions = [&scan.starts, &scan.counts].map(|buffer| Region::first(buffer, u64::from(count) * 4));
+            let decode = |parts: &[&[u8]]| [parts[0], parts[1]].map(bytemuck::pod_collect_to_vec::<u8, u32>);
+            let readback = Readback::new(&gpu.device, &mut encoder, &regions, decode);
             gpu.submit(encoder).unwrap();
 
+            let [starts, counts] = gpu.take(readback).unwrap();
+            assert!(counts.iter().all(|&count| count == 0));
             let mut sum = 0;
-            for (scanned, value) in gpu.take(readback).unwrap().into_iter().zip(values) {
+            for (scanned, value) in starts.into_iter().zip(values) {
                 assert_eq!(scanned, sum, "{count} values");
                 sum += value;
             }

@@ -26,18 +26,35 @@ pub(crate) struct Shader {
     root: String,
     modules: BTreeMap<String, Cow<'static, str>>,
     features: BTreeSet<&'static str>,
+    /// Whether any module holds WGSL that a user wrote.
+    pub(super) has_user_code: bool,
 }
 
 impl Shader {
     /// `root` is a path such as `render::sky`.
     pub fn new(root: impl Into<String>) -> Self {
-        Self { root: root.into(), modules: BTreeMap::new(), features: BTreeSet::new() }
+        Self { root: root.into(), modules: BTreeMap::new(), features: BTreeSet::new(), has_user_code: false }
     }
 
     /// Adds a module that is not a file.
     #[must_use]
     pub fn with_module(mut self, path: impl Into<String>, source: impl Into<Cow<'static, str>>) -> Self {
         self.modules.insert(path.into(), source.into());
+        self
+    }
+
+    /// Like `with_module`, for WGSL that a user wrote.
+    #[must_use]
+    pub fn with_user_module(self, path: impl Into<String>, source: String) -> Self {
+        Self { has_user_code: true, ..self.with_module(path, source) }
+    }
+
+    /// Adds the generated modules and the features of another shader.
+    #[must_use]
+    pub fn with_all_of(mut self, other: &Self) -> Self {
+        self.modules.extend(other.modules.clone());
+        self.features.extend(&other.features);
+        self.has_user_code |= other.has_user_code;
         self
     }
 

@@ -2,6 +2,7 @@
 //!
 //! Everything here is in world space. Only `resolve.rs` and `resolve_rule.rs` know how a key is spelled.
 
+mod changes;
 mod ids;
 mod parts;
 mod query;
@@ -10,8 +11,8 @@ mod resolve_rule;
 mod rule;
 mod space;
 
-pub(crate) use ids::IdRanges;
-pub(crate) use parts::{Actor, Model, Obstacle, Start};
+pub(crate) use ids::{IdRanges, Span};
+pub(crate) use parts::{Actor, Model, Obstacle, Scent, Start};
 pub(crate) use query::{NeighborQuery, Selection, Target};
 pub(crate) use rule::{Behavior, CustomRule, Rule};
 pub(crate) use space::Space;

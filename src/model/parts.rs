@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 
 use super::query::NeighborQuery;
-use super::rule::Rule;
+use super::rule::{Behavior, Rule};
 use super::space::Space;
 use crate::scenario::{NoiseShape, Shape, Speed};
 
@@ -114,6 +114,21 @@ impl Model {
         let all = self.species.iter().enumerate();
         all.flat_map(|(index, species)| species.emitters.iter().map(move |emitter| (index, emitter)))
             .filter(move |(_, emitter)| emitter.scent == scent)
+    }
+
+    /// Whether any rule could read a scent. Tuning may change which scent that is, but not this.
+    pub fn anyone_smells(&self) -> bool {
+        self.behaviors().any(|behavior| matches!(behavior, Behavior::FollowScent(_) | Behavior::Custom(_)))
+    }
+
+    /// The points of all paths, if any rule follows one.
+    pub fn waypoints(&self) -> impl Iterator<Item = &DVec3> {
+        let are_followed = self.behaviors().any(|behavior| matches!(behavior, Behavior::FollowPath { .. }));
+        self.paths.iter().filter(move |_| are_followed).flat_map(|path| &path.points)
+    }
+
+    fn behaviors(&self) -> impl Iterator<Item = &Behavior> {
+        self.species.iter().flat_map(|species| &species.rules).map(|rule| &rule.behavior)
     }
 }
 

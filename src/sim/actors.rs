@@ -5,12 +5,10 @@ use glam::{DVec3, Vec3};
 use wgpu::BufferUsages;
 
 use super::builder::PassBuilder;
-use super::shaders::scenario_shader;
+use super::shaders::slots;
 use crate::error::Result;
-use crate::gpu::{
-    Allocator, CommandList, Dispatch, Groups, Shader, WgslStruct, array_bytes, wgsl_constants, wgsl_struct,
-};
-use crate::model::{Actor, IdRanges, Model};
+use crate::gpu::{Allocator, CommandList, Dispatch, Groups, Shader, WgslStruct, wgsl_constants, wgsl_struct};
+use crate::model::{Actor, Model};
 use crate::scenario::limits;
 
 pub(super) const ACTOR_BYTES: u64 = size_of::<ActorRecord>() as u64;
@@ -30,10 +28,8 @@ wgsl_struct! {
         vector: Vec3,
         action: u32,
         stride: f32,
-        /// The species to chase, and the span of its ids.
+        /// The species to chase.
         species: u32,
-        first: u32,
-        end: u32,
     }
 }
 
@@ -61,32 +57,44 @@ pub(super) struct ActorRecord {
     padding: u32,
 }
 
-pub(super) fn shader(model: &Model) -> Shader {
-    scenario_shader(model, "actors")
+pub(super) fn shader() -> Shader {
+    Shader::new("sim::actors")
         .with_module("generated::actors", Order::wgsl() + &wgsl_constants!(JUMP_TO, STEER, RUN_TO, CHASE))
 }
 
+/// The actors of all worlds, one world after another.
 pub(super) struct Actors {
     pub controls: Vec<ActorControl>,
     pub states: wgpu::Buffer,
     /// Where each one ended the last step. The host may have moved it since.
     pub last_positions: wgpu::Buffer,
-    orders: wgpu::Buffer,
+}
+
+fn all_actors<'a>(models: &[&'a Model]) -> impl Iterator<Item = (&'a Model, &'a Actor)> {
+    models.iter().copied().flat_map(|model| model.actors.iter().map(move |actor| (model, actor)))
 }
 
 impl Actors {
-    pub fn new(allocator: &mut Allocator<'_>, model: &Model) -> Self {
-        let count = model.actors.len();
+    pub fn new(allocator: &mut Allocator<'_>, model: &Model, worlds: u32) -> Self {
+        let (count, slots) = (model.actors.len() * worlds as usize, slots(model.actors.len(), worlds));
         Self {
             controls: vec![ActorControl { action: SCRIPTED, is_active: 1, ..ActorControl::zeroed() }; count],
-            states: allocator.storage_and("actors", limits::ACTORS as u64 * ACTOR_BYTES, BufferUsages::UNIFORM),
+            states: allocator.storage_and(
+                "actors",
+                slots.max(limits::ACTORS) as u64 * ACTOR_BYTES,
+                BufferUsages::UNIFORM,
+            ),
             last_positions: allocator.storage("last positions", count as u64 * 16),
-            orders: allocator.storage("orders", count as u64 * 32),
         }
     }
 
-    pub fn record_start(&self, model: &Model, commands: &mut CommandList) {
-        let states: Vec<_> = model.actors.iter().map(|actor| ActorRecord::at_start(model, actor)).collect();
+    /// The bytes of their orders for one step.
+    pub fn order_bytes(&self) -> usize {
+        self.controls.len() * Order::default().bytes().len()
+    }
+
+    pub fn record_start(&self, models: &[&Model], commands: &mut CommandList) {
+        let states: Vec<_> = all_actors(models).map(|(model, actor)| ActorRecord::at_start(model, actor)).collect();
         let positions: Vec<_> = states.iter().map(|actor| Vec3::from(actor.position).extend(0.0)).collect();
         commands.write(&self.states, 0, bytemuck::cast_slice(&states));
         commands.write(&self.last_positions, 0, bytemuck::cast_slice(&positions));
@@ -94,17 +102,17 @@ impl Actors {
 
     /// The pass that moves them, if there are any.
     pub fn pass(&self, builder: &mut PassBuilder<'_>) -> Result<Option<Dispatch>> {
-        let own = [("orders", (&self.orders).into()), ("last_positions", (&self.last_positions).into())];
-        let one_each = Groups::Direct([self.controls.len() as u32, 1, 1]);
-        let pass = || builder.dispatch(&shader(builder.model), "move_actors", &own, one_each);
+        let one_each = Groups([builder.model().actors.len() as u32, 1, builder.worlds()]);
+        let own = [("last_positions", (&self.last_positions).into())];
+        let pass = || builder.dispatch(&shader(), "move_actors", &own, one_each);
         (!self.controls.is_empty()).then(pass).transpose()
     }
 
-    /// Decides what each one does in the next step.
-    pub fn record_orders(&mut self, model: &Model, ids: &IdRanges, commands: &mut CommandList) {
-        let orders =
-            self.controls.iter_mut().zip(&model.actors).map(|(control, actor)| control.advance(model, ids, actor));
-        commands.write(&self.orders, 0, &array_bytes(orders));
+    /// Decides what each one does in the next step, and adds that to a row of the schedule.
+    pub fn schedule(&mut self, models: &[&Model], row: &mut Vec<u8>) {
+        for (control, (model, actor)) in self.controls.iter_mut().zip(all_actors(models)) {
+            row.extend(control.advance(model, actor).bytes());
+        }
     }
 }
 
@@ -118,7 +126,7 @@ impl ActorRecord {
 }
 
 impl ActorControl {
-    fn advance(&mut self, model: &Model, ids: &IdRanges, actor: &Actor) -> Order {
+    fn advance(&mut self, model: &Model, actor: &Actor) -> Order {
         let stride = actor.speed / model.steps_per_second;
         let hold = Order { action: HOLD, stride: stride as f32, ..Order::default() };
         if self.is_active == 0 {
@@ -128,8 +136,7 @@ impl ActorControl {
             return Order { action: self.action, vector: Vec3::from(self.vector), ..hold };
         }
         if let Some(species) = actor.chase {
-            let span = ids.spans[species];
-            return Order { action: CHASE, species: species as u32, first: span.first, end: span.end, ..hold };
+            return Order { action: CHASE, species: species as u32, ..hold };
         }
         let Some(path) = actor.path.map(|path| &model.paths[path]) else { return hold };
         let (ahead, length) = (self.progress + stride, path.length());

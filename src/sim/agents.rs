@@ -1,4 +1,4 @@
-//! The agents' state, in id order.
+//! The agents' state in id order, one world after another.
 
 use wgpu::BufferUsages;
 
@@ -18,15 +18,15 @@ pub(super) struct AgentBuffers {
     pub memories: Vec<wgpu::Buffer>,
 }
 
-/// The bytes of one species' rule memory.
+/// The bytes of one species' rule memory in one world.
 pub(super) fn memory_bytes(model: &Model, ids: &IdRanges, species: usize) -> u64 {
     u64::from(ids.spans[species].len()) * u64::from(model.species[species].memory_words()) * 4
 }
 
 impl AgentBuffers {
-    pub fn new(allocator: &mut Allocator<'_>, model: &Model, ids: &IdRanges) -> Self {
-        let agents = u64::from(ids.total);
-        let memory = |species| allocator.storage("rule memory", memory_bytes(model, ids, species));
+    pub fn new(allocator: &mut Allocator<'_>, model: &Model, ids: &IdRanges, worlds: u32) -> Self {
+        let agents = u64::from(ids.total) * u64::from(worlds);
+        let memory = |species| allocator.storage("rule memory", memory_bytes(model, ids, species) * u64::from(worlds));
         Self {
             memories: (0..model.species.len()).map(memory).collect(),
             positions: allocator.storage_and("positions", agents * TRIPLE_BYTES, BufferUsages::VERTEX),

@@ -8,15 +8,32 @@ pub(super) type Resources<'a> = Vec<(&'static str, Resource<'a>)>;
 
 pub(super) struct PassBuilder<'a> {
     pub kernels: &'a mut Kernels,
-    pub model: &'a Model,
+    /// One for each world. They differ only in numbers.
+    pub models: Vec<&'a Model>,
     pub ids: &'a IdRanges,
+    /// The generated modules and the features that all kernels share.
+    pub base: &'a Shader,
     /// What any kernel may bind.
     pub shared: Resources<'a>,
     /// What a kernel that runs over one species may bind.
     pub of_species: Vec<Resources<'a>>,
 }
 
-impl PassBuilder<'_> {
+impl<'a> PassBuilder<'a> {
+    /// The first world, for what all of them share.
+    pub fn model(&self) -> &'a Model {
+        self.models[0]
+    }
+
+    pub fn worlds(&self) -> u32 {
+        self.models.len() as u32
+    }
+
+    /// That many threads in each world.
+    pub fn threads(&self, count: u32) -> Groups {
+        Groups::layers(count, self.worlds())
+    }
+
     /// Binds a kernel to `own` and to whatever it uses of the shared resources.
     pub fn dispatch(
         &mut self,
@@ -25,10 +42,10 @@ impl PassBuilder<'_> {
         own: &[(&str, Resource<'_>)],
         groups: Groups,
     ) -> Result<Dispatch> {
-        self.kernels.dispatch(shader, entry, &[own, &self.shared].concat(), groups)
+        self.kernels.dispatch(&shader.clone().with_all_of(self.base), entry, &[own, &self.shared].concat(), groups)
     }
 
-    /// Like `dispatch`, with a thread for each id in a species' span.
+    /// Like `dispatch`, with a thread for each id in a species' span in each world.
     pub fn over_species(
         &mut self,
         species: usize,
@@ -36,7 +53,7 @@ impl PassBuilder<'_> {
         entry: &'static str,
         own: &[(&str, Resource<'_>)],
     ) -> Result<Dispatch> {
-        let resources = [own, &self.of_species[species], &self.shared].concat();
-        self.kernels.dispatch(shader, entry, &resources, Groups::threads(self.ids.spans[species].len()))
+        let (own, threads) = ([own, &self.of_species[species]].concat(), self.threads(self.ids.spans[species].len()));
+        self.dispatch(shader, entry, &own, threads)
     }
 }

@@ -1,24 +1,54 @@
 //! Refusing what the adapter cannot hold, before any of it is allocated.
 
-use super::agents::TRIPLE_BYTES;
+use super::agents::{TRIPLE_BYTES, memory_bytes};
 use super::scent::field_bytes;
-use super::search::{RECORDS_IN_A_ROW, Records, most_in_buffer};
+use super::search::{self, Entries};
+use super::shaders::{MOST_ACTOR_SLOTS, MOST_OBSTACLE_SLOTS, MOST_WAYPOINT_SLOTS};
 use crate::error::{Error, Result};
-use crate::gpu::DeviceCaps;
+use crate::gpu::{DeviceCaps, Tuning};
 use crate::model::{IdRanges, Model};
 use crate::scenario::World;
 
 const STORAGE_BUFFERS: u32 = 8;
 const WIDEST_WORKGROUP: u32 = 256;
+/// Worlds in one run. Each is a layer of workgroups, and a wide deposit takes several.
+const MOST_WORLDS: u64 = 4096;
 
-/// The most agents that the device holds, rule memory aside.
-fn most_agents(caps: &DeviceCaps) -> u64 {
-    let binding = caps.largest_binding();
-    let in_texture = u64::from(RECORDS_IN_A_ROW) * u64::from(caps.limits.max_texture_dimension_2d);
-    (binding / TRIPLE_BYTES).min(in_texture.max(most_in_buffer(caps)))
+/// The most agents that one world holds, rule memory aside. The search limits only those that it sorts.
+fn most_agents(caps: &DeviceCaps, model: &Model, ids: &IdRanges, tuning: Tuning) -> u64 {
+    let (unsorted, sorted) = (caps.largest_binding() / TRIPLE_BYTES, search::most_agents(caps, tuning));
+    if u64::from(Entries::new(model, ids).ids.len()) > sorted { sorted } else { unsorted }
 }
 
-pub(super) fn check(caps: &DeviceCaps, world: &World, model: &Model, ids: &IdRanges, records: Records) -> Result<()> {
+/// The adapter's own tuning, unless only the other search holds that many agents.
+pub(super) fn suitable_tuning(caps: &DeviceCaps, model: &Model, ids: &IdRanges) -> Result<Tuning> {
+    let tuning = caps.tuning()?;
+    Ok(if u64::from(ids.total) > most_agents(caps, model, ids, tuning) { Tuning::Software } else { tuning })
+}
+
+/// The cells that the texture for receptors holds.
+fn most_texels(caps: &DeviceCaps) -> u64 {
+    u64::from(caps.limits.max_texture_dimension_2d).pow(2)
+}
+
+/// How many such worlds one run holds, given that it holds one.
+pub(super) fn most_worlds(caps: &DeviceCaps, model: &Model, ids: &IdRanges, tuning: Tuning) -> u32 {
+    let binding = caps.largest_binding();
+    let mut shares = vec![
+        (MOST_ACTOR_SLOTS as u64, model.actors.len() as u64),
+        (MOST_OBSTACLE_SLOTS as u64, model.obstacles.len() as u64),
+        (MOST_WAYPOINT_SLOTS as u64, model.waypoints().count() as u64),
+    ];
+    shares.extend((0..model.species.len()).map(|species| (binding, memory_bytes(model, ids, species))));
+    for scent in &model.scents {
+        shares.push((binding, field_bytes(scent.cells)));
+        shares.push((most_texels(caps), scent.cells.map(u64::from).iter().product()));
+    }
+    let most = shares.into_iter().map(|(room, each)| room / each.max(1)).fold(MOST_WORLDS, u64::min);
+    most.min(search::most_worlds(caps, ids, tuning)).max(1) as u32
+}
+
+pub(super) fn check(caps: &DeviceCaps, world: &World, model: &Model, ids: &IdRanges, tuning: Tuning) -> Result<()> {
     let (limits, adapter) = (&caps.limits, &caps.name);
     if limits.max_storage_buffers_per_shader_stage < STORAGE_BUFFERS
         || limits.max_compute_invocations_per_workgroup < WIDEST_WORKGROUP
@@ -36,7 +66,7 @@ pub(super) fn check(caps: &DeviceCaps, world: &World, model: &Model, ids: &IdRan
             binding >> 20
         )))
     };
-    let most = if records == Records::Buffer { most_in_buffer(caps) } else { most_agents(caps) };
+    let most = most_agents(caps, model, ids, tuning);
     if u64::from(ids.total) > most {
         return too_large(format!("{} agents are too many", ids.total), most.to_string());
     }
@@ -52,7 +82,9 @@ pub(super) fn check(caps: &DeviceCaps, world: &World, model: &Model, ids: &IdRan
 
     let fits = |cell: f64| {
         let cells = world.scent_cells(cell);
-        field_bytes(cells) <= binding && cells.iter().all(|&count| count <= limits.max_texture_dimension_3d)
+        field_bytes(cells) <= binding
+            && (!model.anyone_smells() || cells.map(u64::from).iter().product::<u64>() <= most_texels(caps))
+            && cells.iter().all(|&count| count <= limits.max_texture_dimension_3d)
     };
     if let Some(scent) = model.scents.iter().find(|scent| !fits(scent.cell)) {
         let wider =

@@ -5,10 +5,9 @@ use glam::Vec3;
 
 use super::agents::MARK_ACTIVE;
 use super::read::visible_velocity;
-use super::shaders::scenario_shader;
 use super::simulation::Simulation;
 use crate::error::{Error, Result};
-use crate::gpu::{Readback, allocate};
+use crate::gpu::{Readback, Shader, allocate};
 
 /// Every agent. Element `i` of each column belongs to the agent with id `i`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,20 +23,25 @@ pub struct Columns {
     pub active: Vec<bool>,
 }
 
+impl Columns {
+    /// From the bytes of positions, velocities and marks.
+    pub(super) fn decode(parts: &[&[u8]]) -> Self {
+        let marks: Vec<[u32; 2]> = pod_collect_to_vec(parts[2]);
+        Self {
+            positions: pod_collect_to_vec(parts[0]),
+            velocities: pod_collect_to_vec(parts[1]).into_iter().map(visible_velocity).collect(),
+            species: marks.iter().map(|[flags, _]| *flags as u8).collect(),
+            active: marks.iter().map(|[flags, _]| flags & MARK_ACTIVE != 0).collect(),
+        }
+    }
+}
+
 impl Simulation {
     /// Every agent, as columns.
     pub fn read_columns(&mut self, encoder: &mut wgpu::CommandEncoder) -> Readback<Columns> {
-        self.encode_steps(encoder, 0);
+        self.encode_id_order(encoder);
         let regions = self.run.state.agents.regions(0, self.agent_count());
-        Readback::new(&self.kernels.device, encoder, &regions, |parts| {
-            let marks: Vec<[u32; 2]> = pod_collect_to_vec(parts[2]);
-            Columns {
-                positions: pod_collect_to_vec(parts[0]),
-                velocities: pod_collect_to_vec(parts[1]).into_iter().map(visible_velocity).collect(),
-                species: marks.iter().map(|[flags, _]| *flags as u8).collect(),
-                active: marks.iter().map(|[flags, _]| flags & MARK_ACTIVE != 0).collect(),
-            }
-        })
+        Readback::new(&self.kernels.device, encoder, &regions, Columns::decode)
     }
 
     /// Moves every agent, to the nearest free point of the world. Velocities and what the rules remember stay.
@@ -73,12 +77,12 @@ impl Simulation {
         }
         let column = allocate(&self.kernels.device, |allocator| allocator.storage("column", bytes.len() as u64))?;
         let run = &mut self.run;
-        let (shader, builder) = (scenario_shader(&run.model, "columns"), &mut run.builder(&mut self.kernels));
+        let (shader, builder) = (Shader::new("sim::columns"), &mut run.builder(&mut self.kernels));
         let own = [("vectors", (&column).into()), ("switches", (&column).into())];
-        let passes = (0..run.model.species.len()).map(|species| builder.over_species(species, &shader, entry, &own));
+        let passes = (0..run.model().species.len()).map(|species| builder.over_species(species, &shader, entry, &own));
         let passes = passes.collect::<Result<Vec<_>>>()?;
-        run.record_changes();
-        run.record_clock();
+        run.record_edits();
+        run.begin_change();
         run.commands.write(&column, 0, bytes);
         run.commands.run_all(&passes);
         Ok(())

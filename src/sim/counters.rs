@@ -10,11 +10,12 @@ const OVER_BUDGET: u32 = 0;
 const CONTACTS: u32 = 1;
 pub(super) const FIRST_CAUGHT: u32 = 2;
 const COUNTERS: u32 = FIRST_CAUGHT + limits::SPECIES as u32;
-/// The count of logged catches follows the totals.
-const TOTALS_BYTES: u64 = COUNTERS as u64 * 8;
-const CATCHES_OFFSET: u64 = (TOTALS_BYTES + 4).next_multiple_of(16);
+const MOST_CATCHES: u32 = 4096;
 const CATCH_BYTES: usize = 32;
-const MOST_CATCHES: u64 = 4096;
+// The buffer holds the count of logged catches, the catches, and then each world's totals.
+const CATCHES_OFFSET: u64 = 16;
+const TOTALS_OFFSET: u64 = CATCHES_OFFSET + MOST_CATCHES as u64 * CATCH_BYTES as u64;
+const TOTALS_BYTES: u64 = COUNTERS as u64 * 8;
 
 wgsl_struct! {
     struct CatchRecord {
@@ -26,7 +27,7 @@ wgsl_struct! {
 }
 
 pub(super) fn wgsl() -> String {
-    CatchRecord::wgsl() + &wgsl_constants!(OVER_BUDGET, CONTACTS, FIRST_CAUGHT, COUNTERS)
+    CatchRecord::wgsl() + &wgsl_constants!(OVER_BUDGET, CONTACTS, FIRST_CAUGHT, COUNTERS, MOST_CATCHES)
 }
 
 /// Totals since step 0.
@@ -68,26 +69,28 @@ pub(super) struct CounterBuffer {
 }
 
 impl CounterBuffer {
-    pub fn new(allocator: &mut Allocator<'_>) -> Self {
-        Self { buffer: allocator.storage("counters", CATCHES_OFFSET + MOST_CATCHES * CATCH_BYTES as u64) }
+    pub fn new(allocator: &mut Allocator<'_>, worlds: u32) -> Self {
+        Self { buffer: allocator.storage("counters", TOTALS_OFFSET + u64::from(worlds) * TOTALS_BYTES) }
     }
 
-    /// The counters, as `u64`.
+    /// The counters of every world, as `u64`.
     pub fn totals(&self) -> Region<'_> {
-        Region::first(&self.buffer, TOTALS_BYTES)
+        Region { buffer: &self.buffer, offset: TOTALS_OFFSET, bytes: self.buffer.size() - TOTALS_OFFSET }
     }
 
+    /// The totals of all worlds together.
     pub fn read_totals(&self, device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder) -> Readback<Counters> {
         Readback::new(device, encoder, &[self.totals()], |parts| {
             let totals: Vec<u64> = bytemuck::pod_collect_to_vec(parts[0]);
-            Counters { over_budget: totals[OVER_BUDGET as usize], contacts: totals[CONTACTS as usize] }
+            let sum = |counter: u32| totals.iter().skip(counter as usize).step_by(COUNTERS as usize).sum();
+            Counters { over_budget: sum(OVER_BUDGET), contacts: sum(CONTACTS) }
         })
     }
 
     /// Reads the list of catches and empties it.
     pub fn take_catches(&self, device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder) -> Readback<Catches> {
-        let readback = Readback::new(device, encoder, &[Region::whole(&self.buffer)], |parts| {
-            let logged: u32 = bytemuck::pod_read_unaligned(&parts[0][TOTALS_BYTES as usize..][..4]);
+        let readback = Readback::new(device, encoder, &[Region::first(&self.buffer, TOTALS_OFFSET)], |parts| {
+            let logged: u32 = bytemuck::pod_read_unaligned(&parts[0][..4]);
             let records = parts[0][CATCHES_OFFSET as usize..].chunks_exact(CATCH_BYTES);
             let catch = |record| {
                 let [x, y, z, prey, low, high, hunter, _] = bytemuck::pod_read_unaligned::<[u32; 8]>(record);
@@ -98,7 +101,7 @@ impl CounterBuffer {
             catches.sort_by_key(|catch| (catch.step, catch.prey));
             Catches { dropped: logged - catches.len() as u32, catches }
         });
-        encoder.clear_buffer(&self.buffer, TOTALS_BYTES, Some(4));
+        encoder.clear_buffer(&self.buffer, 0, Some(4));
         readback
     }
 }

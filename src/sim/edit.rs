@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::actors::{ACTOR_BYTES, ActorRecord, HOLD, RUN_TO, SCRIPTED, STEER};
+use super::compiled_world::CompiledWorld;
 use super::obstacles::Obstacle;
 use super::populate::{Edit, PLACE, SWITCH_OFF, SWITCH_ON};
 use super::simulation::Simulation;
@@ -44,7 +45,7 @@ impl Simulation {
 
     /// Switches an actor on or off. One that is off stands still, emits nothing and is not seen.
     pub fn set_actor_active(&mut self, name: &str, active: bool) -> Result<()> {
-        let actor = self.run.model.actor_named(name)?;
+        let actor = self.run.model().actor_named(name)?;
         self.run.state.actors.controls[actor].is_active = active.into();
         let flag = actor as u64 * ACTOR_BYTES + std::mem::offset_of!(ActorRecord, is_active) as u64;
         self.run.commands.write(&self.run.state.actors.states, flag, &u32::from(active).to_le_bytes());
@@ -54,14 +55,14 @@ impl Simulation {
     /// Moves the center of the scenario's obstacle with that index. Agents inside it leave in the next step.
     pub fn move_obstacle(&mut self, index: usize, center: Vec3) -> Result<()> {
         let center = self.checked("center", center)?;
-        let scenario = &mut self.run.scenario;
+        let CompiledWorld { scenario, model, .. } = &mut self.run.worlds[0];
         let count = scenario.obstacles.len();
         let Some(obstacle) = scenario.obstacles.get_mut(index) else {
             return Err(Error::input(format!("there is no obstacle {index}; the scenario has {count}")));
         };
         obstacle.center = scenario.world.to_scenario(center).into_iter().map(f64::from).collect();
-        self.run.model.obstacles[index] = model::Obstacle::of(obstacle, &scenario.world);
-        let bytes = Obstacle::of(&self.run.model.obstacles[index]).bytes();
+        model.obstacles[index] = model::Obstacle::of(obstacle, &scenario.world);
+        let bytes = Obstacle::of(&model.obstacles[index]).bytes();
         self.run.commands.write(&self.run.passes.constants.obstacles, (index * bytes.len()) as u64, &bytes);
         Ok(())
     }
@@ -69,7 +70,7 @@ impl Simulation {
     /// Adds an amount of scent, spread as a Gaussian whose standard deviation is `radius`.
     pub fn deposit(&mut self, scent: &str, position: Vec3, amount: f32, radius: f32) -> Result<()> {
         let position = self.checked("position", position)?;
-        let scent = self.run.model.scent_named(scent)?;
+        let scent = self.run.model().scent_named(scent)?;
         for (what, number) in [("amount", amount), ("radius", radius)] {
             if !(0.0..=LARGEST).contains(&number) {
                 return Err(Error::input(format!("a deposit's {what} must be from 0 to {LARGEST:e}, not {number}")));
@@ -77,8 +78,8 @@ impl Simulation {
         }
         let (builder, field) = (&mut self.run.builder(&mut self.kernels), &self.run.state.fields[scent]);
         let dispatch = self.run.passes.fields[scent].deposit(builder, field, position, amount.into(), radius.into())?;
+        self.run.begin_deposit(scent);
         self.run.commands.run(&dispatch);
-        self.run.stale_textures[scent] = true;
         Ok(())
     }
 
@@ -112,7 +113,7 @@ impl Simulation {
     }
 
     fn control(&mut self, name: &str, action: u32, vector: Vec3) -> Result<usize> {
-        let actor = self.run.model.actor_named(name)?;
+        let actor = self.run.model().actor_named(name)?;
         let control = &mut self.run.state.actors.controls[actor];
         (control.action, control.vector) = (action, vector.into());
         Ok(actor)
@@ -123,6 +124,6 @@ impl Simulation {
         if !vector.abs().cmple(Vec3::splat(LARGEST)).all() {
             return Err(Error::input(format!("the {what} must be finite and within ±{LARGEST:e}, not {vector}")));
         }
-        Ok(if self.run.scenario.world.is_flat() { vector.with_y(0.0) } else { vector })
+        Ok(if self.run.model().space.is_flat { vector.with_y(0.0) } else { vector })
     }
 }

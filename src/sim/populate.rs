@@ -6,12 +6,11 @@ use glam::Vec3;
 
 use super::agents::{AgentBuffers, MARK_BYTES, TRIPLE_BYTES};
 use super::builder::PassBuilder;
-use super::shaders::scenario_shader;
 use crate::error::Result;
 use crate::gpu::{
     Allocator, CommandList, Dispatch, Groups, Shader, WgslStruct, array_bytes, wgsl_constants, wgsl_struct,
 };
-use crate::model::{Model, Start};
+use crate::model::Start;
 use crate::scenario::{Cohort, Placed};
 
 pub(super) const PLACE: u32 = 1;
@@ -28,15 +27,15 @@ wgsl_struct! {
     }
 }
 
-pub(super) fn shader(model: &Model) -> Shader {
-    scenario_shader(model, "populate")
+pub(super) fn shader() -> Shader {
+    Shader::new("sim::populate")
         .with_module("generated::edits", Edit::wgsl() + &wgsl_constants!(PLACE, SWITCH_ON, SWITCH_OFF))
 }
 
 /// Uploads the rows of the spawn files, which [`spawn_passes`] then fits to the world.
-pub(super) fn upload_rows(queue: &wgpu::Queue, agents: &AgentBuffers, cohorts: &[Cohort]) {
+pub(super) fn upload_rows(queue: &wgpu::Queue, agents: &AgentBuffers, cohorts: &[Cohort], worlds: u32) {
     let mut first = 0;
-    for cohort in cohorts {
+    for cohort in (0..worlds).flat_map(|_| cohorts) {
         first += match cohort {
             Cohort::Seeded { count, .. } => u64::from(*count),
             Cohort::Placed(rows) => {
@@ -53,7 +52,7 @@ pub(super) fn upload_rows(queue: &wgpu::Queue, agents: &AgentBuffers, cohorts: &
 }
 
 pub(super) fn spawn_passes(builder: &mut PassBuilder<'_>) -> Result<Vec<Dispatch>> {
-    let (model, shader) = (builder.model, shader(builder.model));
+    let (model, shader) = (builder.model(), shader());
     let pass = |species: usize| {
         let entry = if matches!(model.species[species].start, Start::Table(_)) { "fit_rows" } else { "spawn_all" };
         builder.over_species(species, &shader, entry, &[])
@@ -74,7 +73,7 @@ impl Edits {
     }
 
     pub fn pass(&self, builder: &mut PassBuilder<'_>, species: usize) -> Result<Dispatch> {
-        builder.over_species(species, &shader(builder.model), "apply_edits", &[("edits", (&self.buffer).into())])
+        builder.over_species(species, &shader(), "apply_edits", &[("edits", (&self.buffer).into())])
     }
 
     /// `passes` has a pass for each species that is edited.

@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::actors::{ACTOR_BYTES, ActorRecord};
 use super::agents::MARK_ACTIVE;
 use super::counters::{Catches, Counters};
-use super::metrics::{MetricPasses, Metrics};
+use super::metrics::Metrics;
 use super::scent::pitch;
 use super::simulation::Simulation;
 use super::species::REST_SPEED;
@@ -68,6 +68,13 @@ impl Simulation {
         Ok(self.read_span(encoder, id, 1, |agents| agents[0]))
     }
 
+    /// Brings the agents in id order up to date, and leaves the scents' textures as they are.
+    pub(super) fn encode_id_order(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        self.run.record_edits();
+        self.run.record_id_order();
+        self.run.commands.encode(&self.kernels.device, encoder, None);
+    }
+
     fn read_span<T: 'static>(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -75,7 +82,7 @@ impl Simulation {
         count: u32,
         finish: fn(Vec<Agent>) -> T,
     ) -> Readback<T> {
-        self.encode_steps(encoder, 0);
+        self.encode_id_order(encoder);
         let regions = self.run.state.agents.regions(first, count);
         Readback::new(&self.kernels.device, encoder, &regions, move |parts| {
             let [positions, velocities] = [parts[0], parts[1]].map(pod_collect_to_vec::<u8, Vec3>);
@@ -94,7 +101,7 @@ impl Simulation {
     /// Every actor, in the scenario's order.
     pub fn read_actors(&mut self, encoder: &mut wgpu::CommandEncoder) -> Readback<Vec<ActorState>> {
         self.encode_steps(encoder, 0);
-        let region = Region::first(&self.run.state.actors.states, self.run.model.actors.len() as u64 * ACTOR_BYTES);
+        let region = Region::first(&self.run.state.actors.states, self.run.model().actors.len() as u64 * ACTOR_BYTES);
         Readback::new(&self.kernels.device, encoder, &[region], |parts| {
             let state = |it: ActorRecord| ActorState {
                 position: it.position.into(),
@@ -107,38 +114,33 @@ impl Simulation {
 
     /// The totals since step 0.
     pub fn read_counters(&mut self, encoder: &mut wgpu::CommandEncoder) -> Readback<Counters> {
-        self.encode_steps(encoder, 0);
+        self.encode_unseen_steps(encoder, 0, None);
         self.run.state.counters.read_totals(&self.kernels.device, encoder)
     }
 
     /// The catches since the last call.
     pub fn read_catches(&mut self, encoder: &mut wgpu::CommandEncoder) -> Readback<Catches> {
-        self.encode_steps(encoder, 0);
+        self.encode_unseen_steps(encoder, 0, None);
         self.run.state.counters.take_catches(&self.kernels.device, encoder)
     }
 
     /// Each species' metrics, in the scenario's order. Counting the neighbors costs about as much as a step.
     pub fn read_metrics(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<Readback<Vec<Metrics>>> {
-        let run = &mut self.run;
-        let passes = match run.passes.metrics.take() {
-            Some(passes) => passes,
-            None => MetricPasses::new(&mut run.builder(&mut self.kernels), &run.state.search, &run.passes.sort)?,
-        };
-        run.record_changes();
+        let (run, device) = (&mut self.run, &self.kernels.device.clone());
+        run.prepare_metrics(&mut self.kernels)?;
+        run.record_edits();
         run.record_clock();
-        run.passes.sort.record(&run.state.search, &mut run.commands);
-        passes.record(&mut run.commands);
-        run.commands.encode(&self.kernels.device, encoder, None);
-        let readback = passes.read(&self.kernels.device, encoder, &run.state.counters, run.step);
-        run.passes.metrics = Some(passes);
-        Ok(readback)
+        run.record_metrics();
+        run.commands.encode(device, encoder, None);
+        let passes = run.passes.metrics.as_ref().expect("they were just prepared");
+        Ok(passes.read(device, encoder, &run.state.counters, run.step))
     }
 
     /// The densities of the scent of that name, as receptors read them.
     pub fn read_field(&mut self, encoder: &mut wgpu::CommandEncoder, scent: &str) -> Result<Readback<Field>> {
-        let scent = self.run.model.scent_named(scent)?;
+        let scent = self.run.model().scent_named(scent)?;
         self.encode_steps(encoder, 0);
-        let (field, is_flat) = (&self.run.state.fields[scent], self.run.scenario.world.is_flat());
+        let (field, is_flat) = (&self.run.state.fields[scent], self.run.model().space.is_flat);
         let ([nx, ny, nz], pitch) = (field.cells.map(|count| count as usize), pitch(field.cells[0]) as usize);
         Ok(Readback::new(&self.kernels.device, encoder, &[Region::whole(field.shown())], move |parts| {
             let stored: Vec<f32> = pod_collect_to_vec(parts[0]);

@@ -1,95 +1,212 @@
-//! One scenario under way: how it starts, and the order of a step.
+//! Worlds under way: how they start, and the order of a step. A simulation is a run of one world.
 
 use super::builder::PassBuilder;
+use super::compiled_world::CompiledWorld;
+use super::metrics::MetricPasses;
 use super::passes::Passes;
-use super::search::Records;
-use super::state::State;
+use super::state::{Setup, State};
 use super::world::Clock;
 use super::{capacity, populate};
-use crate::error::Result;
-use crate::gpu::{CommandList, Kernels, WgslStruct};
+use crate::error::{Error, Result};
+use crate::gpu::{CommandList, Kernels, WgslStruct, array_bytes};
 use crate::model::{IdRanges, Model};
-use crate::scenario::{Cohort, Scenario};
+use crate::scenario::Cohort;
+
+/// Which copies of the state lag behind the recorded work.
+struct Stale {
+    /// The state in cell order, after a change in id order.
+    entries: bool,
+    /// The state in id order, after a step in cell order.
+    id_order: bool,
+    sort: bool,
+    /// For each scent, the host's texture.
+    textures: Vec<bool>,
+}
 
 pub(super) struct Run {
-    pub scenario: Scenario,
-    pub model: Model,
+    pub worlds: Vec<CompiledWorld>,
     pub state: State,
     pub passes: Passes,
     pub step: u64,
     /// Work that waits for an encoder.
     pub commands: CommandList,
-    /// For each scent, whether its texture lags behind its buffer.
-    pub stale_textures: Vec<bool>,
+    stale: Stale,
+}
+
+fn models(worlds: &[CompiledWorld]) -> Vec<&Model> {
+    worlds.iter().map(|world| &world.model).collect()
 }
 
 impl Run {
     /// Allocates the memory, lets `restore` set what the kernels' numbers depend on, and makes the passes.
+    ///
+    /// There must be at least one world, and no [`difference`](CompiledWorld::difference_from) between them.
     pub fn unpopulated(
         kernels: &mut Kernels,
-        scenario: &Scenario,
-        records: Option<Records>,
+        worlds: Vec<CompiledWorld>,
+        setup: Setup,
         restore: impl FnOnce(&Model, &mut State) -> Result<()>,
     ) -> Result<(Self, Vec<Cohort>)> {
-        let model = Model::new(scenario)?;
+        let (CompiledWorld { scenario, model, .. }, caps) = (&worlds[0], &kernels.caps);
         let cohorts = scenario.population()?;
         let ids = IdRanges::new(model.species.len(), &cohorts);
-        let records = records.unwrap_or_else(|| Records::suiting(&kernels.caps, ids.total));
-        capacity::check(&kernels.caps, &scenario.world, &model, &ids, records)?;
-        let mut state = State::new(&kernels.device, &model, ids, records)?;
-        restore(&model, &mut state)?;
-        let run = Self {
-            passes: Passes::new(kernels, &model, &state)?,
-            scenario: scenario.clone(),
-            step: 0,
-            commands: CommandList::default(),
-            stale_textures: vec![true; model.scents.len()],
-            model,
-            state,
-        };
+        let tuning = setup.tuning.map_or_else(|| capacity::suitable_tuning(caps, model, &ids), Ok)?;
+        capacity::check(caps, &scenario.world, model, &ids, tuning)?;
+        let (count, most) = (worlds.len(), capacity::most_worlds(caps, model, &ids, tuning));
+        if count > most as usize {
+            return Err(Error::TooLarge(format!(
+                "{count} such worlds are too many for {}; {most} would fit",
+                caps.name
+            )));
+        }
+        let mut state = State::new(&kernels.device, model, ids, count as u32, tuning, setup.is_watched)?;
+        restore(model, &mut state)?;
+        let stale = Stale { entries: true, id_order: false, sort: true, textures: vec![true; model.scents.len()] };
+        let passes = Passes::new(kernels, &worlds, &state)?;
+        let mut run = Self { worlds, state, passes, step: 0, commands: CommandList::default(), stale };
+        run.record_drifts();
         Ok((run, cohorts))
     }
 
-    pub fn start(
-        kernels: &mut Kernels,
-        queue: &wgpu::Queue,
-        scenario: &Scenario,
-        records: Option<Records>,
-    ) -> Result<Self> {
-        let (mut run, cohorts) = Self::unpopulated(kernels, scenario, records, |_, _| Ok(()))?;
-        populate::upload_rows(queue, &run.state.agents, &cohorts);
+    pub fn start(kernels: &mut Kernels, queue: &wgpu::Queue, worlds: Vec<CompiledWorld>, setup: Setup) -> Result<Self> {
+        let (mut run, cohorts) = Self::unpopulated(kernels, worlds, setup, |_, _| Ok(()))?;
+        populate::upload_rows(queue, &run.state.agents, &cohorts, run.worlds.len() as u32);
         let spawning = populate::spawn_passes(&mut run.builder(kernels))?;
         run.commands.run_all(&spawning);
-        run.state.actors.record_start(&run.model, &mut run.commands);
+        run.state.actors.record_start(&models(&run.worlds), &mut run.commands);
         Ok(run)
     }
 
-    pub fn builder<'a>(&'a self, kernels: &'a mut Kernels) -> PassBuilder<'a> {
-        self.passes.constants.builder(kernels, &self.model, &self.state)
+    /// The first world, for what all of them share.
+    pub fn model(&self) -> &Model {
+        &self.worlds[0].model
     }
 
-    /// Records the host's changes that still wait.
-    pub fn record_changes(&mut self) {
+    pub fn builder<'a>(&'a self, kernels: &'a mut Kernels) -> PassBuilder<'a> {
+        self.passes.constants.builder(kernels, &self.worlds, &self.state)
+    }
+
+    /// Carries on with other numbers.
+    pub fn replace_worlds(&mut self, worlds: Vec<CompiledWorld>, passes: Passes) {
+        self.record_edits();
+        (self.worlds, self.passes, self.stale.sort) = (worlds, passes, true);
+    }
+
+    /// Records the host's edits that still wait.
+    pub fn record_edits(&mut self) {
         if !self.state.edits.pending.is_empty() {
-            self.record_clock();
+            self.begin_change();
             self.state.edits.record(&self.passes.editors, &mut self.commands);
         }
-        for (scent, is_stale) in self.stale_textures.iter_mut().enumerate() {
-            if std::mem::take(is_stale) {
-                self.passes.fields[scent].record_texture(&self.state.fields[scent], &mut self.commands);
-            }
+    }
+
+    /// Prepares for kernels that change the agents in id order.
+    pub fn begin_change(&mut self) {
+        self.record_id_order();
+        self.record_clock();
+        (self.stale.entries, self.stale.sort) = (true, true);
+    }
+
+    /// Prepares for a kernel that adds to a field between steps.
+    pub fn begin_deposit(&mut self, scent: usize) {
+        self.record_drifts();
+        self.stale.textures[scent] = true;
+    }
+
+    /// Sets the clock for a kernel that draws random numbers between steps.
+    pub fn record_clock(&mut self) {
+        let clock = Clock::after(self.step, self.model());
+        self.commands.write(&self.state.schedule.clock, 0, &clock.bytes());
+    }
+
+    fn record_drifts(&mut self) {
+        if !self.state.fields.is_empty() {
+            let drifts = array_bytes(self.state.fields.iter().flat_map(|field| field.resting_drifts()));
+            self.commands.write(&self.state.schedule.drifts, 0, &drifts);
         }
     }
 
-    pub fn record_clock(&mut self) {
-        self.commands.write(&self.state.clock, 0, &Clock::after(self.step, &self.model).bytes());
+    pub fn record_id_order(&mut self) {
+        if std::mem::take(&mut self.stale.id_order) {
+            self.commands.run_all(&self.passes.sort.store_entries);
+        }
     }
 
-    pub fn record_step(&mut self) {
-        self.record_clock();
-        let Self { model, state, passes, commands, .. } = self;
+    fn record_entries(&mut self) {
+        if std::mem::take(&mut self.stale.entries) {
+            self.commands.run_all(&self.passes.sort.load_entries);
+        }
+    }
+
+    /// Brings all that a host can see up to date.
+    pub fn record_view(&mut self) {
+        self.record_id_order();
+        let fields = self.passes.fields.iter().zip(&self.state.fields).zip(&self.stale.textures);
+        let stale = fields.filter_map(|(field, &is_stale)| is_stale.then_some(field));
+        // The dispatches come first, because a copy ends the pass.
+        stale.clone().for_each(|(passes, field)| passes.record_shown(field, &mut self.commands));
+        stale.for_each(|(passes, field)| passes.record_texture(field, &mut self.commands));
+        self.stale.textures.fill(false);
+    }
+
+    /// A step that follows a sample of the metrics finds the agents sorted already.
+    fn record_sort(&mut self) {
+        if std::mem::take(&mut self.stale.sort) {
+            self.passes.sort.record(&mut self.commands);
+        }
+    }
+
+    /// Makes the passes of the metrics, which most runs never need.
+    pub fn prepare_metrics(&mut self, kernels: &mut Kernels) -> Result<()> {
+        if self.passes.metrics.is_none() {
+            let metrics = MetricPasses::new(&mut self.builder(kernels), &self.worlds[0].species, &self.state.search)?;
+            self.passes.metrics = Some(metrics);
+        }
+        Ok(())
+    }
+
+    /// Sums the metrics, once their passes have been prepared.
+    pub fn record_metrics(&mut self) {
+        self.record_id_order();
+        self.record_entries();
+        self.record_sort();
+        self.passes.metrics.iter().for_each(|metrics| metrics.record(&mut self.commands));
+    }
+
+    /// Records that many steps, and calls `after_each` after each of them.
+    pub fn record_steps(&mut self, mut steps: u32, mut after_each: impl FnMut(&mut Self)) {
+        self.record_edits();
+        while steps > 0 {
+            let batch = steps.min(self.state.schedule.capacity);
+            self.record_schedule(batch);
+            self.record_entries();
+            for _ in 0..batch {
+                self.record_step();
+                after_each(self);
+            }
+            steps -= batch;
+        }
+    }
+
+    fn record_schedule(&mut self, steps: u32) {
+        let (models, State { actors, fields, schedule, .. }) = (models(&self.worlds), &mut self.state);
+        let mut rows = Vec::new();
+        for ahead in 0..steps {
+            rows.extend(Clock::after(self.step.wrapping_add(ahead.into()), models[0]).bytes());
+            actors.schedule(&models, &mut rows);
+            self.passes
+                .fields
+                .iter()
+                .zip(&mut *fields)
+                .for_each(|(passes, field)| passes.schedule(&models, field, &mut rows));
+        }
+        schedule.record_upload(&rows, &mut self.commands);
+    }
+
+    fn record_step(&mut self) {
+        let Self { state, passes, commands, .. } = self;
+        commands.run(&passes.advance);
         if let Some(actors) = &passes.actors {
-            state.actors.record_orders(model, &state.ids, commands);
             commands.run(actors);
             commands.mark("actors");
         }
@@ -103,9 +220,11 @@ impl Run {
                 .for_each(|(passes, field)| passes.record_physics(field, commands));
             commands.mark("scent");
         }
-        passes.sort.record(&state.search, commands);
-        commands.run_all(&passes.steering);
-        commands.mark("steer");
+        self.record_sort();
+        self.commands.run_all(&self.passes.steering);
+        self.commands.mark("steer");
         self.step = self.step.wrapping_add(1);
+        (self.stale.id_order, self.stale.sort) = (true, true);
+        self.stale.textures.fill(true);
     }
 }

@@ -1,19 +1,33 @@
-//! The generated modules that every kernel of a scenario can import.
+//! The generated modules that every kernel of a run can import.
 
 use super::{counters, obstacles, species, world};
 use crate::gpu::{Shader, kernel_shader};
 use crate::model::Model;
 
-/// The module `sim::NAME`, for this scenario. Nothing in it depends on a number that can be tuned.
-pub(super) fn scenario_shader(model: &Model, name: &str) -> Shader {
+/// The most elements of each uniform array, which holds those of all worlds in 64 KiB.
+pub(super) const MOST_ACTOR_SLOTS: usize = 1024;
+pub(super) const MOST_OBSTACLE_SLOTS: usize = 2048;
+pub(super) const MOST_WAYPOINT_SLOTS: usize = 4096;
+
+/// The length of a uniform array with that many elements for each world. Rounding up saves compilations.
+pub(super) fn slots(count: usize, worlds: u32) -> usize {
+    (count * worlds as usize).next_power_of_two()
+}
+
+/// A shader to derive the others from. Nothing in it depends on a number that can be tuned.
+pub(super) fn base_shader(model: &Model, worlds: u32, number_quads: usize) -> Shader {
+    let (actors, obstacles, waypoints) = (model.actors.len(), model.obstacles.len(), model.waypoints().count());
     let counts = [
-        ("SPECIES", model.species.len()),
-        ("ACTORS", model.actors.len()),
-        ("OBSTACLES", model.obstacles.len()),
-        ("WAYPOINTS", model.paths.iter().map(|path| path.points.len()).sum()),
+        ("ACTORS", actors),
+        ("OBSTACLES", obstacles),
+        ("WAYPOINTS", waypoints),
+        ("ACTOR_SLOTS", slots(actors, worlds)),
+        ("OBSTACLE_SLOTS", slots(obstacles, worlds)),
+        ("WAYPOINT_SLOTS", slots(waypoints, worlds)),
+        ("NUMBER_QUADS", number_quads),
     ];
     let counts = counts.map(|(name, count)| format!("const {name} = {count}u;\n")).concat();
-    kernel_shader(&format!("sim::{name}"))
+    kernel_shader("sim")
         .with_module("generated::scenario", format!("const FLAT = {};\n{counts}", model.space.is_flat))
         .with_module("generated::world", world::wgsl())
         .with_module("generated::species", species::wgsl())

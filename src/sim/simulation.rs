@@ -1,12 +1,30 @@
 //! Starting, tuning and stepping a simulation.
 
+use super::compiled_world::CompiledWorld;
 use super::passes::Passes;
 use super::run::Run;
-use super::search::Records;
+use super::search::Entries;
+use super::state::Setup;
 use crate::error::{Error, Result};
-use crate::gpu::{Kernels, Timer, scoped};
-use crate::model::Model;
+use crate::gpu::{Kernels, Timer, Tuning, Work, scoped};
 use crate::scenario::Scenario;
+
+/// Where a search keeps its records of neighbors, and so which of the two searches it is.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Records {
+    /// The search that real GPUs get.
+    Buffer,
+    /// The search for software adapters, and for more agents than the other holds.
+    Texture,
+}
+
+impl Records {
+    pub(super) fn tuning(self) -> Tuning {
+        if self == Self::Buffer { Tuning::Gpu } else { Tuning::Software }
+    }
+}
 
 /// A scenario running on a device that you own.
 ///
@@ -18,14 +36,18 @@ use crate::scenario::Scenario;
 pub struct Simulation {
     pub(super) kernels: Kernels,
     queue: wgpu::Queue,
-    records: Option<Records>,
+    setup: Setup,
     pub(super) run: Run,
+}
+
+fn start(kernels: &mut Kernels, queue: &wgpu::Queue, scenario: &Scenario, setup: Setup) -> Result<Run> {
+    Run::start(kernels, queue, vec![CompiledWorld::new(scenario.clone())?], setup)
 }
 
 impl Simulation {
     /// Allocates the state and compiles the kernels. The agents are spawned by the first encoder that it gets.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, scenario: &Scenario) -> Result<Self> {
-        Self::build(device, queue, None, |kernels| Run::start(kernels, queue, scenario, None))
+        Self::build(device, queue, None, |kernels, setup| start(kernels, queue, scenario, setup))
     }
 
     /// Like [`new`](Self::new), but also waits for the device's verdict in a browser.
@@ -41,29 +63,29 @@ impl Simulation {
         scenario: &Scenario,
         records: Records,
     ) -> Result<Self> {
-        Self::build(device, queue, Some(records), |kernels| Run::start(kernels, queue, scenario, Some(records)))
+        Self::build(device, queue, Some(records.tuning()), |kernels, setup| start(kernels, queue, scenario, setup))
     }
 
     pub(super) fn build(
         device: &wgpu::Device,
         queue: &wgpu::Queue,
-        records: Option<Records>,
-        begin: impl FnOnce(&mut Kernels) -> Result<Run>,
+        tuning: Option<Tuning>,
+        begin: impl FnOnce(&mut Kernels, Setup) -> Result<Run>,
     ) -> Result<Self> {
-        let mut kernels = Kernels::new(device);
-        Ok(Self { run: begin(&mut kernels)?, kernels, queue: queue.clone(), records })
+        let (mut kernels, setup) = (Kernels::new(device), Setup { tuning, is_watched: true });
+        Ok(Self { run: begin(&mut kernels, setup)?, kernels, queue: queue.clone(), setup })
     }
 
     /// Starts any scenario from step 0, reusing the kernels compiled so far. On an error the old one carries on.
     pub fn restart(&mut self, scenario: &Scenario) -> Result<()> {
-        self.run = Run::start(&mut self.kernels, &self.queue, scenario, self.records)?;
+        self.run = start(&mut self.kernels, &self.queue, scenario, self.setup)?;
         Ok(())
     }
 
     /// Like [`restart`](Self::restart), but also waits for the device's verdict in a browser.
     pub async fn restart_async(&mut self, scenario: &Scenario) -> Result<()> {
         let device = self.kernels.device.clone();
-        self.run = scoped(&device, || Run::start(&mut self.kernels, &self.queue, scenario, self.records)).await?;
+        self.run = scoped(&device, || start(&mut self.kernels, &self.queue, scenario, self.setup)).await?;
         Ok(())
     }
 
@@ -72,56 +94,57 @@ impl Simulation {
     /// It refuses a change to the world's size, the counts, the scent cells, or what there is. Use
     /// [`restart`](Self::restart) for those.
     pub fn tune(&mut self, scenario: &Scenario) -> Result<()> {
-        let tuned = self.prepare_tuning(scenario)?;
-        self.apply_tuning(scenario, tuned);
+        let (worlds, passes) = self.prepare_tuning(scenario)?;
+        self.run.replace_worlds(worlds, passes);
         Ok(())
     }
 
     /// Like [`tune`](Self::tune), but also waits for the device's verdict in a browser.
     pub async fn tune_async(&mut self, scenario: &Scenario) -> Result<()> {
         let device = self.kernels.device.clone();
-        let tuned = scoped(&device, || self.prepare_tuning(scenario)).await?;
-        self.apply_tuning(scenario, tuned);
+        let (worlds, passes) = scoped(&device, || self.prepare_tuning(scenario)).await?;
+        self.run.replace_worlds(worlds, passes);
         Ok(())
     }
 
-    fn prepare_tuning(&mut self, scenario: &Scenario) -> Result<(Model, Passes)> {
-        let model = Model::new(scenario)?;
-        if let Some(what) = self.run.state.incompatible_change(&self.run.model, &model) {
+    fn prepare_tuning(&mut self, scenario: &Scenario) -> Result<(Vec<CompiledWorld>, Passes)> {
+        let (worlds, state) = (vec![CompiledWorld::new(scenario.clone())?], &self.run.state);
+        let model = &worlds[0].model;
+        let sorts_others = || (Entries::new(model, &state.ids) != state.search.entries).then_some("the rules");
+        if let Some(what) = self.run.model().incompatible_change(model).or_else(sorts_others) {
             return Err(Error::input(format!("a running simulation cannot change {what}; restart it instead")));
         }
-        let passes = Passes::new(&mut self.kernels, &model, &self.run.state)?;
-        Ok((model, passes))
-    }
-
-    fn apply_tuning(&mut self, scenario: &Scenario, (model, passes): (Model, Passes)) {
-        self.run.record_changes();
-        (self.run.scenario, self.run.model, self.run.passes) = (scenario.clone(), model, passes);
+        let passes = Passes::new(&mut self.kernels, &worlds, state)?;
+        Ok((worlds, passes))
     }
 
     /// Changes one number by its key, such as `species.birds.rule.cohesion.radius` or `params.detection`.
     pub fn set(&mut self, key: &str, number: f64) -> Result<()> {
-        let mut scenario = self.run.scenario.clone();
+        let mut scenario = self.scenario().clone();
         scenario.set(key, &number.to_string())?;
         self.tune(&scenario)
     }
 
-    /// Encodes the changes made since the last call, and then that many steps.
+    /// Encodes the changes made since the last call, then that many steps, and brings the [`view`](Self::view) up
+    /// to date.
     ///
-    /// A step takes two or three compute passes, and three more for each scent. Metal loses the device when about
-    /// 1,300 passes wait unsubmitted, so submit a long run in parts, as [`Runner`](crate::Runner) does.
+    /// The steps are one compute pass, or one for each 1,024. A system may reset a GPU that one submission keeps busy
+    /// for seconds, so submit a long run in parts, as [`Runner`](crate::Runner) does.
     pub fn encode_steps(&mut self, encoder: &mut wgpu::CommandEncoder, steps: u32) {
-        self.encode_timed(encoder, steps, None);
+        self.run.record_steps(steps, |_| {});
+        self.run.record_view();
+        self.run.commands.encode(&self.kernels.device, encoder, None);
     }
 
-    pub(crate) fn encode_timed(&mut self, encoder: &mut wgpu::CommandEncoder, steps: u32, timer: Option<&mut Timer>) {
-        self.run.record_changes();
-        (0..steps).for_each(|_| self.run.record_step());
-        self.run.commands.encode(&self.kernels.device, encoder, timer);
-    }
-
-    pub(crate) fn most_passes_in_a_step(&self) -> u32 {
-        2 + 3 * self.run.scenario.scents.len() as u32
+    /// Like `encode_steps`, but leaves the view behind, for a caller that lets nobody look until it is updated.
+    pub(crate) fn encode_unseen_steps(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        steps: u32,
+        timer: Option<&mut Timer>,
+    ) -> Work {
+        self.run.record_steps(steps, |_| {});
+        self.run.commands.encode(&self.kernels.device, encoder, timer)
     }
 
     /// The steps encoded so far.
@@ -131,12 +154,12 @@ impl Simulation {
 
     /// Those steps in simulated seconds.
     pub fn time(&self) -> f64 {
-        self.run.step as f64 / self.run.scenario.steps_per_second
+        self.run.step as f64 / self.scenario().steps_per_second
     }
 
     /// The scenario, with all changes to its numbers.
     pub fn scenario(&self) -> &Scenario {
-        &self.run.scenario
+        &self.run.worlds[0].scenario
     }
 
     /// The agents of all species, those switched off included. Ids run from 0 to one less.
@@ -146,7 +169,7 @@ impl Simulation {
 
     /// The ids of the species of that name, in ascending order.
     pub fn ids_of(&self, species: &str) -> Result<Vec<u32>> {
-        let index = self.run.model.species_named(species)?;
+        let index = self.run.model().species_named(species)?;
         let ids = &self.run.state.ids;
         Ok((ids.spans[index].first..ids.spans[index].end).filter(|&id| ids.species_of(id) == Some(index)).collect())
     }

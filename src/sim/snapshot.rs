@@ -18,6 +18,7 @@ use glam::DVec3;
 
 use super::actors::{ACTOR_BYTES, ActorControl};
 use super::agents::{MARK_BYTES, TRIPLE_BYTES, memory_bytes};
+use super::compiled_world::CompiledWorld;
 use super::run::Run;
 use super::simulation::Simulation;
 use super::state::State;
@@ -85,9 +86,9 @@ fn regions<'a>(model: &Model, state: &'a State) -> Vec<(String, Region<'a>)> {
 impl Simulation {
     /// The whole state.
     pub fn read_snapshot(&mut self, encoder: &mut wgpu::CommandEncoder) -> Readback<Snapshot> {
-        self.encode_steps(encoder, 0);
-        let Run { scenario, model, state, step, .. } = &self.run;
-        let drift: Vec<DVec3> = state.fields.iter().map(|field| field.offset).collect();
+        self.encode_id_order(encoder);
+        let (scenario, model, Run { state, step, .. }) = (self.scenario(), self.run.model(), &self.run);
+        let drift: Vec<DVec3> = state.fields.iter().map(|field| field.offsets[0]).collect();
         let on_cpu = [
             ("pilots", bytemuck::cast_slice::<_, u8>(&state.actors.controls)),
             ("drift", bytemuck::cast_slice(&drift)),
@@ -122,7 +123,7 @@ impl Simulation {
                 return Err(mismatch("marks"));
             }
             for (field, offset) in state.fields.iter_mut().zip(bytemuck::pod_collect_to_vec::<u8, DVec3>(drift)) {
-                field.offset =
+                field.offsets[0] =
                     Some(offset).filter(|it| it.abs().cmplt(DVec3::ONE).all()).ok_or_else(|| mismatch("drift"))?;
             }
             for (name, region) in regions(model, state) {
@@ -131,12 +132,12 @@ impl Simulation {
                 if holds_floats && section.as_chunks().0.iter().any(|&word| !f32::from_le_bytes(word).is_finite()) {
                     return Err(Error::input(format!("the checkpoint's `{name}` hold a number that is not finite")));
                 }
-                queue.write_buffer(region.buffer, 0, section);
+                queue.write_buffer(region.buffer, region.offset, section);
             }
             Ok(())
         };
-        Self::build(device, queue, None, |kernels| {
-            let (mut run, _) = Run::unpopulated(kernels, scenario, None, restore)?;
+        Self::build(device, queue, None, |kernels, setup| {
+            let (mut run, _) = Run::unpopulated(kernels, vec![CompiledWorld::new(scenario.clone())?], setup, restore)?;
             run.step = snapshot.step;
             Ok(run)
         })

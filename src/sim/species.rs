@@ -1,8 +1,8 @@
 //! A species' numbers, as kernels read them.
 
-use glam::Vec3;
+use glam::{UVec2, Vec3};
 
-use super::world::UNLIMITED;
+use super::world::{UNLIMITED, words};
 use crate::gpu::{WgslStruct, wgsl_struct};
 use crate::model::{IdRanges, Model, Start};
 use crate::scenario::NoiseShape;
@@ -11,16 +11,22 @@ use crate::scenario::NoiseShape;
 pub(super) const REST_SPEED: f32 = 1e-12;
 
 wgsl_struct! {
+    /// What is the same in every world of a run.
+    struct SpeciesSpan {
+        species: u32,
+        /// Its first id, and how many ids lie from there to its last.
+        first: u32,
+        length: u32,
+        memory_words: u32,
+        on_ground: u32,
+    }
+
     struct SpeciesParams {
         spawn_center: Vec3,
         /// Negative for anywhere.
         spawn_radius: f32,
-        index: u32,
-        /// Its first id, and how many ids lie from there to its last.
-        first: u32,
-        span: u32,
-        memory_words: u32,
-        on_ground: u32,
+        seed: UVec2,
+        neighbor_budget: u32,
         min_speed: f32,
         max_speed: f32,
         speed_change: f32,
@@ -36,12 +42,26 @@ wgsl_struct! {
 }
 
 pub(super) fn wgsl() -> String {
-    format!("{}const REST_SPEED = {REST_SPEED:e};\n", SpeciesParams::wgsl())
+    format!("{}{}const REST_SPEED = {REST_SPEED:e};\n", SpeciesSpan::wgsl(), SpeciesParams::wgsl())
+}
+
+impl SpeciesSpan {
+    pub fn of(model: &Model, ids: &IdRanges, index: usize) -> Self {
+        let (species, span) = (&model.species[index], ids.spans[index]);
+        let (memory_words, on_ground) = (species.memory_words(), species.on_ground.into());
+        Self { species: index as u32, first: span.first, length: span.len(), memory_words, on_ground }
+    }
 }
 
 impl SpeciesParams {
-    pub fn of(model: &Model, ids: &IdRanges, index: usize) -> Self {
-        let (species, span) = (&model.species[index], ids.spans[index]);
+    /// Past the last species, only the seed is set.
+    pub fn of(model: &Model, index: usize) -> Self {
+        // SplitMix64's finalizer, so that neighboring seeds differ in all their bits.
+        let mixed = [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb), (31, 1)]
+            .into_iter()
+            .fold(model.seed.wrapping_add(0x9e37_79b9_7f4a_7c15), |z, (shift, by)| (z ^ (z >> shift)).wrapping_mul(by));
+        let seed = words(mixed);
+        let Some(species) = model.species.get(index) else { return Self { seed, ..Self::default() } };
         let dt = 1.0 / model.steps_per_second;
         let (min_speed, max_speed) = species.speed.limits();
         let turn = species.turn_rate.map_or(180.0, |rate| (rate * dt).min(180.0));
@@ -52,11 +72,8 @@ impl SpeciesParams {
         Self {
             spawn_center,
             spawn_radius,
-            index: index as u32,
-            first: span.first,
-            span: span.len(),
-            memory_words: species.memory_words(),
-            on_ground: species.on_ground.into(),
+            seed,
+            neighbor_budget: model.neighbor_budget,
             min_speed: min_speed as f32,
             max_speed: max_speed as f32,
             speed_change: species.acceleration.map_or(UNLIMITED, |acceleration| (acceleration * dt) as f32),

@@ -44,7 +44,7 @@ impl Simulation {
     pub fn view(&self) -> SimView<'_> {
         let state = &self.run.state;
         SimView {
-            scenario: &self.run.scenario,
+            scenario: self.scenario(),
             step: self.step(),
             time: self.time(),
             agent_count: self.agent_count(),

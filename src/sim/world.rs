@@ -19,12 +19,14 @@ wgsl_struct! {
         diagonal: f32,
         /// The size along wrapped axes, and 0 along others.
         period: Vec3,
-        neighbor_budget: u32,
+        /// In each world.
+        agents: u32,
         /// One over `period`, or 0.
         frequency: Vec3,
         bank_smoothing: f32,
         scatters: UVec3,
-        seed: UVec2,
+        /// Rows of the table for each world.
+        rows: u32,
     }
 
     struct Clock {
@@ -42,10 +44,6 @@ impl World {
         let (low, high) = (model.space.low, model.space.high);
         let dt = 1.0 / model.steps_per_second;
         let period = Vec3::select(model.space.wraps().into(), high - low, Vec3::ZERO);
-        // SplitMix64's finalizer, so that neighboring seeds differ in all their bits.
-        let mixed = [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb), (31, 1)]
-            .into_iter()
-            .fold(model.seed.wrapping_add(0x9e37_79b9_7f4a_7c15), |z, (shift, by)| (z ^ (z >> shift)).wrapping_mul(by));
         Self {
             low,
             high,
@@ -53,15 +51,20 @@ impl World {
             diagonal: (high - low).length() * 1.001,
             period,
             frequency: period.map(|size| if size > 0.0 { 1.0 / size } else { 0.0 }),
-            neighbor_budget: model.neighbor_budget,
+            agents: model.species.iter().map(|species| species.count).sum(),
             bank_smoothing: -(-dt / BANK_SECONDS).exp_m1() as f32,
             scatters: model.space.boundaries.map(|boundary| u32::from(boundary == Boundary::Scatter)).into(),
-            seed: words(mixed),
+            rows: table_rows(model),
         }
     }
 }
 
-fn words(number: u64) -> UVec2 {
+/// A world with no species still needs a row, for its seed.
+pub(super) fn table_rows(model: &Model) -> u32 {
+    model.species.len().max(1) as u32
+}
+
+pub(super) fn words(number: u64) -> UVec2 {
     UVec2::new(number as u32, (number >> 32) as u32)
 }
 

@@ -1,48 +1,114 @@
-//! Simulates a sweep's runs. No other file of the sweep touches the GPU.
+//! Simulates a sweep's runs, packed into ensembles. No other file of the sweep touches the GPU.
+
+use std::collections::BTreeMap;
 
 use super::plan::Plan;
-use super::row::Means;
-use crate::export::table::{MEASURES, measures};
+use crate::pacer::Pacer;
 use crate::progress::Event;
+use crate::sim::{CompiledWorld, Ensemble, Means};
 use crate::stepper::Stepper;
-use crate::{Gpu, Result, Runner};
+use crate::{Gpu, Result};
+
+/// Runs that can share nothing are not gathered for longer than this, so that their rows are not put off.
+const MOST_PACKS_AT_ONCE: usize = 16;
+
+/// Runs that share their dispatches.
+struct Pack {
+    /// Each one's place in the list of runs.
+    places: Vec<usize>,
+    worlds: Vec<CompiledWorld>,
+    capacity: usize,
+}
 
 /// Simulates these runs, and hands each run's number and its species' means to `finished`, in the order given.
-/// If the stepper's callback stops it, the run in progress is dropped.
+/// If the stepper's callback stops it, the runs that could not be handed over yet are dropped.
 pub(super) fn measure_runs(
     gpu: &Gpu,
     plan: &Plan,
     runs: &[u64],
     stepper: &mut Stepper<'_>,
-    finished: &mut dyn FnMut(u64, Vec<Means>) -> Result<()>,
+    finished: &mut dyn FnMut(Vec<(u64, Vec<Means>)>) -> Result<()>,
 ) -> Result<()> {
-    let Some(&first) = runs.first() else { return Ok(()) };
-    let mut runner = Runner::new(gpu, &plan.scenario(first)?)?;
-    for (&run, done) in runs.iter().zip(0..) {
-        stepper.report(Event::Runs { done, total: runs.len() as u64 });
-        let Some(means) = measure_run(&mut runner, plan, run, stepper)? else { break };
-        finished(run, means)?;
+    let (mut ensemble, mut done, mut waiting) = (None, 0, BTreeMap::new());
+    while done < runs.len() {
+        for Pack { places, worlds, .. } in gather(gpu, plan, runs, done)? {
+            stepper.report(Event::Runs { done: done as u64, total: runs.len() as u64 });
+            let budget = worlds.iter().map(|world| world.scenario.world.neighbor_budget).min().unwrap_or_default();
+            let ensemble = restart(gpu, &mut ensemble, worlds)?;
+            let Some(means) = measure_pack(gpu, ensemble, plan, budget, stepper)? else { return Ok(()) };
+            waiting.extend(places.into_iter().zip(means));
+            let ready =
+                Vec::from_iter((done..).map_while(|place| waiting.remove(&place).map(|means| (runs[place], means))));
+            done += ready.len();
+            finished(ready)?;
+        }
     }
     Ok(())
 }
 
-/// Each species' means over the second half of a run, or nothing if it was stopped.
-fn measure_run(runner: &mut Runner, plan: &Plan, run: u64, stepper: &mut Stepper<'_>) -> Result<Option<Vec<Means>>> {
-    // A restart keeps the compiled shaders.
-    runner.simulation_mut().restart(&plan.scenario(run)?)?;
-    let (steps, every) = (plan.steps(), plan.every());
-    let samples = (steps - steps / 2).div_ceil(every);
-    let mut sums = vec![[0.0; MEASURES.len()]; plan.base().species.len()];
-    for remaining in (0..samples).rev() {
-        if !stepper.run_to(runner, steps - remaining * every)? {
-            return Ok(None);
+/// Deals the runs from `first` on into packs, until one of those is full.
+fn gather(gpu: &Gpu, plan: &Plan, runs: &[u64], first: usize) -> Result<Vec<Pack>> {
+    let mut packs: Vec<Pack> = Vec::new();
+    for (place, &run) in runs.iter().enumerate().skip(first) {
+        let world = CompiledWorld::new(plan.scenario(run)?)?;
+        let index =
+            packs.iter().position(|pack| pack.worlds[0].difference_from(&world).is_none()).unwrap_or(packs.len());
+        if index == MOST_PACKS_AT_ONCE {
+            break;
         }
-        for (sums, metrics) in sums.iter_mut().zip(runner.metrics()?) {
-            sums.iter_mut().zip(measures(&metrics)).for_each(|(sum, measure)| *sum += measure);
+        if index == packs.len() {
+            let capacity = Ensemble::batch_size(&gpu.device, &world, plan.batch())?;
+            packs.push(Pack { places: Vec::new(), worlds: Vec::new(), capacity });
+        }
+        let pack = &mut packs[index];
+        pack.places.push(place);
+        pack.worlds.push(world);
+        if pack.worlds.len() == pack.capacity {
+            break;
         }
     }
-    stepper.check_budget(runner)?;
-    Ok(Some(sums.into_iter().map(|sums| Means::from_array(sums.map(|sum| sum / samples as f64))).collect()))
+    Ok(packs)
+}
+
+/// A restart keeps the compiled shaders.
+fn restart<'a>(gpu: &Gpu, ensemble: &'a mut Option<Ensemble>, worlds: Vec<CompiledWorld>) -> Result<&'a mut Ensemble> {
+    let started = match ensemble.take() {
+        Some(mut last) => last.restart_with(worlds).map(|()| last),
+        None => Ensemble::of_worlds(&gpu.device, &gpu.queue, worlds),
+    };
+    // A lost device is the cause of whatever else went wrong.
+    gpu.check()?;
+    Ok(ensemble.insert(started?))
+}
+
+/// For each world and species, the means over the second half of its run, or nothing if it was stopped.
+fn measure_pack(
+    gpu: &Gpu,
+    ensemble: &mut Ensemble,
+    plan: &Plan,
+    budget: u32,
+    stepper: &mut Stepper<'_>,
+) -> Result<Option<Vec<Vec<Means>>>> {
+    let (steps, every, mut pacer) = (plan.steps(), plan.every(), Pacer::new(gpu));
+    let is_sampled = |step: u64| step > steps / 2 && (steps - step).is_multiple_of(every);
+    while ensemble.step() < steps {
+        if !stepper.report_progress() {
+            return Ok(None);
+        }
+        let left = steps - ensemble.step();
+        let batch = pacer.submit(left, |encoder, batch| ensemble.encode_steps(encoder, batch, is_sampled))?;
+        stepper.count_steps(batch * ensemble.worlds() as u64);
+        stepper.watch_budget(budget, || {
+            let mut encoder = gpu.encoder();
+            let counters = ensemble.read_counters(&mut encoder);
+            gpu.start(encoder).map(|_| counters)
+        })?;
+    }
+    let mut encoder = gpu.encoder();
+    let (means, counters) = (ensemble.read_means(&mut encoder), ensemble.read_counters(&mut encoder));
+    gpu.submit(encoder)?;
+    stepper.warn_if_over_budget(gpu.take(counters)?, budget);
+    gpu.take(means).map(Some)
 }
 
 #[cfg(test)]
@@ -59,14 +125,27 @@ mod tests {
             .vary("species.particles.rule.vicsek.radius", [0.5, 1.0])
             .vary("agents", [300, 500]);
         let plan = plan.seeds(2).build().unwrap();
-        let mut runner = Runner::new(&Gpu::new().unwrap(), &plan.scenario(0).unwrap()).unwrap();
+        let (gpu, mut ensemble) = (Gpu::new().unwrap(), None);
         let compilations_after = |run| {
-            let mut go_on = |_| ControlFlow::Continue(());
-            measure_run(&mut runner, &plan, run, &mut Stepper::new(4, &mut go_on)).unwrap().unwrap();
-            runner.simulation().compilations()
+            let worlds = vec![CompiledWorld::new(plan.scenario(run).unwrap()).unwrap()];
+            let (ensemble, mut go_on) = (restart(&gpu, &mut ensemble, worlds).unwrap(), |_| ControlFlow::Continue(()));
+            measure_pack(&gpu, ensemble, &plan, 1, &mut Stepper::new(4, &mut go_on)).unwrap().unwrap();
+            ensemble.compilations()
         };
         let counts: Vec<usize> = (0..plan.run_count()).map(compilations_after).collect();
         assert!(counts[0] > 0);
         assert_eq!(counts, [counts[0]; 16]);
+    }
+
+    #[test]
+    fn runs_are_packed_by_what_is_more_than_a_number() {
+        let plan = Plan::builder(Scenario::built_in("vicsek").unwrap(), 4).vary("species.particles.noise", [20, 200]);
+        let plan = plan.vary("agents", [30, 50]).seeds(2);
+        let places = |plan: crate::sweep::PlanBuilder| {
+            let packs = gather(&Gpu::new().unwrap(), &plan.build().unwrap(), &[0, 1, 2, 3, 4, 5, 6, 7], 0).unwrap();
+            packs.into_iter().map(|pack| pack.places).collect::<Vec<_>>()
+        };
+        assert_eq!(places(plan.clone()), [[0, 1, 4, 5], [2, 3, 6, 7]]);
+        assert_eq!(places(plan.batch(3)), [&[0, 1, 4][..], &[2, 3]]);
     }
 }

@@ -37,6 +37,8 @@ pub use axis::Axis;
 pub use file::SweepFile;
 pub use merge::merge;
 pub use plan::{Plan, PlanBuilder};
-pub use row::{Means, Row};
+pub use row::Row;
+
+pub use crate::sim::Means;
 pub use run::run;
 pub use shard::Shard;

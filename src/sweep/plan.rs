@@ -30,6 +30,7 @@ pub struct PlanBuilder {
     seeds: u64,
     steps: u64,
     every: u64,
+    batch: Option<u64>,
     pub(crate) naming: Naming,
 }
 
@@ -55,9 +56,17 @@ impl PlanBuilder {
         Self { every, ..self }
     }
 
+    /// Packs at most this many runs into shared dispatches. By default it is what suits the adapter, and it is never
+    /// more than the adapter holds. It changes no row, so a sweep may resume with another number.
+    pub fn batch(self, runs: u64) -> Self {
+        Self { batch: Some(runs), ..self }
+    }
+
     /// Makes the plan, which may have up to 1,000,000 runs. Each run's values are checked when a sweep starts.
     pub fn build(self) -> Result<Plan> {
-        for (name, count) in [("seeds", self.seeds), ("steps", self.steps), ("every", self.every)] {
+        for (name, count) in
+            [("seeds", self.seeds), ("steps", self.steps), ("every", self.every), ("batch", self.batch.unwrap_or(1))]
+        {
             check_range(name, count, 1..=MAX_COUNT)?;
         }
         let (seeds, seeds_name) = (self.seeds, self.naming.of("seeds"));
@@ -100,7 +109,15 @@ impl PlanBuilder {
 impl Plan {
     /// Starts a plan whose runs take that many steps. Each run's metrics are averaged over its second half.
     pub fn builder(scenario: Scenario, steps: u64) -> PlanBuilder {
-        PlanBuilder { base: scenario, axes: Vec::new(), seeds: 1, steps, every: 1, naming: Naming::default() }
+        PlanBuilder {
+            base: scenario,
+            axes: Vec::new(),
+            seeds: 1,
+            steps,
+            every: 1,
+            batch: None,
+            naming: Naming::default(),
+        }
     }
 
     /// The scenario before any value is varied.
@@ -116,6 +133,11 @@ impl Plan {
     /// The runs of each combination.
     pub fn seeds(&self) -> u64 {
         self.settings.seeds
+    }
+
+    /// The most runs at once, if that was set.
+    pub fn batch(&self) -> Option<u64> {
+        self.settings.batch
     }
 
     /// The steps in each run.

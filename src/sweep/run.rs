@@ -23,7 +23,7 @@ pub fn run(gpu: &Gpu, plan: &Plan, runs: &[u64], callback: impl FnMut(Event) -> 
     Ok(all)
 }
 
-/// Hands each run's rows to `finished` as soon as they are known.
+/// Hands the rows to `finished`, in order, as soon as they are known.
 pub(super) fn for_each_run(
     gpu: &Gpu,
     plan: &Plan,
@@ -32,7 +32,11 @@ pub(super) fn for_each_run(
     mut finished: impl FnMut(Vec<Row>) -> Result<()>,
 ) -> Result<()> {
     let mut stepper = Stepper::new(plan.steps().saturating_mul(runs.len() as u64), &mut callback);
-    measure_runs(gpu, plan, runs, &mut stepper, &mut |run, means| {
-        finished(means.into_iter().enumerate().map(|(species, means)| Row::new(plan, run, species, means)).collect())
+    measure_runs(gpu, plan, runs, &mut stepper, &mut |runs| {
+        let mut rows = Vec::new();
+        for (run, means) in runs {
+            rows.extend(means.into_iter().enumerate().map(|(species, means)| Row::new(plan, run, species, means)));
+        }
+        finished(rows)
     })
 }

@@ -7,8 +7,8 @@ use csv::StringRecord;
 
 use super::axis::Axis;
 use super::plan::Plan;
-use super::row::Means;
 use crate::export::table::{MEASURES, encode_rows, text_cell};
+use crate::sim::Means;
 use crate::{Diagnostic, Result};
 
 /// Rows by run and species. They stay text, so that merging changes no byte of them.

@@ -105,6 +105,7 @@ fn one_seed_gives_the_same_bits_in_every_process_however_it_is_threaded_and_batc
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "needs Mesa's software drivers; `scripts/test mesa` runs it"]
 fn both_backends_run_and_draw_and_open_each_others_checkpoints() {
     let folder = Folder::new();
     let on = |backend: &str, line: &str| succeed(folder.command(line).env("WGPU_BACKEND", backend));
@@ -118,6 +119,21 @@ fn both_backends_run_and_draw_and_open_each_others_checkpoints() {
     let (vulkan, gl) = (folder.picture("vulkan.png"), folder.picture("gl.png"));
     assert!(vulkan.pixels().collect::<HashSet<_>>().len() > 100);
     assert!(crate::support::changed_share(&vulkan, &gl) < 0.05);
+}
+
+#[test]
+fn the_environment_chooses_either_kind_of_adapters_kernels() {
+    let folder = Folder::new();
+    let bench =
+        |tuning| folder.command("bench vicsek --steps 2 --json").env("DRIFTWING_TUNING", tuning).output().unwrap();
+    let [gpu, software] =
+        ["gpu", "software"].map(|tuning| serde_json::from_slice::<serde_json::Value>(&bench(tuning).stdout).unwrap());
+    // Advance, count, two for the scan, scatter, order and steer. The prefilter adds one that packs its texture.
+    for (row, dispatches) in [(gpu, 7), (software, 8)] {
+        let expected = serde_json::json!({ "dispatches": dispatches, "indirect": 0, "compute_passes": 0, "copies": 0, "clears": 0 });
+        assert_eq!(row["work"], expected);
+    }
+    assert_failure(&bench("fast"), 2, "DRIFTWING_TUNING");
 }
 
 #[test]

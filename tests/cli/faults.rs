@@ -82,6 +82,7 @@ fn a_closed_pipe_ends_with_one_message() {
 /// A software adapter's memory is the process's own, which a limit on address space exhausts.
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "needs Mesa's software drivers; `scripts/test mesa` runs it"]
 fn exhausted_gpu_memory_ends_with_one_message() {
     let folder = with_older_files();
     let scents: Vec<String> = (0..8).map(|index| format!("{{ name = \"s{index}\", cell = 1 }}")).collect();

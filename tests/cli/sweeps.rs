@@ -26,7 +26,8 @@ fn rows_are_the_second_half_means_of_separate_runs() {
             for column in ["count", "polarization", "angular_momentum", "mean_speed", "mean_neighbors", "caught"] {
                 let late = series.iter().filter(|row| row["species"] == species && number(row, "step") > 3.0);
                 let mean = late.map(|row| number(row, column)).sum::<f64>() / 3.0;
-                assert!((number(row, column) - mean).abs() < 1e-9, "{column} of {labels:?}");
+                // A sweep works out each sample on the GPU, in float32.
+                assert!((number(row, column) - mean).abs() <= 1e-6 * mean, "{column} of {labels:?}");
             }
         }
     }
@@ -60,6 +61,17 @@ fn ctrl_c_and_a_full_disk_leave_whole_rows() {
     assert!(before.ends_with('\n') && after.starts_with(&before) && after.ends_with('\n'));
     let seeds: Vec<f64> = folder.rows("sweep.csv").iter().map(|row| number(row, "seed")).collect();
     assert!(seeds.iter().enumerate().all(|(index, &seed)| seed == (7 + index / 2) as f64));
+}
+
+#[test]
+fn the_file_is_the_same_however_the_runs_are_packed() {
+    let folder = Folder::new();
+    for (batch, file) in [("", "all.csv"), ("--batch 1", "alone.csv"), ("--batch 3", "threes.csv")] {
+        folder.run(&format!("{SWEEP} {batch} -o {file}"));
+        assert_eq!(folder.text(file), folder.text("all.csv"));
+    }
+    assert_eq!(folder.rows("all.csv").len(), 16);
+    folder.refuses(&format!("{SWEEP} --batch 0 -o none.csv"), "--batch");
 }
 
 #[test]

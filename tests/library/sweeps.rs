@@ -10,7 +10,7 @@ use crate::support::{assert_refused, go_on, stop_if, straight};
 fn plan() -> Plan {
     let mut scenario = straight();
     scenario.seed = 5;
-    Plan::builder(scenario, 4).vary("species.pair.speed", [2, 3]).seeds(2).build().unwrap()
+    Plan::builder(scenario, 4).vary("species.pair.speed", [2, 3]).seeds(2).batch(2).build().unwrap()
 }
 
 #[test]

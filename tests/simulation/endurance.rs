@@ -45,12 +45,22 @@ fn a_hundred_thousand_steps_of_every_rule_stay_sound_with_memory_level() {
 fn a_runner_cuts_a_long_run_into_bounded_submissions() {
     let mut sim = start(&scene(&[10.0, 10.0], "wrap", &species("mote", 1, "speed = 1", "")));
     assert_eq!(sim.run_batch(0).unwrap(), 0);
-    let batches = [(); 8].map(|()| sim.run_batch(u64::MAX).unwrap());
-    assert!(batches.iter().all(|steps| (1..=10_000).contains(steps)), "{batches:?}");
+    // How far they grow depends on the clock, so the unit tests of `pacer.rs` take them to the cap with made-up times.
+    let batches = [(); 12].map(|()| sim.run_batch(u64::MAX).unwrap());
+    assert!(batches.iter().all(|steps| (1..=256).contains(steps)), "{batches:?}");
     assert_eq!(sim.simulation().step(), batches.iter().sum::<u64>());
+}
 
-    // Each windy scent ends two passes a step, and Metal has room for 1,365 in one submission.
-    let scents: String = (0..30).map(|n| format!("[[scent]]\nname = 's{n}'\ncell = 10\nwind = [1, 0]\n")).collect();
-    let mut sim = start(&scene(&[10.0, 10.0], "wrap", &scents));
-    assert!([(); 12].map(|()| sim.run_batch(u64::MAX).unwrap()).iter().all(|steps| steps * 60 < 1365));
+#[test]
+fn a_batch_longer_than_one_schedule_changes_no_bit() {
+    let tables = "[[scent]]\nname = 'musk'\ncell = 2\nwind = [0.37, 0.1]\nhalf_life = 9
+                  [[path]]\nname = 'round'\nclosed = true\npoints = [[0, 0], [3, 1], [-2, 4]]
+                  [[actor]]\nname = 'cat'\npath = 'round'\nspeed = 1\nemit = [{ scent = 'musk', rate = 5 }]";
+    let scenario = scene(&[10.0, 10.0], "wrap", &(species("mote", 3, "speed = 1;noise = 9", "") + tables));
+    let [mut whole, mut in_parts] = [(); 2].map(|()| start(&scenario));
+    let mut encoder = whole.gpu().encoder();
+    whole.edit().encode_steps(&mut encoder, 2100);
+    whole.gpu().submit(encoder).unwrap();
+    in_parts.run(2100).unwrap();
+    assert!(whole.bits() == in_parts.bits());
 }

@@ -20,9 +20,11 @@ pub struct Sim {
     records: Option<Records>,
 }
 
-/// Starts it with the kernels that real GPUs get, which no other suite runs on a software adapter.
+/// Starts it with the search that real GPUs get, which no other suite runs on a software adapter, unless
+/// `DRIFTWING_TUNING` asks for the other. `scripts/test` runs this suite with each.
 pub fn start(scenario: &Scenario) -> Sim {
-    start_with(scenario, Records::Buffer)
+    let is_software = std::env::var("DRIFTWING_TUNING").is_ok_and(|tuning| tuning == "software");
+    start_with(scenario, if is_software { Records::Texture } else { Records::Buffer })
 }
 
 pub fn start_with(scenario: &Scenario, records: Records) -> Sim {

@@ -12,6 +12,7 @@ mod custom;
 mod edits;
 mod embedding;
 mod endurance;
+mod ensemble;
 mod generated;
 mod hard_cases;
 mod headings;

@@ -39,10 +39,19 @@ fn batching_changes_no_bit() {
 }
 
 #[test]
-fn where_the_records_live_changes_no_bit() {
-    let [in_buffer, in_texture] =
-        [Records::Buffer, Records::Texture].map(|records| bits_after(&mut start_with(&crowded(), records), &[12]));
-    assert!(in_buffer == in_texture);
+fn the_two_searches_find_the_same_neighbors() {
+    let birds = species("birds", 5000, "speed = 1;spawn = { center = [49, 0], radius = 20 }", crate::headings::CLASSIC);
+    let scenario = scene(&[100.0, 100.0], "wrap", &birds);
+    let [plain, prefiltered] = [Records::Buffer, Records::Texture].map(|records| {
+        let mut sim = start_with(&scenario, records);
+        (sim.metrics().unwrap()[0].mean_neighbors, sim.after(1))
+    });
+    assert!(plain.0 > 50.0 && plain.0 == prefiltered.0, "{} and {}", plain.0, prefiltered.0);
+    plain
+        .1
+        .iter()
+        .zip(prefiltered.1)
+        .for_each(|(one, other)| assert_at(one.velocity, other.velocity, 1e-3, "a velocity"));
 }
 
 #[test]
@@ -88,7 +97,7 @@ fn a_restart_leaves_nothing_of_the_run_before() {
 
 #[test]
 fn a_snapshot_resumes_to_the_same_bits() {
-    let mut sim = start(&everything());
+    let mut sim = Sim::from(Runner::new(&Gpu::new().unwrap(), &everything()).unwrap());
     sim.run(250).unwrap();
     sim.edit().steer_actor("cat", driftwing::glam::Vec3::new(0.5, 0.0, 0.1)).unwrap();
     sim.edit().set("params.sight", 9.5).unwrap();

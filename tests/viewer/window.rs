@@ -34,6 +34,7 @@ fn a_vulkan_window_has_the_colors_of_a_screenshot() {
 }
 
 #[test]
+#[ignore = "needs Mesa's software drivers; `scripts/test mesa` runs it"]
 fn a_gl_window_has_the_colors_of_a_screenshot() {
     the_window_matches_its_screenshots("gl");
 }

@@ -1,15 +1,20 @@
-// A scent field's cells. Rows are padded for the copy to its texture.
+// A scent field's cells. Its buffers hold one field for each world, with rows padded for the copy to a texture.
 //
-// Wind moves the field by whole cells only, which smears nothing. `drift.offset` is the fraction of a cell
-// that it has blown since: deposits allow for it, and the texture is interpolated by it.
+// Wind moves the field by whole cells only, which smears nothing. A drift's offset is the fraction of a cell that
+// it has blown since: deposits allow for it, and what is smelled or shown is interpolated by it.
 
 import package::generated::scent::{Drift, Field};
 import package::sim::world::world;
 
 var<uniform> field: Field;
-var<uniform> drift: Drift;
+// For each scent, then for each world.
+var<storage> drifts: array<Drift>;
 
-fn field_index(cell: vec3i) -> u32 { return u32(cell.x) + field.pitch * u32(cell.y + field.cells.y * cell.z); }
+fn drift_in(world_index: u32) -> Drift { return drifts[field.first_drift + world_index]; }
+
+fn field_index(world_index: u32, cell: vec3i) -> u32 {
+    return u32(cell.x) + field.pitch * u32(cell.y + field.cells.y * (cell.z + field.cells.z * i32(world_index)));
+}
 
 fn field_wraps() -> vec3<bool> { return world.period > vec3f(0.0); }
 

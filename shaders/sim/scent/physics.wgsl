@@ -1,32 +1,51 @@
 // A scent field's physics. Each pass reads `before` and writes `after`, or works on `after` in place.
+//
+// A step's last pass has the feature WRITES_TEXELS if anyone smells the field, so that no copy is needed.
 
 import package::common::dispatch::{GROUP_SIZE, Thread, thread_index};
 import package::generated::scenario::FLAT;
-import package::generated::scent::COLUMN_DEPTH;
-import package::sim::scent::field::{drift, field, field_index, field_wraps, wrapped_cell};
+import package::generated::scent::{COLUMN_DEPTH, Drift, ScentParams, TexelLayout};
+import package::sim::scent::field::{drift_in, field, field_index, field_wraps, wrapped_cell};
+import package::sim::scent::texels::texel_of;
 
+// For each world.
+var<storage> scent_params: array<ScentParams>;
 var<storage> before: array<f32>;
 var<storage, read_write> after: array<f32>;
 var<storage> quads_before: array<vec4f>;
 var<storage, read_write> quads_after: array<vec4f>;
 var<storage, read_write> low_words: array<vec4u>;
 var<storage, read_write> high_words: array<vec4u>;
-var<storage> heat: HeatKernel;
-var<uniform> deposit_unit: vec4f;
+var<storage> heat: HeatKernels;
+var new_texels: texture_storage_2d<r32float, write>;
 
-struct HeatKernel {
+struct HeatKernels {
     axis: u32,
-    taps: u32,
-    // From one cell away, outward.
-    weights: array<f32>,
+    // Numbers for each world: how many weights it has, and then those, from one cell away outward.
+    stride: u32,
+    numbers: array<f32>,
 }
 
 // Densities stop here, so that sums of them stay finite.
 const DENSEST = 1e36;
 
-fn decayed(density: vec4f) -> vec4f {
+fn decayed(params: ScentParams, density: vec4f) -> vec4f {
     let held = min(density, vec4f(DENSEST));
-    return clamp(held - held * field.loss - field.fade, vec4f(0.0), vec4f(field.saturation));
+    return clamp(held - held * params.loss - params.fade, vec4f(0.0), vec4f(params.saturation));
+}
+
+fn store_texel(world_index: u32, cell: vec3i, density: f32) {
+    @if(WRITES_TEXELS) if cell.x < field.cells.x {
+        textureStore(new_texels, texel_of(TexelLayout(field.cells, field.row_bits), world_index, cell), vec4f(density));
+    }
+}
+
+fn store_quad(world_index: u32, cell: vec3i, densities: vec4f) {
+    quads_after[field_index(world_index, cell) / 4u] = densities;
+    store_texel(world_index, cell, densities.x);
+    store_texel(world_index, cell + vec3i(1, 0, 0), densities.y);
+    store_texel(world_index, cell + vec3i(2, 0, 0), densities.z);
+    store_texel(world_index, cell + vec3i(3, 0, 0), densities.w);
 }
 
 // The thread's cell, where each thread takes `along_x` cells of a row.
@@ -37,26 +56,33 @@ fn cell_for(thread: Thread, along_x: i32) -> vec3i {
     return vec3i((index - row * columns) * along_x, row % field.cells.y, row / field.cells.y);
 }
 
+// Moves the species' deposits into the field, and leaves their words at zero for the next step.
 @compute @workgroup_size(GROUP_SIZE)
 fn collect_deposits(thread: Thread) {
     let cell = cell_for(thread, 4);
     if cell.z >= field.cells.z { return; }
-    let quad = field_index(cell) / 4u;
-    quads_after[quad] += (vec4f(low_words[quad]) + vec4f(high_words[quad]) * 4294967296.0) * deposit_unit.x;
+    let quad = field_index(thread.id.z, cell) / 4u;
+    let low = low_words[quad];
+    let high = high_words[quad];
+    if all((low | high) == vec4u(0u)) { return; }
+    quads_after[quad] += (vec4f(low) + vec4f(high) * 4294967296.0) * scent_params[thread.id.z].deposit_unit;
+    low_words[quad] = vec4u(0u);
+    if any(high != vec4u(0u)) { high_words[quad] = vec4u(0u); }
 }
 
 @compute @workgroup_size(GROUP_SIZE)
 fn decay(thread: Thread) {
     let cell = cell_for(thread, 4);
     if cell.z >= field.cells.z { return; }
-    let quad = field_index(cell) / 4u;
-    quads_after[quad] = decayed(quads_after[quad]);
+    store_quad(thread.id.z, cell, decayed(scent_params[thread.id.z], quads_after[field_index(thread.id.z, cell) / 4u]));
 }
 
 // Beyond a wall lies the edge cell again, so that nothing diffuses out.
-fn index_near(cell: vec3i) -> u32 { return field_index(clamp(wrapped_cell(cell), vec3i(0), field.cells - 1)); }
+fn index_near(world_index: u32, cell: vec3i) -> u32 {
+    return field_index(world_index, clamp(wrapped_cell(cell), vec3i(0), field.cells - 1));
+}
 
-fn quad_near(cell: vec3i) -> vec4f { return quads_before[index_near(cell) / 4u]; }
+fn quad_near(world_index: u32, cell: vec3i) -> vec4f { return quads_before[index_near(world_index, cell) / 4u]; }
 
 // Slow diffusion and decay in one pass. A thread walks four columns along z, and so reads each of them once.
 @compute @workgroup_size(GROUP_SIZE)
@@ -64,30 +90,33 @@ fn diffuse_and_decay(thread: Thread) {
     var cell = cell_for(thread, 4);
     cell.z *= COLUMN_DEPTH;
     if cell.z >= field.cells.z { return; }
+    let world_index = thread.id.z;
+    let params = scent_params[world_index];
     let end = min(cell.z + COLUMN_DEPTH, field.cells.z);
     let last_lane = min(field.cells.x - 1 - cell.x, 3);
     let lanes = vec4i(0, 1, 2, 3);
-    var behind = quad_near(cell - vec3i(0, 0, 1));
-    var here = quad_near(cell);
+    var behind = quad_near(world_index, cell - vec3i(0, 0, 1));
+    var here = quad_near(world_index, cell);
     for (; cell.z < end; cell.z++) {
-        let ahead = quad_near(cell + vec3i(0, 0, 1));
-        let left = vec4f(before[index_near(cell - vec3i(1, 0, 0))], here.xyz);
-        let beyond = before[index_near(cell + vec3i(last_lane + 1, 0, 0))];
+        let ahead = quad_near(world_index, cell + vec3i(0, 0, 1));
+        let left = vec4f(before[index_near(world_index, cell - vec3i(1, 0, 0))], here.xyz);
+        let beyond = before[index_near(world_index, cell + vec3i(last_lane + 1, 0, 0))];
         let right = select(here.yzww, vec4f(beyond), lanes == vec4i(last_lane));
-        var change = field.spread.x * (left + right - 2.0 * here) + field.spread.z * (behind + ahead - 2.0 * here);
+        var change = params.spread.x * (left + right - 2.0 * here) + params.spread.z * (behind + ahead - 2.0 * here);
         if !FLAT {
-            change += field.spread.y * (quad_near(cell - vec3i(0, 1, 0)) + quad_near(cell + vec3i(0, 1, 0)) - 2.0 * here);
+            let below = quad_near(world_index, cell - vec3i(0, 1, 0));
+            change += params.spread.y * (below + quad_near(world_index, cell + vec3i(0, 1, 0)) - 2.0 * here);
         }
-        quads_after[field_index(cell) / 4u] = decayed(here + change);
+        store_quad(world_index, cell, decayed(params, here + change));
         behind = here;
         here = ahead;
     }
 }
 
 // A wall is a mirror.
-fn mirrored(cell: vec3i) -> f32 {
+fn mirrored(world_index: u32, cell: vec3i) -> f32 {
     let inside = select(select(cell, 2 * field.cells - 1 - cell, cell >= field.cells), -1 - cell, cell < vec3i(0));
-    return before[field_index(select(inside, wrapped_cell(cell), field_wraps()))];
+    return before[field_index(world_index, select(inside, wrapped_cell(cell), field_wraps()))];
 }
 
 // Fast diffusion along one axis, by the exact kernel of the lattice's heat equation.
@@ -95,42 +124,61 @@ fn mirrored(cell: vec3i) -> f32 {
 fn convolve(thread: Thread) {
     let cell = cell_for(thread, 1);
     if cell.z >= field.cells.z { return; }
+    let world_index = thread.id.z;
+    let first = world_index * heat.stride;
     let axis = vec3i(vec3u(heat.axis) == vec3u(0u, 1u, 2u));
-    let here = before[field_index(cell)];
+    let here = before[field_index(world_index, cell)];
     var change = 0.0;
-    for (var tap = heat.taps; tap > 0u; tap--) {
+    for (var tap = u32(heat.numbers[first]); tap > 0u; tap--) {
         let away = axis * i32(tap);
-        change += heat.weights[tap - 1u] * (mirrored(cell - away) + mirrored(cell + away) - 2.0 * here);
+        let sides = mirrored(world_index, cell - away) + mirrored(world_index, cell + away);
+        change += heat.numbers[first + tap] * (sides - 2.0 * here);
     }
-    after[field_index(cell)] = max(here + change, 0.0);
+    after[field_index(world_index, cell)] = max(here + change, 0.0);
 }
 
-// Clean air blows in through a wall.
-fn upwind(cell: vec3i) -> f32 {
-    let source = wrapped_cell(cell);
-    if any(source < vec3i(0)) || any(source >= field.cells) { return 0.0; }
-    return before[field_index(source)];
+fn is_outside(cell: vec3i) -> bool { return any(cell < vec3i(0)) || any(cell >= field.cells); }
+
+// What a cell holds after a shift by whole cells. Clean air blows in through a wall.
+fn shifted(world_index: u32, cell: vec3i, shift: vec3i) -> f32 {
+    let here = wrapped_cell(cell);
+    let source = wrapped_cell(here - shift);
+    if is_outside(here) || is_outside(source) { return 0.0; }
+    return before[field_index(world_index, source)];
 }
 
-@compute @workgroup_size(GROUP_SIZE)
-fn blow(thread: Thread) {
-    let cell = cell_for(thread, 1);
-    if cell.z < field.cells.z { after[field_index(cell)] = upwind(cell - drift.shift); }
-}
-
-@compute @workgroup_size(GROUP_SIZE)
-fn interpolate_drift(thread: Thread) {
-    let cell = cell_for(thread, 1);
-    if cell.z >= field.cells.z { return; }
-    let t = abs(drift.offset);
-    let back = vec3i(sign(drift.offset));
+// The density at a cell's center, with the fraction of a cell that the wind has also blown.
+fn interpolated(world_index: u32, cell: vec3i, drift: Drift) -> f32 {
+    let t = abs(drift.after);
+    let back = vec3i(sign(drift.after));
     var sum = 0.0;
     for (var z = 0; z <= abs(back.z); z++) {
         for (var y = 0; y <= abs(back.y); y++) {
             let row = cell - back * vec3i(0, y, z);
             let weight = select(1.0 - t.y, t.y, y == 1) * select(1.0 - t.z, t.z, z == 1);
-            sum += weight * mix(upwind(row), upwind(row - vec3i(back.x, 0, 0)), t.x);
+            let upwind = shifted(world_index, row - vec3i(back.x, 0, 0), drift.shift);
+            sum += weight * mix(shifted(world_index, row, drift.shift), upwind, t.x);
         }
     }
-    after[field_index(cell)] = sum;
+    return sum;
+}
+
+@compute @workgroup_size(GROUP_SIZE)
+fn blow(thread: Thread) {
+    let cell = cell_for(thread, 1);
+    if cell.z >= field.cells.z { return; }
+    let drift = drift_in(thread.id.z);
+    after[field_index(thread.id.z, cell)] = shifted(thread.id.z, cell, drift.shift);
+    @if(WRITES_TEXELS) store_texel(thread.id.z, cell, interpolated(thread.id.z, cell, drift));
+}
+
+// The densities that the host sees.
+@compute @workgroup_size(GROUP_SIZE)
+fn interpolate_drift(thread: Thread) {
+    let cell = cell_for(thread, 1);
+    if cell.z >= field.cells.z { return; }
+    var drift = drift_in(thread.id.z);
+    // The last step has made its shift already.
+    drift.shift = vec3i(0);
+    after[field_index(thread.id.z, cell)] = interpolated(thread.id.z, cell, drift);
 }

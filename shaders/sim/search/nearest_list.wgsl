@@ -1,6 +1,7 @@
 // The list that a search for the nearest keeps.
 
 import package::generated::grid::Grid;
+import package::sim::context::Context;
 import package::sim::math::{FAR, NOBODY};
 import package::sim::search::neighbors::{Agent, Neighbor, direction_to, neighbor_at};
 import package::sim::search::records::{load_record, record_position};
@@ -28,10 +29,10 @@ fn after_insertion(before: NearestEntry, held: NearestEntry, inserted: NearestEn
     return select_entry(held, select_entry(inserted, before, is_nearer(inserted, before)), is_nearer(inserted, held));
 }
 
-fn entry_as_neighbor(me: Agent, grid: Grid, entry: NearestEntry, species: u32) -> Neighbor {
-    let record = load_record(grid, entry.slot);
+fn entry_as_neighbor(context: Context, me: Agent, entry: NearestEntry, species: u32) -> Neighbor {
+    let record = load_record(entry.slot);
     let offset = offset_to(me.position, record_position(record));
-    return neighbor_at(species, entry.slot, record, offset, direction_to(me, offset, entry.id), 1.0);
+    return neighbor_at(species, entry.slot, record, offset, direction_to(context, me, offset, entry.id), 1.0);
 }
 
 // A reach that probably holds the `wanted` nearest, from how many agents the surrounding rows hold.

@@ -19,6 +19,8 @@ struct Window {
     width: vec3f,
     // 2 if its rows run off the tile's end and on from its start, else 1.
     laps: u32,
+    // The first cell's place in the world, which is negative across a seam.
+    corner: vec3f,
 }
 
 fn window_around(grid: Grid, position: vec3f, reach: f32) -> Window {
@@ -33,6 +35,7 @@ fn window_around(grid: Grid, position: vec3f, reach: f32) -> Window {
 
     var window: Window;
     window.center = center - first;
+    window.corner = first;
     window.reach_squared = reach * reach;
     window.tile = vec3u(grid.tile);
     window.count = vec3u(min(count, grid.tile));
@@ -51,18 +54,49 @@ fn next_row(window: Window, row: vec3u) -> vec3u {
 
 fn is_past_end(window: Window, row: vec3u) -> bool { return row.x >= window.laps; }
 
-// The first slot in the row and the one after the last.
-fn run_in_row(grid: Grid, window: Window, row: vec3u) -> vec2u {
-    let apart = abs(vec2f(vec2i(row.yz)) + 0.5 - window.center.yz);
+// One row, trimmed to the sphere.
+struct RowCells {
+    // The row's first cell in the grid.
+    first: u32,
+    // The first cell that the sphere touches and the one after the last, counted on past the tile's end.
+    along: vec2i,
+}
+
+// `row` is its y and z in the window.
+fn row_cells(grid: Grid, window: Window, row: vec2u) -> RowCells {
+    let apart = abs(vec2f(vec2i(row)) + 0.5 - window.center.yz);
     let gap = max(apart - (0.5 + grid.slack.yz), vec2f(0.0)) * window.width.yz;
     let chord_squared = window.reach_squared - select(dot(gap, gap), gap.y * gap.y, FLAT);
     let half = select(sqrt(max(chord_squared, 0.0)) * grid.per_unit.x + grid.slack.x, FAR, window.width.x == 0.0);
     let along = clamp(window.center.x + vec2f(-half, half + 1.0), vec2f(0.0), vec2f(f32(i32(window.count.x))));
-    let shifted = vec2i(along) + i32(window.first.x - row.x * window.tile.x);
-    let cells = vec2u(clamp(shifted, vec2i(0), vec2i(i32(window.tile.x))));
-
-    let ahead = window.first.yz + row.yz;
+    let ahead = window.first.yz + row;
     let in_tile = min(ahead, ahead - window.tile.yz);
-    let row_first = grid.first_cell + window.tile.x * select(in_tile.x + window.tile.y * in_tile.y, in_tile.y, FLAT);
-    return vec2u(starts[row_first + cells.x], starts[row_first + select(cells.y, cells.x, chord_squared < 0.0)]);
+    let first = grid.first_cell + window.tile.x * select(in_tile.x + window.tile.y * in_tile.y, in_tile.y, FLAT);
+    return RowCells(first, vec2i(select(along, along.xx, chord_squared < 0.0)) + i32(window.first.x));
+}
+
+// The first slot of one lap of the row, and the one after the last.
+fn run_in_lap(window: Window, row: RowCells, lap: u32) -> vec2u {
+    let cells = vec2u(clamp(row.along - i32(lap * window.tile.x), vec2i(0), vec2i(i32(window.tile.x))));
+    return vec2u(starts[row.first + cells.x], starts[row.first + cells.y]);
+}
+
+fn run_in_row(grid: Grid, window: Window, row: vec3u) -> vec2u {
+    return run_in_lap(window, row_cells(grid, window, row.yz), row.x);
+}
+
+// The part of a window that has no seam between it and the center.
+struct DirectRows {
+    lap: u32,
+    // The y and z of its first row, and of the one after its last.
+    first: vec2u,
+    end: vec2u,
+}
+
+fn direct_rows(grid: Grid, window: Window) -> DirectRows {
+    // Along an axis where the window holds the whole tile, any of its cells may be nearest across the seam.
+    let is_ambiguous = any((window.width == vec3f(0.0)) & (world.period > vec3f(0.0)));
+    let first = vec2u(max(-window.corner.yz, vec2f(0.0)));
+    let end = select(vec2u(grid.cells.yz - window.corner.yz), vec2u(0u), is_ambiguous);
+    return DirectRows(u32(window.corner.x < 0.0 && window.laps == 2u), first, end);
 }

@@ -1,41 +1,44 @@
 // Choosing finer cells for a flock that fills little of its world. src/sim/search/zoom.rs says when.
 
-import package::common::agent::{Triple, from_triple};
+import package::common::agent::{mark_active, mark_species};
 import package::common::dispatch::{GROUP_SIZE, Thread, thread_index};
 import package::generated::grid::Grid;
 import package::generated::zoom::{PACKED, SURVEY_STRIDE};
-import package::sim::math::NOBODY;
+import package::sim::search::entries::{sorted_entry, sorting};
 import package::sim::search::grid::cell_of;
-import package::sim::species::{is_living_member, span_id, species};
+import package::sim::table::{TableRow, row_of};
 
-var<storage> positions: array<Triple>;
-var<storage> marks: array<vec2u>;
 var<storage, read_write> counts: array<atomic<u32>>;
-// The coarse grid, then the three finer ones.
-var<storage> zooms: array<Grid, 4>;
-// The agents surveyed, then those of them that drew a high enough ticket for each finer grid.
-var<storage, read_write> votes: array<atomic<u32>, 4>;
-var<storage, read_write> grid: Grid;
-var<storage, read_write> grids: array<Grid>;
+// For each row of the table: the coarse grid, then the three finer ones.
+var<storage> zooms: array<array<Grid, 4>>;
+// For each row: the agents surveyed, then those of them that drew a high enough ticket for each finer grid.
+var<storage, read_write> votes: array<array<atomic<u32>, 4>>;
+var<storage, read_write> new_table: array<TableRow>;
 
 // Tickets come in any order, but how many of them pass a number does not depend on that.
 @compute @workgroup_size(GROUP_SIZE)
 fn survey(thread: Thread) {
-    let id = span_id(thread_index(thread) * SURVEY_STRIDE);
-    if id == NOBODY { return; }
-    if !is_living_member(marks[id]) { return; }
-    let ahead = SURVEY_STRIDE * atomicAdd(&counts[cell_of(zooms[0], from_triple(positions[id]))], 1u);
-    atomicAdd(&votes[0], 1u);
+    if thread_index(thread) >= sorting.entries { return; }
+    let entry = sorted_entry(thread.id.z, thread_index(thread));
+    let row = row_of(thread.id.z, mark_species(vec2u(entry.flags)));
+    // Going by id picks the same agents in whatever order the entries are.
+    if !mark_active(vec2u(entry.flags)) || (entry.id - zooms[row][0].first_id) % SURVEY_STRIDE != 0u { return; }
+    if zooms[row][0].can_zoom == 0u { return; }
+    let ahead = SURVEY_STRIDE * atomicAdd(&counts[cell_of(zooms[row][0], entry.position)], 1u);
+    atomicAdd(&votes[row][0], 1u);
     for (var zoom = 1u; zoom < 4u; zoom++) {
-        if ahead >= PACKED << (3u * (zoom - 1u)) { atomicAdd(&votes[zoom], 1u); }
+        if ahead >= PACKED << (3u * (zoom - 1u)) { atomicAdd(&votes[row][zoom], 1u); }
     }
 }
 
-@compute @workgroup_size(1)
+// Each thread also zeroes four of the survey's counts, which the sort uses next.
+@compute @workgroup_size(GROUP_SIZE)
 fn choose_zoom(thread: Thread) {
-    let half = atomicExchange(&votes[0], 0u) / 2u;
+    let row = thread_index(thread);
+    for (var cell = 4u * row; cell < min(4u * row + 4u, sorting.cells); cell++) { atomicStore(&counts[cell], 0u); }
+    if row >= arrayLength(&zooms) { return; }
+    let half = atomicExchange(&votes[row][0], 0u) / 2u;
     var chosen = 0u;
-    for (var zoom = 1u; zoom < 4u; zoom++) { chosen += u32(atomicExchange(&votes[zoom], 0u) > half); }
-    grid = zooms[chosen];
-    grids[species.index] = zooms[chosen];
+    for (var zoom = 1u; zoom < 4u; zoom++) { chosen += u32(atomicExchange(&votes[row][zoom], 0u) > half); }
+    new_table[row].grid = zooms[row][chosen];
 }

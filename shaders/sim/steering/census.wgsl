@@ -1,15 +1,13 @@
 // Counts a species' neighbors and candidates, for the metrics.
 
-import package::common::dispatch::{GROUP_SIZE, Thread, thread_index};
+import package::common::dispatch::{GROUP_SIZE, Thread};
 import package::generated::rules::run_watchers;
-import package::sim::agents::marks;
 import package::sim::math::NOBODY;
-import package::sim::species::is_living_member;
 import package::sim::steering::count::neighbors_counted;
 import package::sim::steering::own_agent::{claim_agent, load_agent};
 
-// Two 64-bit counters as pairs of words.
-var<storage, read_write> census: array<atomic<u32>, 4>;
+// For each world, two 64-bit counters as pairs of words.
+var<storage, read_write> census: array<atomic<u32>>;
 
 fn add_wide(counter: u32, amount: u32) {
     if atomicAdd(&census[2u * counter], amount) > ~amount { atomicAdd(&census[2u * counter + 1u], 1u); }
@@ -17,12 +15,11 @@ fn add_wide(counter: u32, amount: u32) {
 
 @compute @workgroup_size(GROUP_SIZE)
 fn count_neighbors(thread: Thread) {
-    let claim = claim_agent(thread_index(thread));
+    let claim = claim_agent(thread);
     var context = claim.context;
     var searcher = claim.searcher;
     if context.id == NOBODY { return; }
-    if !is_living_member(marks[context.id]) { return; }
     run_watchers(&context, &searcher, load_agent(context, searcher.own_slot));
-    add_wide(0u, neighbors_counted());
-    add_wide(1u, searcher.candidates);
+    add_wide(2u * context.world_index, neighbors_counted());
+    add_wide(2u * context.world_index + 1u, searcher.candidates);
 }

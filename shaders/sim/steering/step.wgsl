@@ -1,25 +1,27 @@
 // One agent's step. `generated::rules` is made from its species' rules.
 
-import package::common::agent::{MARK_ACTIVE, MARK_JUMPED, mark_turn_rate, to_triple};
-import package::common::dispatch::{GROUP_SIZE, Thread, thread_index};
+import package::common::agent::{MARK_ACTIVE, MARK_JUMPED, mark_turn_rate};
+import package::common::dispatch::{GROUP_SIZE, Thread};
 import package::common::mesa::loops_were_cut;
 import package::generated::counters::OVER_BUDGET;
 import package::generated::kernel::{OWN_SPECIES, SPEED_VARIES};
 import package::generated::rules::{finish_rules, run_rules, run_watchers};
 import package::generated::species::REST_SPEED;
-import package::sim::agents::{marks, pose_bits, positions, spawn, velocities};
+import package::sim::agents::{Body, clear_memory, pose_bits};
 import package::sim::context::{Context, level};
 import package::sim::counters::{count_one, log_catch};
 import package::sim::math::{NOBODY, PI, unit};
 import package::sim::motion::moved;
+import package::sim::placement::spawned;
 import package::sim::random::{MOTION_STREAM, random, random_normal, random_perpendicular, start_stream};
-import package::sim::species::{FIRST_GATE_BIT, is_living_member, species};
+import package::sim::species::{FIRST_GATE_BIT, params_of};
 import package::sim::steering::hunters::nearest_hunter;
-import package::sim::steering::own_agent::{claim_agent, load_agent};
+import package::sim::steering::own_agent::{claim_agent, load_agent, load_pose, store_agent, store_nobody};
 import package::sim::steering::wish::Wish;
 import package::sim::world::world;
 
 fn with_noise(context: ptr<function, Context>, direction: vec3f) -> vec3f {
+    let species = params_of(*context);
     if species.noise == 0.0 { return direction; }
     let angle = species.noise * select(random_normal(context), random(context) - 0.5, species.uniform_noise != 0u);
     let within_a_turn = angle - 2.0 * PI * round(angle / (2.0 * PI));
@@ -28,30 +30,32 @@ fn with_noise(context: ptr<function, Context>, direction: vec3f) -> vec3f {
 }
 
 fn turned_toward(context: ptr<function, Context>, heading: vec3f, wish: vec3f) -> vec3f {
+    let species = params_of(*context);
     if distance(heading, wish) <= species.turn_chord { return wish; }
     var side = cross(cross(heading, wish), heading);
     if dot(side, side) < 1e-12 && dot(heading, wish) < 0.0 { side = random_perpendicular(context, heading); }
     return normalize(heading * species.turn_cosine + unit(side) * species.turn_sine);
 }
 
-fn next_speed(speed: f32, asked: f32) -> f32 {
+fn next_speed(context: Context, speed: f32, asked: f32) -> f32 {
     if !SPEED_VARIES { return speed; }
+    let species = params_of(context);
     let wanted = clamp(select(speed, asked, asked >= 0.0), species.min_speed, species.max_speed);
     return clamp(wanted, speed - species.speed_change, speed + species.speed_change);
 }
 
 @compute @workgroup_size(GROUP_SIZE)
 fn step_agents(thread: Thread) {
-    let claim = claim_agent(thread_index(thread));
+    let claim = claim_agent(thread);
     var context = claim.context;
     var searcher = claim.searcher;
-    let id = context.id;
-    if id == NOBODY { return; }
-    let mark = marks[id];
-    if !is_living_member(mark) { return; }
+    if context.id == NOBODY {
+        store_nobody(thread, context);
+        return;
+    }
     let me = load_agent(context, searcher.own_slot);
 
-    var wish = Wish(me.heading * species.inertia, -1.0, 0u, 0u);
+    var wish = Wish(me.heading * params_of(context).inertia, -1.0, 0u, 0u);
     run_watchers(&context, &searcher, me);
     run_rules(&context, &searcher, me, &wish);
     if searcher.was_sampled || loops_were_cut(thread.groups.x) { count_one(context, OVER_BUDGET); }
@@ -60,7 +64,7 @@ fn step_agents(thread: Thread) {
     let wanted = unit(wish.vector);
     let noisy = with_noise(&context, select(wanted, me.heading, all(wanted == vec3f(0.0))));
     let heading = turned_toward(&context, me.heading, noisy);
-    let speed = next_speed(me.speed, wish.speed);
+    let speed = next_speed(context, me.speed, wish.speed);
     let motion = moved(&context, me.position, level(context, heading), speed * world.dt);
     let velocity = motion.heading * max(speed, REST_SPEED);
     var after = me;
@@ -70,13 +74,15 @@ fn step_agents(thread: Thread) {
     after.speed = speed;
     finish_rules(&context, after, motion.bounced);
 
-    let turn_rate = mix(mark_turn_rate(mark), cross(me.heading, heading).y / world.dt, world.bank_smoothing);
+    let last_turn_rate = mark_turn_rate(vec2u(0u, load_pose(context, searcher.own_slot)));
+    let turn_rate = mix(last_turn_rate, cross(me.heading, heading).y / world.dt, world.bank_smoothing);
     let flags = MARK_ACTIVE | select(0u, MARK_JUMPED, motion.wrapped) | (wish.gates << FIRST_GATE_BIT);
-    positions[id] = to_triple(motion.position);
-    velocities[id] = to_triple(velocity);
-    marks[id] = vec2u(OWN_SPECIES | flags | (wish.smelled << 16u), pose_bits(me.heading, turn_rate));
+    let mark = vec2u(OWN_SPECIES | flags | (wish.smelled << 16u), pose_bits(me.heading, turn_rate));
+    var body = Body(motion.position, velocity, mark);
     if nearest_hunter() != NOBODY {
         log_catch(context, OWN_SPECIES, me.position, nearest_hunter());
-        spawn(&context);
+        body = spawned(&context);
+        clear_memory(context);
     }
+    store_agent(thread, context, body);
 }

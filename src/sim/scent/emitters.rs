@@ -2,11 +2,12 @@
 
 use glam::{DVec3, IVec3, Vec3};
 
-use super::field::{FieldState, Geometry, field_shader};
+use super::field::{FieldState, Geometry};
 use crate::error::{Error, Result};
-use crate::gpu::{Dispatch, Groups, Resource, Shader, WgslStruct, wgsl_struct};
+use crate::gpu::{Dispatch, Groups, MOST_GROUPS_ALONG_AN_AXIS, Resource, Shader, WgslStruct, array_bytes, wgsl_struct};
 use crate::model::Model;
 use crate::sim::builder::PassBuilder;
+use crate::sim::search::Search;
 
 /// Standard deviations that a Gaussian is followed out to. Cutting it here costs 0.6% of its variance at most.
 const REACH: f64 = 3.5;
@@ -30,8 +31,8 @@ wgsl_struct! {
     }
 }
 
-pub(super) fn deposit_shader(model: &Model) -> Shader {
-    field_shader(model, "deposit").with_module("generated::emitter", Emitter::wgsl())
+pub(super) fn deposit_shader() -> Shader {
+    Shader::new("sim::scent::deposit").with_module("generated::emitter", Emitter::wgsl())
 }
 
 impl Geometry {
@@ -51,12 +52,6 @@ impl Geometry {
     }
 }
 
-/// Where one deposit comes from.
-pub(super) enum Source {
-    Actor(usize),
-    Point(Vec3),
-}
-
 /// The emitters of one field, and what they are bound to.
 pub(super) struct Emitters<'a> {
     pub scent: usize,
@@ -64,49 +59,72 @@ pub(super) struct Emitters<'a> {
     pub field: &'a [(&'static str, Resource<'a>)],
 }
 
+/// An emitter in each world, with the cells that it touches along each axis.
+type InEachWorld = Vec<(Emitter, IVec3)>;
+
+/// The nth item of every world's list, for each n.
+fn transposed(lists: Vec<InEachWorld>) -> Vec<InEachWorld> {
+    (0..lists[0].len()).map(|nth| lists.iter().map(|list| list[nth]).collect()).collect()
+}
+
+fn upload(builder: &PassBuilder<'_>, emitters: &InEachWorld) -> (wgpu::Buffer, IVec3) {
+    let widest = emitters.iter().fold(IVec3::ZERO, |widest, (_, footprint)| widest.max(*footprint));
+    (builder.kernels.constants("emitters", &array_bytes(emitters.iter().map(|(emitter, _)| *emitter))), widest)
+}
+
 impl Emitters<'_> {
-    /// One deposit into one of the field's buffers.
-    pub fn one(
+    /// One deposit in each world, into one of the field's buffers.
+    fn one(&self, builder: &mut PassBuilder<'_>, density: &wgpu::Buffer, emitters: &InEachWorld) -> Result<Dispatch> {
+        let (emitters, footprint) = upload(builder, emitters);
+        let own = [&[("emitters", (&emitters).into()), ("density", density.into())], self.field].concat();
+        builder.dispatch(&deposit_shader(), "deposit_one", &own, builder.threads((footprint.y * footprint.z) as u32))
+    }
+
+    pub fn of_host(
         &self,
         builder: &mut PassBuilder<'_>,
         density: &wgpu::Buffer,
-        from: &Source,
+        position: Vec3,
         amount: f64,
         radius: f64,
     ) -> Result<Dispatch> {
-        let (mut emitter, footprint) = self.geometry.emitter(amount / self.geometry.cell_volume, radius);
-        match *from {
-            Source::Actor(actor) => emitter.actor = actor as u32,
-            Source::Point(position) => emitter.position = position,
-        }
-        let emitter = builder.kernels.constants("emitter", &emitter.bytes());
-        let own = [("emitter", (&emitter).into()), ("density", density.into())];
-        let rows = Groups::threads((footprint.y * footprint.z) as u32);
-        builder.dispatch(&deposit_shader(builder.model), "deposit_one", &[&own, self.field].concat(), rows)
+        let (emitter, footprint) = self.geometry.emitter(amount / self.geometry.cell_volume, radius);
+        self.one(builder, density, &vec![(Emitter { position, ..emitter }, footprint)])
     }
 
     pub fn of_actors(&self, builder: &mut PassBuilder<'_>, density: &wgpu::Buffer) -> Result<Vec<Dispatch>> {
-        let model = builder.model;
-        let mut dispatches = Vec::new();
-        for (index, actor) in model.actors.iter().enumerate() {
-            for emit in actor.emitters.iter().filter(|emit| emit.scent == self.scent) {
-                let amount = emit.rate / model.steps_per_second;
-                dispatches.push(self.one(builder, density, &Source::Actor(index), amount, emit.radius)?);
+        let in_world = |model: &&Model| {
+            let mut emitters = Vec::new();
+            for (actor, index) in model.actors.iter().zip(0..) {
+                for emit in actor.emitters.iter().filter(|emit| emit.scent == self.scent) {
+                    let amount = emit.rate / model.steps_per_second / self.geometry.cell_volume;
+                    let (emitter, footprint) = self.geometry.emitter(amount, emit.radius);
+                    emitters.push((Emitter { actor: index, ..emitter }, footprint));
+                }
             }
-        }
-        Ok(dispatches)
+            emitters
+        };
+        let all = transposed(builder.models.iter().map(in_world).collect());
+        all.iter().map(|emitters| self.one(builder, density, emitters)).collect()
     }
 
-    /// The species' deposits into the fixed-point words, and the density that one unit stands for.
-    pub fn of_species(&self, builder: &mut PassBuilder<'_>, state: &FieldState) -> Result<(Vec<Dispatch>, f64)> {
-        let model = builder.model;
-        let emits: Vec<_> = model.species_emitters(self.scent).collect();
-        let faintest = emits.iter().map(|(_, emit)| emit.rate).filter(|&rate| rate > 0.0).reduce(f64::min);
-        let together = emits.iter().map(|(by, emit)| emit.rate * f64::from(model.species[*by].count));
-        let unit_rate = (faintest.unwrap_or(1.0) / UNITS).max(together.sum::<f64>() / MOST_UNITS);
-        let mut dispatches = Vec::new();
-        for (species, emit) in emits {
-            let (emitter, footprint) = self.geometry.emitter(emit.rate / unit_rate, emit.radius);
+    /// The rate of emission that one fixed-point unit stands for.
+    fn unit_rate(&self, model: &Model) -> f64 {
+        let emits = || model.species_emitters(self.scent);
+        let faintest = emits().map(|(_, emit)| emit.rate).filter(|&rate| rate > 0.0).reduce(f64::min);
+        let together = emits().map(|(by, emit)| emit.rate * f64::from(model.species[by].count));
+        (faintest.unwrap_or(1.0) / UNITS).max(together.sum::<f64>() / MOST_UNITS)
+    }
+
+    /// The density that one fixed-point unit stands for.
+    pub fn deposit_unit(&self, model: &Model) -> f64 {
+        self.unit_rate(model) / model.steps_per_second / self.geometry.cell_volume
+    }
+
+    fn of_species_in(&self, model: &Model) -> Result<InEachWorld> {
+        let mut emitters = Vec::new();
+        for (species, emit) in model.species_emitters(self.scent) {
+            let (emitter, footprint) = self.geometry.emitter(emit.rate / self.unit_rate(model), emit.radius);
             if i64::from(footprint.x) * i64::from(footprint.y) > MOST_CELLS_IN_A_LAYER {
                 let widest = 110.0 / REACH / self.geometry.per_unit.max_element();
                 let name = &model.species[species].name;
@@ -114,13 +132,36 @@ impl Emitters<'_> {
                     "each of `{name}` emits over more than {MOST_CELLS_IN_A_LAYER} cells a layer; a radius of {widest:.3} would fit"
                 )));
             }
-            let emitter = builder.kernels.constants("emitter", &Emitter { gate: emit.gate, ..emitter }.bytes());
-            let resources = [&[("emitter", (&emitter).into())], &state.words()[..], self.field].concat();
-            let mut dispatch = builder.over_species(species, &deposit_shader(model), "deposit_species", &resources)?;
-            let layers = (footprint.element_product() / CELLS_A_THREAD).clamp(1, footprint.z);
-            dispatch.groups = Groups::layers(builder.ids.spans[species].len(), layers as u32);
+            emitters.push((Emitter { gate: emit.gate, ..emitter }, footprint));
+        }
+        Ok(emitters)
+    }
+
+    /// The species' deposits into the fixed-point words.
+    pub fn of_species(
+        &self,
+        builder: &mut PassBuilder<'_>,
+        state: &FieldState,
+        search: &Search,
+    ) -> Result<Vec<Dispatch>> {
+        let all = transposed(builder.models.iter().map(|model| self.of_species_in(model)).collect::<Result<_>>()?);
+        let mut dispatches = Vec::new();
+        for ((species, _), emitters) in builder.model().species_emitters(self.scent).zip(all) {
+            let (emitters, footprint) = upload(builder, &emitters);
+            let layers = (footprint.element_product() / CELLS_A_THREAD).clamp(1, footprint.z) as u32;
+            let layers = layers.min(MOST_GROUPS_ALONG_AN_AXIS / builder.worlds());
+            let layer_count = builder.kernels.constants("layers", &layers.to_le_bytes());
+            let own = [("emitters", (&emitters).into()), ("layers", (&layer_count).into())];
+            let shader = search.configure_for(deposit_shader(), species);
+            let mut dispatch = builder.over_species(
+                species,
+                &shader,
+                "deposit_species",
+                &[&own, &state.words()[..], self.field].concat(),
+            )?;
+            dispatch.groups = Groups::layers(search.entries.groups[species].len(), layers * builder.worlds());
             dispatches.push(dispatch);
         }
-        Ok((dispatches, unit_rate / model.steps_per_second / self.geometry.cell_volume))
+        Ok(dispatches)
     }
 }

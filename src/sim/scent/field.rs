@@ -1,37 +1,55 @@
-//! One field's memory and cells.
+//! One scent's memory, for all worlds, and its cells.
 
 use glam::{DVec3, IVec3, UVec3, Vec3};
 
-use crate::gpu::{Allocator, Resource, Shader, WgslStruct, wgsl_struct};
+use crate::gpu::{Allocator, Resource, Shader, Tuning, WgslStruct, wgsl_struct};
 use crate::model::{Model, Space};
-use crate::sim::shaders::scenario_shader;
-
-/// Cells along z that one thread of the stencil walks.
-pub(super) const COLUMN_DEPTH: u32 = 16;
 
 wgsl_struct! {
+    /// What is the same in every world.
     struct Field {
         cells: IVec3,
         pitch: u32,
         per_unit: Vec3,
-        /// The share that decays in one step.
-        loss: f32,
-        /// Diffusion times dt over the cell's width squared.
-        spread: Vec3,
-        fade: f32,
-        saturation: f32,
+        /// The index of its first world's drift.
+        first_drift: u32,
+        row_bits: u32,
     }
 
+    struct ScentParams {
+        /// Diffusion times dt over the cell's width squared.
+        spread: Vec3,
+        /// The share that decays in one step.
+        loss: f32,
+        fade: f32,
+        saturation: f32,
+        /// The density that one fixed-point unit of the species' deposits stands for.
+        deposit_unit: f32,
+    }
+
+    /// The wind in one step: the fraction of a cell blown before and after it, and the whole cells that it shifts.
     struct Drift {
-        offset: Vec3,
+        before: Vec3,
+        after: Vec3,
         shift: IVec3,
+    }
+
+    /// How the cells lie in the texture that receptors read.
+    struct TexelLayout {
+        cells: IVec3,
+        row_bits: u32,
     }
 }
 
-/// The module `sim::scent::NAME`.
-pub(super) fn field_shader(model: &Model, name: &str) -> Shader {
-    let generated = [Field::wgsl(), Drift::wgsl(), format!("const COLUMN_DEPTH = {COLUMN_DEPTH};")];
-    scenario_shader(model, &format!("scent::{name}")).with_module("generated::scent", generated.concat())
+/// Cells along z that one thread of the stencil walks. A CPU gains from reading each once, a GPU from many threads.
+pub(super) fn column_depth(tuning: Tuning) -> u32 {
+    if tuning == Tuning::Gpu { 2 } else { 16 }
+}
+
+/// Gives a shader what the modules under `sim::scent` import.
+pub(in crate::sim) fn configure(shader: Shader, tuning: Tuning) -> Shader {
+    let structs = [Field::wgsl(), ScentParams::wgsl(), Drift::wgsl(), TexelLayout::wgsl()].concat();
+    shader.with_module("generated::scent", format!("{structs}const COLUMN_DEPTH = {};", column_depth(tuning)))
 }
 
 /// Cells from one row's start to the next.
@@ -43,31 +61,52 @@ pub(in crate::sim) fn field_bytes([x, y, z]: [u32; 3]) -> u64 {
     u64::from(pitch(x)) * u64::from(y) * u64::from(z) * 4
 }
 
-/// One field's memory.
 pub(in crate::sim) struct FieldState {
     pub cells: [u32; 3],
     /// Passes go from one to the other.
     pub(super) sides: [wgpu::Buffer; 2],
     pub(super) side: usize,
-    /// The fraction of a cell that the wind has blown since the last whole shift.
-    pub offset: DVec3,
+    /// For each world, the fraction of a cell that the wind has blown since the last whole shift.
+    pub offsets: Vec<DVec3>,
     /// The low and the high words of what species deposit in a step.
-    pub(super) deposits: Option<[wgpu::Buffer; 2]>,
-    pub(super) texture: wgpu::Texture,
+    deposits: Option<[wgpu::Buffer; 2]>,
+    /// What receptors read, if there are any.
+    pub texels: Option<wgpu::TextureView>,
+    pub texel_layout: TexelLayout,
+    /// What the host sees. Only a run that it can watch has one.
+    pub(super) texture: Option<wgpu::Texture>,
 }
 
 impl FieldState {
-    pub fn new(allocator: &mut Allocator<'_>, model: &Model, scent: usize) -> Self {
-        let cells = model.scents[scent].cells;
-        let (format, usage) = (wgpu::TextureFormat::R32Float, wgpu::TextureUsages::COPY_DST);
-        let texture = allocator.texture("scent", cells, wgpu::TextureDimension::D3, format, usage);
-        let mut pair = |label| [(); 2].map(|()| allocator.storage(label, field_bytes(cells)));
-        let deposits = model.species_emitters(scent).next().map(|_| pair("deposits"));
-        Self { cells, sides: pair("scent"), side: 0, offset: DVec3::ZERO, deposits, texture }
+    pub fn new(allocator: &mut Allocator<'_>, model: &Model, scent: usize, worlds: u32, is_watched: bool) -> Self {
+        use wgpu::{TextureDimension, TextureUsages};
+        let (cells, format) = (model.scents[scent].cells, wgpu::TextureFormat::R32Float);
+        let count = cells.iter().product::<u32>() * worlds;
+        let row_bits = count.next_power_of_two().ilog2().div_ceil(2);
+        let texels = model.anyone_smells().then(|| {
+            let size = [1 << row_bits, count.div_ceil(1 << row_bits), 1];
+            let usage = TextureUsages::STORAGE_BINDING;
+            allocator
+                .texture("smelled scent", size, TextureDimension::D2, format, usage)
+                .create_view(&Default::default())
+        });
+        let texture = is_watched
+            .then(|| allocator.texture("scent", cells, TextureDimension::D3, format, TextureUsages::COPY_DST));
+        let mut pair = |label| [(); 2].map(|()| allocator.storage(label, field_bytes(cells) * u64::from(worlds)));
+        Self {
+            cells,
+            deposits: model.species_emitters(scent).next().map(|_| pair("deposits")),
+            sides: pair("scent"),
+            side: 0,
+            offsets: vec![DVec3::ZERO; worlds as usize],
+            texels,
+            texel_layout: TexelLayout { cells: UVec3::from(cells).as_ivec3(), row_bits },
+            texture,
+        }
     }
 
-    pub fn view(&self) -> wgpu::TextureView {
-        self.texture.create_view(&wgpu::TextureViewDescriptor::default())
+    pub fn view(&self) -> Option<wgpu::TextureView> {
+        self.texture.as_ref().map(|texture| texture.create_view(&Default::default()))
     }
 
     /// The densities that the next step starts from.
@@ -75,9 +114,22 @@ impl FieldState {
         &self.sides[self.side]
     }
 
-    /// The densities that the texture shows.
+    pub(super) fn has_drifted(&self) -> bool {
+        self.offsets.iter().any(|offset| *offset != DVec3::ZERO)
+    }
+
+    /// The densities that the host's texture shows.
     pub fn shown(&self) -> &wgpu::Buffer {
-        &self.sides[self.side ^ usize::from(self.offset != DVec3::ZERO)]
+        &self.sides[self.side ^ usize::from(self.has_drifted())]
+    }
+
+    /// The drifts between two steps.
+    pub fn resting_drifts(&self) -> impl Iterator<Item = Drift> {
+        self.offsets.iter().map(|offset| Drift {
+            before: offset.as_vec3(),
+            after: offset.as_vec3(),
+            shift: IVec3::ZERO,
+        })
     }
 
     pub(super) fn words(&self) -> Vec<(&'static str, Resource<'_>)> {

@@ -1,9 +1,12 @@
-//! Scent fields: float32 buffers that take deposits, diffuse, drift and decay, and are then copied to a texture.
+//! Scent fields: float32 buffers that take deposits, diffuse, drift and decay.
+//!
+//! A step's last pass also writes the texture that receptors read. The texture that hosts see is a copy, made only
+//! when someone can look.
 
 mod emitters;
 mod field;
 mod heat;
 mod passes;
 
-pub(super) use field::{FieldState, field_bytes, pitch};
-pub(super) use passes::{FieldPasses, kernels};
+pub(super) use field::{Drift, FieldState, configure, field_bytes, pitch};
+pub(super) use passes::{FieldPasses, PhysicsPlan, kernels};

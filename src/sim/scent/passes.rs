@@ -1,141 +1,201 @@
-//! The passes that step one field.
+//! The passes that step one scent, in all worlds.
 
-use glam::{DVec3, IVec3, UVec3, Vec3};
+use glam::{DVec3, UVec3, Vec3};
 
-use super::emitters::{Emitters, Source, deposit_shader};
-use super::field::{COLUMN_DEPTH, Drift, Field, FieldState, Geometry, field_shader, pitch};
+use super::emitters::{Emitters, deposit_shader};
+use super::field::{Drift, Field, FieldState, Geometry, ScentParams, column_depth, pitch};
 use super::heat;
 use crate::error::Result;
-use crate::gpu::{CommandList, Dispatch, Groups, Shader, WgslStruct};
-use crate::model::Model;
+use crate::gpu::{CommandList, Dispatch, Resource, Shader, WgslStruct, array_bytes};
+use crate::model::{Model, Scent};
 use crate::sim::builder::PassBuilder;
+use crate::sim::search::Search;
 use crate::sim::world::UNLIMITED;
 
 /// The sum over the axes of diffusion * dt / cell², up to which the stencil is stable and does not ring.
 const STENCIL_LIMIT: f64 = 1.0 / 3.0;
 
+fn physics_shader(writes_texels: bool) -> Shader {
+    Shader::new("sim::scent::physics").with_feature("WRITES_TEXELS", writes_texels)
+}
+
 /// Every shader of a field, with its entry points.
-pub(in crate::sim) fn kernels(model: &Model) -> Vec<(Shader, &'static [&'static str])> {
-    let physics = &["collect_deposits", "decay", "diffuse_and_decay", "convolve", "blow", "interpolate_drift"];
-    vec![(deposit_shader(model), &["deposit_one", "deposit_species"]), (field_shader(model, "physics"), physics)]
+pub(in crate::sim) fn kernels() -> Vec<(Shader, &'static [&'static str])> {
+    vec![
+        (deposit_shader(), &["deposit_one", "deposit_species"]),
+        (deposit_shader().with_feature("IN_CELL_ORDER", true), &["deposit_species"]),
+        (physics_shader(false), &["collect_deposits", "convolve", "interpolate_drift"]),
+        (physics_shader(true), &["decay", "diffuse_and_decay", "blow"]),
+    ]
+}
+
+/// Diffusion times dt over the cell's width squared.
+fn spread(model: &Model, scent: &Scent) -> DVec3 {
+    let per_unit = Geometry::new(&model.space, scent.cells).per_unit;
+    per_unit * per_unit * scent.diffusion * (1.0 / model.steps_per_second)
+}
+
+/// Which passes a scent takes.
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::sim) struct PhysicsPlan {
+    uses_stencil: bool,
+    /// Otherwise, the axes along which it is convolved.
+    convolved_axes: Vec<usize>,
+    has_wind: bool,
+}
+
+impl PhysicsPlan {
+    pub fn of(model: &Model, scent: &Scent) -> Self {
+        let spread = spread(model, scent);
+        let uses_stencil = scent.diffusion > 0.0 && spread.element_sum() <= STENCIL_LIMIT;
+        let convolved_axes = (0..3).filter(|&axis| !uses_stencil && spread[axis] > 0.0 && scent.cells[axis] > 1);
+        Self { uses_stencil, convolved_axes: convolved_axes.collect(), has_wind: scent.wind.is_some() }
+    }
+}
+
+fn scent_params(model: &Model, scent: &Scent, deposit_unit: f64) -> ScentParams {
+    let dt = 1.0 / model.steps_per_second;
+    ScentParams {
+        spread: spread(model, scent).as_vec3(),
+        loss: scent.half_life.map_or(0.0, |half_life| -(-std::f64::consts::LN_2 * dt / half_life).exp_m1() as f32),
+        fade: (scent.fade * dt) as f32,
+        saturation: scent.saturation.map_or(UNLIMITED, |most| most as f32),
+        deposit_unit: deposit_unit as f32,
+    }
+}
+
+/// `HeatKernels` of `physics.wgsl`.
+fn heat_kernels(models: &[&Model], scent: usize, axis: usize) -> Vec<u8> {
+    let weights = |model: &&Model| {
+        let scent = &model.scents[scent];
+        heat::kernel(spread(model, scent)[axis], scent.cells[axis] * if model.space.wraps()[axis] { 1 } else { 2 })
+    };
+    let all: Vec<Vec<f32>> = models.iter().map(weights).collect();
+    let stride = 1 + all.iter().map(Vec::len).max().unwrap_or_default();
+    let mut bytes = bytemuck::cast_slice(&[axis as u32, stride as u32]).to_vec();
+    for mut weights in all {
+        weights.insert(0, weights.len() as f32);
+        weights.resize(stride, 0.0);
+        bytes.extend(bytemuck::cast_slice(&weights));
+    }
+    bytes
 }
 
 /// A pass, for each side that may hold the current densities.
-type Sided = [Dispatch; 2];
+struct SidedPass {
+    from: [Dispatch; 2],
+    /// Whether it ends on the other side.
+    flips: bool,
+}
 
-/// One field's passes.
 pub(in crate::sim) struct FieldPasses {
     scent: usize,
     geometry: Geometry,
-    wraps: [bool; 3],
-    /// Cells that the wind blows in one step.
-    wind: DVec3,
     field: wgpu::Buffer,
-    drift: wgpu::Buffer,
     of_actors: [Vec<Dispatch>; 2],
     of_species: Vec<Dispatch>,
-    /// Each with whether it ends on the other side.
-    physics: Vec<(Sided, bool)>,
-    /// Shifting by whole cells, and interpolating the rest.
-    blowing: Option<[Sided; 2]>,
+    physics: Vec<SidedPass>,
+    /// Works out what the host sees of a field that has drifted.
+    interpolation: Option<SidedPass>,
 }
 
 impl FieldPasses {
-    pub fn new(builder: &mut PassBuilder<'_>, index: usize, state: &FieldState) -> Result<Self> {
-        let model = builder.model;
-        let (scent, dt) = (&model.scents[index], 1.0 / model.steps_per_second);
-        let geometry = Geometry::new(&model.space, state.cells);
-        let (cells, wraps) = (geometry.cells, model.space.wraps());
-        let spread = geometry.per_unit * geometry.per_unit * scent.diffusion * dt;
-        let wind = scent.wind.unwrap_or_default() * geometry.per_unit * dt;
+    pub fn new(builder: &mut PassBuilder<'_>, index: usize, state: &FieldState, search: &Search) -> Result<Self> {
+        let model = builder.model();
+        let (plan, geometry) = (PhysicsPlan::of(model, &model.scents[index]), Geometry::new(&model.space, state.cells));
+        let cells = geometry.cells;
         let field = Field {
             cells: cells.as_ivec3(),
             pitch: pitch(cells.x),
             per_unit: geometry.per_unit.as_vec3(),
-            spread: spread.as_vec3(),
-            loss: scent.half_life.map_or(0.0, |half_life| -(-std::f64::consts::LN_2 * dt / half_life).exp_m1() as f32),
-            fade: (scent.fade * dt) as f32,
-            saturation: scent.saturation.map_or(UNLIMITED, |most| most as f32),
+            first_drift: index as u32 * builder.worlds(),
+            row_bits: state.texel_layout.row_bits,
         };
         let field = builder.kernels.constants("field", &field.bytes());
-        let drift =
-            builder.kernels.constants("drift", &Drift { offset: state.offset.as_vec3(), shift: IVec3::ZERO }.bytes());
-        let shared = [("field", (&field).into()), ("drift", (&drift).into())];
-
-        let emitters = Emitters { scent: index, geometry: &geometry, field: &shared };
+        let bound = [("field", (&field).into())];
+        let emitters = Emitters { scent: index, geometry: &geometry, field: &bound };
         let of_actors = [emitters.of_actors(builder, &state.sides[0])?, emitters.of_actors(builder, &state.sides[1])?];
-        let (of_species, unit) = emitters.of_species(builder, state)?;
-        let unit = builder.kernels.constants("deposit unit", &(unit as f32).to_le_bytes());
+        let of_species = emitters.of_species(builder, state, search)?;
 
-        let shader = field_shader(model, "physics");
-        let shared = [&shared[..], &state.words(), &[("deposit_unit", (&unit).into())]].concat();
-        let pass = |builder: &mut PassBuilder<'_>, entry, threads: UVec3, flips: bool, heat: Option<&wgpu::Buffer>| {
-            let mut from = |side: usize| {
-                let (before, after) = ((&state.sides[side]).into(), (&state.sides[side ^ usize::from(flips)]).into());
-                let mut resources =
-                    vec![("before", before), ("quads_before", before), ("after", after), ("quads_after", after)];
-                resources.extend(shared.iter().copied().chain(heat.map(|heat| ("heat", heat.into()))));
-                builder.dispatch(&shader, entry, &resources, Groups::threads(threads.element_product()))
+        let params = builder.models.iter().map(|it| scent_params(it, &it.scents[index], emitters.deposit_unit(it)));
+        let params = builder.kernels.constants("scent params", &array_bytes(params));
+        let mut shared = [&bound[..], &state.words(), &[("scent_params", (&params).into())]].concat();
+        shared.extend(state.texels.iter().map(|texels| ("new_texels", Resource::from(texels))));
+        let pass =
+            |builder: &mut PassBuilder<'_>, entry, threads: UVec3, flips, is_last, heat: Option<&wgpu::Buffer>| {
+                let shader = physics_shader(is_last && state.texels.is_some());
+                let mut from = |side: usize| {
+                    let (before, after) =
+                        ((&state.sides[side]).into(), (&state.sides[side ^ usize::from(flips)]).into());
+                    let mut own =
+                        vec![("before", before), ("quads_before", before), ("after", after), ("quads_after", after)];
+                    own.extend(shared.iter().copied().chain(heat.map(|heat| ("heat", heat.into()))));
+                    builder.dispatch(&shader, entry, &own, builder.threads(threads.element_product()))
+                };
+                Result::<_>::Ok(SidedPass { from: [from(0)?, from(1)?], flips })
             };
-            Result::<_>::Ok(([from(0)?, from(1)?], flips))
-        };
+
+        // A field whose wind has been tuned away stays where that wind left it.
+        let drifts = plan.has_wind || state.has_drifted();
         let quads = cells.with_x(cells.x.div_ceil(4));
-        let mut physics = Vec::new();
+        let (mut physics, mut interpolation) = (Vec::new(), None);
         if !of_species.is_empty() {
-            physics.push(pass(builder, "collect_deposits", quads, false, None)?);
+            physics.push(pass(builder, "collect_deposits", quads, false, false, None)?);
         }
-        if scent.diffusion > 0.0 && spread.element_sum() <= STENCIL_LIMIT {
-            physics.push(pass(builder, "diffuse_and_decay", quads.with_z(cells.z.div_ceil(COLUMN_DEPTH)), true, None)?);
+        for &axis in &plan.convolved_axes {
+            let heat = builder.kernels.constants("heat kernels", &heat_kernels(&builder.models, index, axis));
+            physics.push(pass(builder, "convolve", cells, true, false, Some(&heat))?);
+        }
+        physics.push(if plan.uses_stencil {
+            let columns = quads.with_z(cells.z.div_ceil(column_depth(search.tuning)));
+            pass(builder, "diffuse_and_decay", columns, true, !drifts, None)?
         } else {
-            for axis in (0..3).filter(|&axis| spread[axis] > 0.0 && cells[axis] > 1) {
-                let weights = heat::kernel(spread[axis], cells[axis] * if wraps[axis] { 1 } else { 2 });
-                let header = [axis as u32, weights.len() as u32];
-                let bytes = [bytemuck::cast_slice::<_, u8>(&header), bytemuck::cast_slice(&weights)].concat();
-                let heat = builder.kernels.constants("heat kernel", &bytes);
-                physics.push(pass(builder, "convolve", cells, true, Some(&heat))?);
-            }
-            physics.push(pass(builder, "decay", quads, false, None)?);
+            pass(builder, "decay", quads, false, !drifts, None)?
+        });
+        if drifts {
+            physics.push(pass(builder, "blow", cells, true, true, None)?);
+            interpolation = Some(pass(builder, "interpolate_drift", cells, true, false, None)?);
         }
-        let mut blowing = None;
-        if scent.wind.is_some() || state.offset != DVec3::ZERO {
-            blowing = Some([
-                pass(builder, "blow", cells, true, None)?.0,
-                pass(builder, "interpolate_drift", cells, true, None)?.0,
-            ]);
+        Ok(Self { scent: index, geometry, field, of_actors, of_species, physics, interpolation })
+    }
+
+    /// Lets each world's wind blow for one step, and adds its drift to a row of the schedule.
+    pub fn schedule(&self, models: &[&Model], state: &mut FieldState, row: &mut Vec<u8>) {
+        let cells = self.geometry.cells.as_dvec3();
+        for (model, offset) in models.iter().zip(&mut state.offsets) {
+            let wind = model.scents[self.scent].wind.unwrap_or_default();
+            let blown = *offset + wind * self.geometry.per_unit * (1.0 / model.steps_per_second);
+            let (before, whole) = (offset.as_vec3(), blown.trunc());
+            *offset = blown - whole;
+            let shift = DVec3::select(model.space.wraps().into(), whole % cells, whole.clamp(-cells, cells)).as_ivec3();
+            row.extend(Drift { before, after: offset.as_vec3(), shift }.bytes());
         }
-        Ok(Self { scent: index, geometry, wraps, wind, field, drift, of_actors, of_species, physics, blowing })
     }
 
     pub fn record_deposits(&self, state: &FieldState, commands: &mut CommandList) {
-        state.deposits.iter().flatten().for_each(|words| commands.clear(words));
         commands.run_all(&self.of_actors[state.side]);
         commands.run_all(&self.of_species);
     }
 
     pub fn record_physics(&self, state: &mut FieldState, commands: &mut CommandList) {
-        for (pass, flips) in &self.physics {
-            commands.run(&pass[state.side]);
-            state.side ^= usize::from(*flips);
+        for pass in &self.physics {
+            commands.run(&pass.from[state.side]);
+            state.side ^= usize::from(pass.flips);
         }
-        if let Some([blow, _]) = &self.blowing {
-            let (blown, cells) = (state.offset + self.wind, self.geometry.cells.as_dvec3());
-            let whole = blown.trunc();
-            state.offset = blown - whole;
-            let shift = DVec3::select(self.wraps.into(), whole % cells, whole.clamp(-cells, cells)).as_ivec3();
-            commands.write(&self.drift, 0, &Drift { offset: state.offset.as_vec3(), shift }.bytes());
-            if shift != IVec3::ZERO {
-                commands.run(&blow[state.side]);
-                state.side ^= 1;
-            }
-        }
-        self.record_texture(state, commands);
     }
 
-    pub fn record_texture(&self, state: &FieldState, commands: &mut CommandList) {
-        if let Some([_, interpolate]) = self.blowing.as_ref().filter(|_| state.offset != DVec3::ZERO) {
-            commands.run(&interpolate[state.side]);
+    /// Brings [`FieldState::shown`] up to date.
+    pub fn record_shown(&self, state: &FieldState, commands: &mut CommandList) {
+        if let Some(pass) = self.interpolation.as_ref().filter(|_| state.has_drifted()) {
+            commands.run(&pass.from[state.side]);
         }
-        commands.copy_to_texture(state.shown(), pitch(state.cells[0]) * 4, &state.texture);
+    }
+
+    /// Copies what is shown to the host's texture.
+    pub fn record_texture(&self, state: &FieldState, commands: &mut CommandList) {
+        if let Some(texture) = &state.texture {
+            commands.copy_to_texture(state.shown(), pitch(state.cells[0]) * 4, texture);
+        }
     }
 
     /// The host's deposit of an amount around a point.
@@ -147,13 +207,8 @@ impl FieldPasses {
         amount: f64,
         radius: f64,
     ) -> Result<Dispatch> {
-        let field = [("field", (&self.field).into()), ("drift", (&self.drift).into())];
-        Emitters { scent: self.scent, geometry: &self.geometry, field: &field }.one(
-            builder,
-            state.current(),
-            &Source::Point(position),
-            amount,
-            radius,
-        )
+        let emitters =
+            Emitters { scent: self.scent, geometry: &self.geometry, field: &[("field", (&self.field).into())] };
+        emitters.of_host(builder, state.current(), position, amount, radius)
     }
 }

@@ -1,126 +1,171 @@
-//! The memory of the search, and where its records are kept.
+//! The memory of the search.
 
+use super::entries::Entries;
 use super::grid::Grid;
-use super::plan;
-use crate::gpu::{Allocator, DeviceCaps, Scan, Shader, WgslStruct, wgsl_constants};
-use crate::model::{IdRanges, Model};
+use super::plan::cell_capacity;
+use crate::gpu::{Allocator, DeviceCaps, Scan, Shader, Tuning, WgslStruct, wgsl_constants, wgsl_struct};
+use crate::model::IdRanges;
 use crate::sim::builder::Resources;
 
-pub(super) const TEXEL_BYTES: u64 = 16;
-/// A record with its quantized position.
-const RECORD_BYTES: u64 = 20;
+/// The bytes that an agent takes in the widest buffer of each search.
+const PLAIN_BYTES: u64 = 32;
+const PREFILTER_BYTES: u64 = 12;
 const RECORD_ROW_BITS: u32 = 12;
-pub(in crate::sim) const RECORDS_IN_A_ROW: u32 = 1 << RECORD_ROW_BITS;
+const RECORDS_IN_A_ROW: u32 = 1 << RECORD_ROW_BITS;
+/// A cell with more agents than this is split before they are ranked.
+const CROWD: u32 = 256;
+/// Up to this many entries in a world, ranking a whole crowd costs less than a pass that would split it.
+const SMALL_POPULATION: u32 = 512;
 
-/// Where neighbor records are kept. The choice changes speed only.
-#[doc(hidden)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Records {
-    /// The choice for real GPUs.
-    Buffer,
-    /// The choice for software adapters, and for more agents than one binding holds.
-    Texture,
-}
-
-/// The most records that one binding holds. Their quantized positions come in fours.
-pub(in crate::sim) fn most_in_buffer(caps: &DeviceCaps) -> u64 {
-    caps.largest_binding() / RECORD_BYTES / 4 * 4
-}
-
-impl Records {
-    pub(in crate::sim) fn suiting(caps: &DeviceCaps, agents: u32) -> Self {
-        if u64::from(agents) <= most_in_buffer(caps) && !caps.is_software { Self::Buffer } else { Self::Texture }
-    }
-
-    /// Gives a shader what the modules under `sim::search` import.
-    pub(in crate::sim) fn configure(self, shader: Shader) -> Shader {
-        shader
-            .with_module("generated::grid", Grid::wgsl() + &wgsl_constants!(RECORD_ROW_BITS))
-            .with_feature("RECORDS_IN_TEXTURE", self == Self::Texture)
+wgsl_struct! {
+    struct Sorting {
+        /// The id of a world's first entry.
+        first_id: u32,
+        /// In one world.
+        entries: u32,
+        /// The entries of all worlds.
+        capacity: u32,
+        /// A cell with more agents than this is crowded.
+        crowd: u32,
+        /// The cells of all worlds.
+        cells: u32,
     }
 }
 
-/// Which species are sorted: the searched ones, and those whose ids lie between theirs.
-pub(in crate::sim) fn sorted_species(model: &Model, ids: &IdRanges) -> Vec<bool> {
-    let species = 0..model.species.len();
-    let mut sorted: Vec<bool> =
-        species.clone().map(|index| model.queries().any(|(_, query)| query.searches(index))).collect();
-    let is_among = |sorted: &[bool], index: usize| {
-        species.clone().any(|other| sorted[other] && ids.spans[other].overlaps(ids.spans[index]))
-    };
-    while let Some(index) = species.clone().find(|&index| !sorted[index] && is_among(&sorted, index)) {
-        sorted[index] = true;
-    }
-    sorted
+/// Gives a shader what the modules under `sim::search` import.
+pub(in crate::sim) fn configure(shader: Shader, tuning: Tuning) -> Shader {
+    Scan::configure(shader)
+        .with_module("generated::grid", [Grid::wgsl(), Sorting::wgsl(), wgsl_constants!(RECORD_ROW_BITS)].concat())
+        .with_feature("PLAIN_SEARCH", tuning == Tuning::Gpu)
 }
 
-/// What the sort writes. Every step rebuilds all of it.
+/// The most agents, in all worlds together, that the device holds when this search sorts them.
+pub(in crate::sim) fn most_agents(caps: &DeviceCaps, tuning: Tuning) -> u64 {
+    let in_texture = u64::from(RECORDS_IN_A_ROW) * u64::from(caps.limits.max_texture_dimension_2d);
+    match tuning {
+        Tuning::Gpu => caps.largest_binding() / PLAIN_BYTES,
+        Tuning::Software => in_texture.min(caps.largest_binding() / PREFILTER_BYTES),
+    }
+}
+
+/// The most worlds of these agents whose search the device holds.
+pub(in crate::sim) fn most_worlds(caps: &DeviceCaps, ids: &IdRanges, tuning: Tuning) -> u64 {
+    let cells: u64 = ids.counts.iter().map(|&count| u64::from(cell_capacity(count, tuning))).sum();
+    (most_agents(caps, tuning) / u64::from(ids.total.max(1))).min(caps.largest_binding() / (4 * cells + 4096))
+}
+
+/// The sorted copy of the agents.
+enum SortedCopy {
+    /// With the state in cell order. `plain/records.wgsl` has the layouts.
+    Plain {
+        bodies: wgpu::Buffer,
+        body_words: wgpu::Buffer,
+        records: wgpu::Buffer,
+    },
+    Prefilter {
+        slot_words: wgpu::Buffer,
+        records: wgpu::TextureView,
+        quantized: wgpu::TextureView,
+    },
+}
+
 pub(in crate::sim) struct Search {
-    pub sorted: Vec<bool>,
-    pub records: Records,
-    pub(super) starts: Scan,
-    pub(super) buckets: Scan,
+    pub entries: Entries,
+    pub tuning: Tuning,
+    pub(super) scan: Scan,
+    /// The entries of all worlds.
+    pub(super) capacity: u32,
+    tickets: wgpu::Buffer,
     unordered: wgpu::Buffer,
-    tags: wgpu::Buffer,
-    /// The quantized positions, and then the records unless they are in a texture.
-    pub(super) quantized: wgpu::Buffer,
-    /// The records, and a copy of the quantized positions.
-    pub(super) textures: Option<[wgpu::TextureView; 2]>,
-    pub(super) agents: u32,
+    crowds: wgpu::Buffer,
+    copy: SortedCopy,
 }
 
 impl Search {
-    pub fn new(allocator: &mut Allocator<'_>, model: &Model, ids: &IdRanges, records: Records) -> Self {
-        let sorted = sorted_species(model, ids);
-        let members = || (0..sorted.len()).filter(|&species| sorted[species]);
-        let agents: u32 = members().map(|species| ids.counts[species]).sum();
-        let cells: u32 = members().map(|species| plan::capacity(ids.counts[species])).sum();
-        let id_end = members().map(|species| ids.spans[species].end).max().unwrap_or_default();
-        let mut texture = |label, texels: u32| {
-            // Rows are copied from a buffer, which takes multiples of 256 bytes.
-            let size =
-                [texels.next_multiple_of(16).clamp(16, RECORDS_IN_A_ROW), texels.div_ceil(RECORDS_IN_A_ROW).max(1), 1];
-            let usage = wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_DST;
-            let texture =
-                allocator.texture(label, size, wgpu::TextureDimension::D2, wgpu::TextureFormat::Rgba32Uint, usage);
-            texture.create_view(&wgpu::TextureViewDescriptor::default())
-        };
-        let textures = (records == Records::Texture)
-            .then(|| [texture("records", agents), texture("quantized", agents.div_ceil(4))]);
-        let quantized_bytes = match &textures {
-            Some([_, quantized]) => u64::from(quantized.texture().width() * quantized.texture().height()) * TEXEL_BYTES,
-            None => u64::from(agents.next_multiple_of(4)) * RECORD_BYTES,
+    pub fn new(allocator: &mut Allocator<'_>, entries: Entries, ids: &IdRanges, worlds: u32, tuning: Tuning) -> Self {
+        let sorted_counts = ids.counts.iter().zip(&entries.sorted).filter(|(_, sorted)| **sorted);
+        let cells: u32 = sorted_counts.map(|(&count, _)| cell_capacity(count, tuning)).sum();
+        let capacity = entries.ids.len() * worlds;
+        let bytes = |each: u64| u64::from(capacity) * each;
+        let copy = match tuning {
+            Tuning::Gpu => SortedCopy::Plain {
+                bodies: allocator.storage("bodies", bytes(PLAIN_BYTES)),
+                body_words: allocator.storage("body words", bytes(8)),
+                records: allocator.storage("records", bytes(PLAIN_BYTES)),
+            },
+            Tuning::Software => SortedCopy::Prefilter {
+                slot_words: allocator.storage("slot words", bytes(PREFILTER_BYTES)),
+                records: texture(allocator, "records", capacity),
+                quantized: texture(allocator, "quantized positions", capacity.div_ceil(4)),
+            },
         };
         Self {
-            starts: Scan::new(allocator, "cell starts", cells + 1),
-            buckets: Scan::new(allocator, "bucket starts", agents + 1),
-            unordered: allocator.storage("unordered ids", u64::from(agents) * 4),
-            tags: allocator.storage("tags", u64::from(id_end) * 8),
-            quantized: allocator.storage("quantized", quantized_bytes),
-            textures,
-            agents,
-            sorted,
-            records,
+            scan: Scan::new(allocator, cells * worlds + 1),
+            tickets: allocator.storage("tickets", bytes(8)),
+            unordered: allocator.storage("unordered ids", bytes(4)),
+            crowds: allocator.storage("crowds", 4 * u64::from(1 + capacity / CROWD)),
+            copy,
+            capacity,
+            entries,
+            tuning,
         }
     }
 
+    /// Whether the species' state is kept in cell order, so that the buffers in id order fall behind.
+    pub fn is_in_cell_order(&self, species: usize) -> bool {
+        self.tuning == Tuning::Gpu && self.entries.sorted[species]
+    }
+
+    /// Tells a kernel that runs over one species where that species is.
+    pub fn configure_for(&self, shader: Shader, species: usize) -> Shader {
+        shader
+            .with_feature("IS_SORTED", self.entries.sorted[species])
+            .with_feature("IN_CELL_ORDER", self.is_in_cell_order(species))
+    }
+
+    pub fn sorting(&self, cells: u32) -> Sorting {
+        let ids = self.entries.ids;
+        let crowd = if ids.len() > SMALL_POPULATION { CROWD } else { SMALL_POPULATION };
+        Sorting { first_id: ids.first, entries: ids.len(), capacity: self.capacity, crowd, cells }
+    }
+
+    /// A `new_` name is the same buffer or texture, bound for writing.
     pub fn resources(&self) -> Resources<'_> {
-        let buffers = [
-            ("counts", self.starts.values()),
-            ("starts", self.starts.values()),
-            ("bucket_counts", self.buckets.values()),
-            ("bucket_starts", self.buckets.values()),
-            ("unordered", &self.unordered),
-            ("tags", &self.tags),
-            ("new_quantized", &self.quantized),
-            ("quantized", &self.quantized),
+        let mut resources: Resources<'_> = vec![
+            ("counts", (&self.scan.counts).into()),
+            ("starts", (&self.scan.starts).into()),
+            ("tickets", (&self.tickets).into()),
+            ("unordered", (&self.unordered).into()),
+            ("crowds", (&self.crowds).into()),
+            ("new_crowds", (&self.crowds).into()),
         ];
-        let mut resources = Vec::from(buffers.map(|(name, buffer)| (name, buffer.into())));
-        if let Some([records, quantized]) = &self.textures {
-            resources.extend([("new_records", records.into()), ("records", records.into())]);
-            resources.push(("quantized_texels", quantized.into()));
+        // Crowds are ranked before the sorted copy is written, so its memory is their scratch space.
+        match &self.copy {
+            SortedCopy::Plain { bodies, body_words, records } => resources.extend([
+                ("bodies", bodies.into()),
+                ("new_bodies", bodies.into()),
+                ("body_words", body_words.into()),
+                ("new_body_words", body_words.into()),
+                ("records", records.into()),
+                ("new_records", records.into()),
+                ("scratch", records.into()),
+            ]),
+            SortedCopy::Prefilter { slot_words, records, quantized } => resources.extend([
+                ("tags", slot_words.into()),
+                ("slot_words", slot_words.into()),
+                ("records", records.into()),
+                ("new_records", records.into()),
+                ("quantized_texels", quantized.into()),
+                ("new_quantized_texels", quantized.into()),
+                ("scratch", slot_words.into()),
+            ]),
         }
         resources
     }
+}
+
+fn texture(allocator: &mut Allocator<'_>, label: &str, texels: u32) -> wgpu::TextureView {
+    let size = [texels.clamp(1, RECORDS_IN_A_ROW), texels.div_ceil(RECORDS_IN_A_ROW).max(1), 1];
+    let (format, usage) = (wgpu::TextureFormat::Rgba32Uint, wgpu::TextureUsages::STORAGE_BINDING);
+    allocator.texture(label, size, wgpu::TextureDimension::D2, format, usage).create_view(&Default::default())
 }

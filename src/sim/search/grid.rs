@@ -2,14 +2,12 @@
 
 use glam::{DVec3, Vec3};
 
+use super::entries::Entries;
 use super::plan::{GridDomain, Plan};
-use crate::gpu::wgsl_struct;
+use crate::gpu::{Tuning, wgsl_struct};
 use crate::model::{IdRanges, Model};
+use crate::sim::world::table_rows;
 
-/// Up to this many agents in all, ranking a whole crowd costs less than the passes that would split it.
-pub(super) const SMALL_POPULATION: u32 = 512;
-/// A cell with more agents than this is split before they are ranked.
-const CROWD: u32 = 64;
 /// The period of a quantized position. Past half of it the prefilter rules nobody out; a longer one is coarser.
 const ROWS_IN_A_PERIOD: f64 = 8.0;
 /// A quantized position is right to one part in 2,048 of its period. This allows for rounding too.
@@ -23,44 +21,83 @@ wgsl_struct! {
         end_cell: u32,
         /// Cells across the world.
         cells: Vec3,
-        /// A cell with more agents than this is split before they are ranked.
-        crowd: u32,
+        agents: u32,
         /// Cells that are stored.
         tile: Vec3,
+        /// The first entry that the species' steering writes.
+        first_entry: u32,
         /// Cells by which rounding can misplace a point.
         slack: Vec3,
-        /// Where the records start in their buffer, after the quantized positions.
-        first_record: u32,
+        can_zoom: u32,
         /// One over the period of a quantized position.
         phase_frequency: Vec3,
         /// How far a quantized position can misplace a point.
         quantization_error: f32,
+        /// The species' agents are all among the ids, or the entries for them, from this one on.
+        first_member: u32,
+        members: u32,
+        first_id: u32,
     }
 }
 
-/// For each species, its grid and then any finer ones that a step may choose. One that is not sorted has no cells.
-pub(super) fn grids(model: &Model, ids: &IdRanges, sorted: &[bool]) -> Vec<Vec<Grid>> {
-    let (size, wraps, counts) = (model.space.size, model.space.wraps(), &ids.counts);
-    let sorted_agents = counts.iter().zip(sorted).map(|(count, &sorted)| count * u32::from(sorted)).sum();
-    let mut next_cell = 0;
-    let of_species = |species: usize| {
-        if !sorted[species] {
-            return vec![Grid::default()];
-        }
-        let on_ground = model.species[species].on_ground;
-        let domain =
-            GridDomain { size: if on_ground { size.with_y(0.0) } else { size }, wraps, agents: counts[species] };
-        let searches = model.queries().filter(|(_, query)| query.searches(species));
-        let plan = domain.plan(&searches.map(|(by, query)| (counts[by], query)).collect::<Vec<_>>());
-        let first_cell = next_cell;
-        next_cell += plan.tile.element_product();
-        let plans = std::iter::once(plan).chain(plan.finer(counts[species]));
-        plans.map(|plan| grid(&plan, size, wraps, first_cell, sorted_agents)).collect()
-    };
-    (0..counts.len()).map(of_species).collect()
+/// The grids of all worlds. Their cells are numbered one after another.
+pub(in crate::sim) struct Grids {
+    /// For each row of the table: its grid, and then the three finer ones that a step may choose.
+    pub(super) zooms: Vec<[Grid; 4]>,
+    rows: usize,
+    pub cells: u32,
 }
 
-fn grid(plan: &Plan, size: DVec3, wraps: [bool; 3], first_cell: u32, sorted_agents: u32) -> Grid {
+impl Grids {
+    pub fn new(models: &[&Model], ids: &IdRanges, entries: &Entries, tuning: Tuning) -> Self {
+        let mut grids = Self { zooms: Vec::new(), rows: table_rows(models[0]) as usize, cells: 0 };
+        for model in models {
+            for species in 0..model.species.len() {
+                let zooms = species_grids(model, ids, entries, tuning, species, grids.cells);
+                grids.cells = grids.cells.max(zooms[0].end_cell);
+                grids.zooms.push(zooms);
+            }
+        }
+        grids
+    }
+
+    pub fn coarse(&self, world: usize, species: usize) -> Grid {
+        self.zooms.get(world * self.rows + species).map_or_else(Grid::default, |zooms| zooms[0])
+    }
+}
+
+/// A species that is not sorted has no cells.
+fn species_grids(
+    model: &Model,
+    ids: &IdRanges,
+    entries: &Entries,
+    tuning: Tuning,
+    species: usize,
+    first_cell: u32,
+) -> [Grid; 4] {
+    let (group, agents) = (entries.groups[species], ids.counts[species]);
+    let members = Grid {
+        first_member: group.first,
+        members: group.len(),
+        first_id: ids.spans[species].first,
+        first_entry: entries.first_entries[species],
+        agents,
+        ..Grid::default()
+    };
+    if !entries.sorted[species] {
+        return [members; 4];
+    }
+    let (size, wraps) = (model.space.size, model.space.wraps());
+    let filled = if model.species[species].on_ground { size.with_y(0.0) } else { size };
+    let searches = model.queries().filter(|(_, query)| query.searches(species));
+    let searches: Vec<_> = searches.map(|(by, query)| (ids.counts[by], query)).collect();
+    let plan = GridDomain { size: filled, wraps, agents, tuning }.plan(&searches);
+    let finer = plan.finer(agents);
+    let members = Grid { first_cell, can_zoom: u32::from(!finer.is_empty()), ..members };
+    [Some(&plan), finer.first(), finer.get(1), finer.get(2)].map(|it| grid(it.unwrap_or(&plan), size, wraps, members))
+}
+
+fn grid(plan: &Plan, size: DVec3, wraps: [bool; 3], members: Grid) -> Grid {
     let (cells, has_extent) = (plan.cells.as_dvec3(), size.cmpgt(DVec3::ZERO));
     // A whole number of periods spans the world, so that phases agree across a seam.
     let wanted = ROWS_IN_A_PERIOD * size.z / cells.z;
@@ -72,11 +109,9 @@ fn grid(plan: &Plan, size: DVec3, wraps: [bool; 3], first_cell: u32, sorted_agen
         cells: cells.as_vec3(),
         tile: plan.tile.as_vec3(),
         slack: cells.as_vec3() * 5e-7 + Vec3::splat(1e-5),
-        first_record: sorted_agents.div_ceil(4),
         phase_frequency: DVec3::select(has_extent, period.recip(), DVec3::ONE).as_vec3(),
         quantization_error: (period / STEPS_IN_A_PERIOD + size * 5e-7).length() as f32,
-        first_cell,
-        end_cell: first_cell + plan.tile.element_product(),
-        crowd: if sorted_agents > SMALL_POPULATION { CROWD } else { SMALL_POPULATION },
+        end_cell: members.first_cell + plan.tile.element_product(),
+        ..members
     }
 }

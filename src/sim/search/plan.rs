@@ -4,6 +4,7 @@ use std::f64::consts::PI;
 
 use glam::{DVec3, UVec3};
 
+use crate::gpu::Tuning;
 use crate::model::NeighborQuery;
 
 /// Cells along x to one row's width. Finer ones trim each row closer to the sphere.
@@ -25,8 +26,10 @@ pub(super) const PACKED: u32 = 256;
 const SPLITS: [f64; 3] = [216.0, 1728.0, 13_824.0];
 
 /// Cells that a species of that many agents may store.
-pub(super) fn capacity(agents: u32) -> u32 {
-    (2 * agents).max(4096)
+pub(super) fn cell_capacity(agents: u32, tuning: Tuning) -> u32 {
+    // The plain search needs more memory for each agent, so for a large flock it saves some here.
+    let spare = if tuning == Tuning::Gpu { agents.min(agents / 2 + 16_384) } else { agents };
+    (agents + spare).max(4096)
 }
 
 /// The space that a species fills.
@@ -35,6 +38,7 @@ pub(super) struct GridDomain {
     pub size: DVec3,
     pub wraps: [bool; 3],
     pub agents: u32,
+    pub tuning: Tuning,
 }
 
 #[derive(Clone, Copy)]
@@ -78,7 +82,7 @@ impl GridDomain {
     }
 
     fn fits(&self, cells: DVec3) -> bool {
-        cells.element_product() <= f64::from(capacity(self.agents))
+        cells.element_product() <= f64::from(cell_capacity(self.agents, self.tuning))
     }
 
     fn narrowest_untiled_width(&self) -> f64 {

@@ -1,114 +1,79 @@
-//! The passes that sort the searched species into cells: count, scan, scatter, order.
+//! The passes that sort the searched species of all worlds into cells: count, scan, scatter, order.
 
-use super::buffers::{Records, Search, TEXEL_BYTES};
-use super::grid::{SMALL_POPULATION, grids};
+use super::buffers::Search;
+use super::grid::Grids;
 use super::zoom;
 use crate::error::Result;
-use crate::gpu::{CommandList, Dispatch, Groups, Kernels, Resource, Scan, Shader, WgslStruct, array_bytes};
-use crate::model::Model;
+use crate::gpu::{CommandList, Dispatch, Groups, Scan, Shader, Tuning};
 use crate::sim::builder::PassBuilder;
-use crate::sim::shaders::scenario_shader;
 
-fn shaders(model: &Model, records: Records) -> [Shader; 2] {
-    ["search::count", "search::order"].map(|name| records.configure(scenario_shader(model, name)))
-}
+const SORT: &str = "sim::search::sort";
+const CROWDS: &str = "sim::search::crowds";
+const TRANSFER: &str = "sim::search::plain::transfer";
+const PREFILTER: &str = "sim::search::prefilter::records";
+/// The workgroups that share the crowded cells: one for this many entries, up to a number that costs little idle.
+const ENTRIES_A_CROWD_GROUP: u32 = 4096;
+const MOST_CROWD_GROUPS: u32 = 256;
 
 /// Every shader of the sort, with its entry points.
-pub(in crate::sim) fn kernels(model: &Model, records: Records) -> Vec<(Shader, &'static [&'static str])> {
-    let [counting, ordering] = shaders(model, records);
+pub(in crate::sim) fn kernels(tuning: Tuning) -> Vec<(Shader, &'static [&'static str])> {
     vec![
-        (Scan::shader(), &["sum_blocks", "scan_top", "spread_sums"]),
-        (zoom::shader(model, records), &["survey", "choose_zoom"]),
-        (counting, &["count"]),
-        (ordering, &["plan_crowds", "clear_buckets", "split_crowds", "scatter", "order"]),
+        (Scan::shader(), &["sum_blocks", "scan_blocks"]),
+        (zoom::shader(), &["survey", "choose_zoom"]),
+        (Shader::new(SORT), &["count", "scatter", "order"]),
+        (Shader::new(CROWDS), &["rank_crowds"]),
+        match tuning {
+            Tuning::Gpu => (Shader::new(TRANSFER), &["load_entries", "store_entries"]),
+            Tuning::Software => (Shader::new(PREFILTER), &["pack_quantized"]),
+        },
     ]
 }
 
+#[derive(Default)]
 pub(in crate::sim) struct SortPasses {
-    /// Each species' grid in this step, for the kernels that search.
-    pub grids: wgpu::Buffer,
-    zooming: Vec<Dispatch>,
     stages: Vec<(&'static str, Vec<Dispatch>)>,
+    /// Copies the state from id order to cell order, where the search keeps it so.
+    pub load_entries: Vec<Dispatch>,
+    /// Copies it back.
+    pub store_entries: Vec<Dispatch>,
 }
 
 impl SortPasses {
-    pub fn new(builder: &mut PassBuilder<'_>, buffers: &Search) -> Result<Self> {
-        let model = builder.model;
-        let zooms = grids(model, builder.ids, &buffers.sorted);
-        let all_grids = builder.kernels.constants("grids", &array_bytes(zooms.iter().map(|zooms| zooms[0])));
-        let mut sort = Self { grids: all_grids, zooming: Vec::new(), stages: Vec::new() };
-        let Some(cells) = zooms.iter().map(|grids| grids[0].end_cell).max().filter(|&end| end > 0) else {
-            return Ok(sort);
-        };
-        let [counting, ordering] = shaders(model, buffers.records);
-        let grids: Vec<_> = zooms.iter().map(|grids| builder.kernels.constants("grid", &grids[0].bytes())).collect();
-        for species in (0..zooms.len()).filter(|&species| zooms[species].len() > 1) {
-            let resources = [("grid", (&grids[species]).into()), ("grids", (&sort.grids).into())];
-            let shader = zoom::shader(model, buffers.records);
-            sort.zooming.extend(zoom::passes(builder, &shader, species, &zooms[species], &resources)?);
+    pub fn new(builder: &mut PassBuilder<'_>, search: &Search, grids: &Grids) -> Result<Self> {
+        let (sorting, mut passes) = (search.sorting(grids.cells), Self::default());
+        if sorting.entries == 0 {
+            return Ok(passes);
         }
-        let each_species = |builder: &mut PassBuilder<'_>, shader: &Shader, entry, extra: &[(&str, Resource<'_>)]| {
-            let members = (0..model.species.len()).filter(|&species| buffers.sorted[species]);
-            let dispatch = |species: usize| {
-                builder.over_species(species, shader, entry, &[extra, &[("grid", (&grids[species]).into())]].concat())
-            };
-            members.map(dispatch).collect::<Result<Vec<_>>>()
-        };
+        let mut counting = zoom::passes(builder, grids, sorting.entries)?;
+        let scanning = search.scan.dispatches(builder.kernels, grids.cells + 1)?;
+        let each_entry = builder.threads(sorting.entries);
+        let mut pass = |module: &str, entry, groups| builder.dispatch(&Shader::new(module), entry, &[], groups);
 
-        let mut crowds = Vec::new();
-        if buffers.agents > SMALL_POPULATION {
-            crowds.push(builder.dispatch(&ordering, "clear_buckets", &[], Groups::threads(buffers.agents + 1))?);
-            crowds.extend(each_species(builder, &ordering, "split_crowds", &[])?);
-            crowds.extend(buffers.buckets.dispatches(builder.kernels, buffers.agents + 1)?);
+        counting.push(pass(SORT, "count", each_entry)?);
+        let scattering = vec![pass(SORT, "scatter", each_entry)?];
+        let mut ordering = Vec::new();
+        if sorting.entries > sorting.crowd {
+            let groups = search.capacity.div_ceil(ENTRIES_A_CROWD_GROUP).min(MOST_CROWD_GROUPS);
+            ordering.push(pass(CROWDS, "rank_crowds", Groups::numbered(groups))?);
         }
-        let work = make_conditional(builder.kernels, &mut crowds);
-        let work = [("crowd_work", (&work).into())];
-        if !crowds.is_empty() {
-            crowds.insert(0, builder.dispatch(&ordering, "plan_crowds", &work, Groups::threads(1))?);
+        ordering.push(pass(SORT, "order", each_entry)?);
+        match search.tuning {
+            Tuning::Gpu => {
+                passes.load_entries.push(pass(TRANSFER, "load_entries", each_entry)?);
+                passes.store_entries.push(pass(TRANSFER, "store_entries", each_entry)?);
+            }
+            Tuning::Software => {
+                ordering.push(pass(PREFILTER, "pack_quantized", Groups::threads(search.capacity.div_ceil(4)))?);
+            }
         }
-        sort.stages = vec![
-            ("count", each_species(builder, &counting, "count", &work)?),
-            ("scan", [buffers.starts.dispatches(builder.kernels, cells + 1)?, crowds].concat()),
-            ("scatter", each_species(builder, &ordering, "scatter", &[])?),
-            ("order", each_species(builder, &ordering, "order", &[])?),
-        ];
-        Ok(sort)
+        passes.stages = vec![("count", counting), ("scan", scanning), ("scatter", scattering), ("order", ordering)];
+        Ok(passes)
     }
 
-    pub fn record(&self, buffers: &Search, commands: &mut CommandList) {
-        if self.stages.is_empty() {
-            return;
-        }
-        if !self.zooming.is_empty() {
-            commands.clear(buffers.starts.values());
-            commands.run_all(&self.zooming);
-        }
-        commands.clear(buffers.starts.values());
+    pub fn record(&self, commands: &mut CommandList) {
         for (name, dispatches) in &self.stages {
             commands.run_all(dispatches);
             commands.mark(name);
         }
-        if let Some([_, quantized]) = &buffers.textures {
-            commands.copy_to_texture(
-                &buffers.quantized,
-                quantized.texture().width() * TEXEL_BYTES as u32,
-                quantized.texture(),
-            );
-        }
     }
-}
-
-/// Makes the dispatches indirect, with no depth until `plan_crowds` gives them some.
-fn make_conditional(kernels: &Kernels, dispatches: &mut [Dispatch]) -> wgpu::Buffer {
-    let mut arguments = vec![[0u32; 3]];
-    for dispatch in &*dispatches {
-        if let Groups::Direct([x, y, _]) = dispatch.groups {
-            arguments.push([x, y, 0]);
-        }
-    }
-    let work = kernels.constants("crowd work", bytemuck::cast_slice(&arguments));
-    for (dispatch, offset) in dispatches.iter_mut().zip((12..).step_by(12)) {
-        dispatch.groups = Groups::Indirect(work.clone(), offset);
-    }
-    work
 }

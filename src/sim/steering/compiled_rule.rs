@@ -47,7 +47,8 @@ pub(super) struct CompiledRule<'a> {
     /// The scents that it may sample.
     pub scents: Vec<usize>,
     pub custom: Option<CustomWgsl>,
-    source: String,
+    /// Empty for a custom rule.
+    source: &'static str,
     inputs: String,
 }
 
@@ -65,7 +66,7 @@ impl<'a> CompiledRule<'a> {
                 state: source.mentions("state").then(|| (format!("rule{index}::hooks"), "f32")),
                 scents: (0..model.scents.len()).filter(|_| source.mentions("scent_at")).collect(),
                 declarations: source.declarations,
-                source: custom.module(),
+                source: "",
                 custom: Some(custom),
                 inputs,
             });
@@ -78,7 +79,7 @@ impl<'a> CompiledRule<'a> {
             state: declarations.declares("state").then(|| (format!("rule{index}::rule"), "u32")),
             scents: if let Behavior::FollowScent(follow) = &rule.behavior { vec![follow.scent] } else { Vec::new() },
             declarations,
-            source: source.to_owned(),
+            source,
             custom: None,
             inputs,
         })
@@ -90,8 +91,11 @@ impl<'a> CompiledRule<'a> {
     }
 
     pub fn add_modules(&self, shader: Shader) -> Shader {
+        let shader = match &self.custom {
+            Some(custom) => shader.with_user_module(self.module("rule"), custom.module()),
+            None => shader.with_module(self.module("rule"), self.source),
+        };
         shader
-            .with_module(self.module("rule"), self.source.clone())
             .with_module(self.module("hooks"), module_source("sim::steering::hooks").unwrap_or_default())
             .with_module(self.module("inputs"), self.inputs.clone())
     }

@@ -50,7 +50,7 @@ pub(super) fn rules_module(rules: &[CompiledRule<'_>], searches: &[SharedSearch]
         if let Some((module, scalar)) = &rule.state {
             let state = writer.name(module, "state");
             for word in 0..words {
-                let kept = format!("memory[memory_index(me.id) + {}u]", next_word + word);
+                let kept = format!("memory[memory_index(*own) + {}u]", next_word + word);
                 load += &format!("{state}[{word}] = bitcast<{scalar}>({kept});\n");
                 finish += &format!("{kept} = bitcast<u32>({state}[{word}]);\n");
             }

@@ -1,4 +1,4 @@
-//! A species' kernel, and the numbers that it reads.
+//! A species' kernels, and the numbers that they read.
 
 use std::collections::BTreeSet;
 
@@ -8,115 +8,121 @@ use super::generate::rules_module;
 use super::numbers::Numbers;
 use super::searches::SharedSearch;
 use crate::error::{Error, Result};
-use crate::gpu::{Dispatch, Resource, Shader};
+use crate::gpu::{Dispatch, Resource, Shader, WgslStruct};
 use crate::model::Model;
 use crate::scenario::Speed;
 use crate::sim::builder::PassBuilder;
-use crate::sim::search::Records;
-use crate::sim::shaders::scenario_shader;
+use crate::sim::scent::FieldState;
+use crate::sim::search::Search;
 
-pub(in crate::sim) struct SpeciesKernel {
-    pub shader: Shader,
-    pub entry: &'static str,
+pub(in crate::sim) struct SpeciesKernels {
     species: usize,
-    numbers: Numbers,
+    /// Takes the species one step on.
+    pub step: Shader,
+    /// Counts its neighbors, if it has any.
+    pub census: Option<Shader>,
+    /// For its row of the table.
+    pub numbers: Vec<f32>,
+    /// The scents that it may sample.
     scents: BTreeSet<usize>,
     /// Each custom rule, with the path of its hooks.
     custom_rules: Vec<(CustomWgsl, String)>,
 }
 
-impl SpeciesKernel {
-    /// The kernel that takes the species one step on.
-    pub fn step(model: &Model, species: usize, is_sorted: bool, records: Records) -> Result<Self> {
+impl SpeciesKernels {
+    pub fn new(model: &Model, species: usize) -> Result<Self> {
         let (own, mut numbers) = (&model.species[species], Numbers::default());
+        let constants = [
+            format!("const OWN_SPECIES = {species}u;"),
+            format!("const ON_GROUND = {};", own.on_ground),
+            format!("const SPEED_VARIES = {};", matches!(own.speed, Speed::Range(..))),
+        ];
+        let root = |name: &str| Shader::new(name).with_module("generated::kernel", constants.join("\n"));
+        // Its numbers come first, so that species with other rules share its kernel.
+        let counter = own.census.as_ref().map(|query| Visitor::watcher("count", query)).transpose()?;
+        let census = counter.map(|counter| fuse(root("sim::steering::census"), vec![counter], &[], &mut numbers));
+
         let rules =
             own.rules.iter().enumerate().map(|(index, rule)| CompiledRule::new(model, rule, index, &mut numbers));
         let rules = rules.collect::<Result<Vec<_>>>()?;
         let watchers = own.hunters.iter().map(|query| Visitor::watcher("hunters", query)).collect::<Result<_>>()?;
-        let shader = records.configure(scenario_shader(model, "steering::step"));
-        Ok(Self::fuse(shader, "step_agents", model, (species, is_sorted), watchers, rules, numbers))
-    }
-
-    /// The kernel that counts its neighbors, if it has any.
-    pub fn census(model: &Model, species: usize, is_sorted: bool, records: Records) -> Result<Option<Self>> {
-        let Some(query) = &model.species[species].census else { return Ok(None) };
-        let watchers = vec![Visitor::watcher("count", query)?];
-        let shader = records.configure(scenario_shader(model, "steering::census"));
-        let numbers = Numbers::default();
-        Ok(Some(Self::fuse(shader, "count_neighbors", model, (species, is_sorted), watchers, Vec::new(), numbers)))
-    }
-
-    fn fuse(
-        mut shader: Shader,
-        entry: &'static str,
-        model: &Model,
-        (species, is_sorted): (usize, bool),
-        watchers: Vec<Visitor>,
-        rules: Vec<CompiledRule<'_>>,
-        mut numbers: Numbers,
-    ) -> Self {
-        let searches = SharedSearch::group(watchers.into_iter().chain(rules.iter().filter_map(CompiledRule::visitor)));
-        shader = rules.iter().fold(shader, |shader, rule| rule.add_modules(shader));
-        shader = searches.iter().fold(shader, |shader, search| search.add_modules(shader, &mut numbers));
-        shader = shader.with_module("generated::rules", rules_module(&rules, &searches, &mut numbers));
-
         let scents = rules.iter().flat_map(|rule| rule.scents.clone()).collect();
-        let own = &model.species[species];
-        let constants = [
-            format!("const OWN_SPECIES = {species}u;"),
-            format!("const IS_SORTED = {is_sorted};"),
-            format!("const ON_GROUND = {};", own.on_ground),
-            format!("const SPEED_VARIES = {};", matches!(own.speed, Speed::Range(..))),
-            format!("const NUMBER_QUADS = {}u;", numbers.quads()),
-        ];
-        shader = shader.with_module("generated::kernel", constants.join("\n"));
-        shader = shader.with_module("generated::scents", scents_module(&scents));
+        let step = fuse(root("sim::steering::step"), watchers, &rules, &mut numbers);
+        let step = step.with_module("generated::scents", scents_module(&scents));
         let custom_rules = rules.into_iter().filter_map(|rule| {
             let hooks = rule.module("hooks");
             Some((rule.custom?, hooks))
         });
-        Self { shader, entry, species, numbers, scents, custom_rules: custom_rules.collect() }
+        Ok(Self { species, step, census, numbers: numbers.values, scents, custom_rules: custom_rules.collect() })
+    }
+
+    /// Whether the two differ in their numbers at most.
+    pub fn is_same_code(&self, other: &Self) -> bool {
+        self.step == other.step && self.census == other.census
     }
 
     /// Finds the mistakes in its custom rules. This takes no device.
-    pub fn check(&self) -> Result<()> {
-        self.custom_rules.iter().try_for_each(|(rule, hooks)| rule.check(&self.shader.clone().with_root(hooks)))
+    pub fn check(&self, base: &Shader) -> Result<()> {
+        let check =
+            |(rule, hooks): &(CustomWgsl, String)| rule.check(&self.step.clone().with_all_of(base).with_root(hooks));
+        self.custom_rules.iter().try_for_each(check)
     }
 
-    /// `scents` has every scent's texture, and `own` what the search and the caller add.
-    pub fn pass(
-        &self,
-        builder: &mut PassBuilder<'_>,
-        scents: &[wgpu::TextureView],
-        own: &[(&str, Resource<'_>)],
-    ) -> Result<Dispatch> {
-        if !builder.kernels.has(&self.shader, self.entry) {
-            self.check()?;
+    pub fn step_pass(&self, builder: &mut PassBuilder<'_>, search: &Search, fields: &[FieldState]) -> Result<Dispatch> {
+        let shader = search.configure_for(self.step.clone(), self.species);
+        if !builder.kernels.has(&shader.clone().with_all_of(builder.base), "step_agents") {
+            self.check(builder.base)?;
         }
         let most = builder.kernels.caps.limits.max_sampled_textures_per_shader_stage as usize - 1;
         if self.scents.len() > most {
-            let (name, count) = (&builder.model.species[self.species].name, self.scents.len());
+            let (name, count) = (&builder.model().species[self.species].name, self.scents.len());
             return Err(Error::TooLarge(format!("`{name}` smells {count} scents; on this adapter {most} would fit")));
         }
-        let numbers = builder.kernels.constants("rule numbers", self.numbers.bytes());
+        let layouts: Vec<u8> = self.scents.iter().flat_map(|&scent| fields[scent].texel_layout.bytes()).collect();
+        let layouts = builder.kernels.constants("texel layouts", &layouts);
         let names: Vec<String> = self.scents.iter().map(|scent| format!("field{scent}")).collect();
-        let views = self.scents.iter().map(|&scent| Resource::from(&scents[scent]));
-        let mut resources: Vec<_> = names.iter().map(String::as_str).zip(views).collect();
-        resources.push(("numbers", (&numbers).into()));
-        resources.extend(own);
-        builder.over_species(self.species, &self.shader, self.entry, &resources)
+        let views = self.scents.iter().filter_map(|&scent| fields[scent].texels.as_ref()).map(Resource::from);
+        let mut own: Vec<_> = names.iter().map(String::as_str).zip(views).collect();
+        own.push(("layouts", (&layouts).into()));
+        builder.over_species(self.species, &shader, "step_agents", &own)
     }
+
+    /// `counts` takes two 64-bit counts for each world.
+    pub fn census_pass(
+        &self,
+        builder: &mut PassBuilder<'_>,
+        search: &Search,
+        counts: &wgpu::Buffer,
+    ) -> Result<Option<Dispatch>> {
+        let shader = self.census.clone().map(|shader| search.configure_for(shader, self.species));
+        let pass =
+            |shader| builder.over_species(self.species, &shader, "count_neighbors", &[("census", counts.into())]);
+        shader.map(pass).transpose()
+    }
+}
+
+/// Adds the modules of these searches and rules.
+fn fuse(mut shader: Shader, watchers: Vec<Visitor>, rules: &[CompiledRule<'_>], numbers: &mut Numbers) -> Shader {
+    let searches = SharedSearch::group(watchers.into_iter().chain(rules.iter().filter_map(CompiledRule::visitor)));
+    shader = rules.iter().fold(shader, |shader, rule| rule.add_modules(shader));
+    shader = searches.iter().fold(shader, |shader, search| search.add_modules(shader, numbers));
+    shader.with_module("generated::rules", rules_module(rules, &searches, numbers))
 }
 
 /// `scent_at`, over just the scents that the kernel may sample.
 fn scents_module(scents: &BTreeSet<usize>) -> String {
-    let (mut textures, mut cases) = (String::new(), String::new());
+    let (mut declarations, mut members, mut cases) = (String::new(), String::new(), String::new());
     for scent in scents {
-        textures += &format!("var field{scent}: texture_3d<f32>;\n");
-        cases += &format!("if scent == {scent}u {{ return density_in(field{scent}, position); }}\n");
+        declarations += &format!("var field{scent}: texture_2d<f32>;\n");
+        members += &format!("scent{scent}: TexelLayout, ");
+        let density = format!("density_in(field{scent}, layouts.scent{scent}, context.world_index, position)");
+        cases += &format!("if scent == {scent}u {{ return {density}; }}\n");
+    }
+    if !scents.is_empty() {
+        declarations += &format!("struct Layouts {{ {members}}}\nvar<uniform> layouts: Layouts;\n");
     }
     format!(
-        "import package::sim::{{context::Context, scent::sample::density_in}};\n{textures}\
-         fn scent_at(context: Context, scent: u32, position: vec3f) -> f32 {{\n{cases}return 0.0;\n}}\n"
+        "import package::{{generated::scent::TexelLayout, sim::context::Context, sim::scent::sample::density_in}};\n\
+         {declarations}fn scent_at(context: Context, scent: u32, position: vec3f) -> f32 {{\n{cases}return 0.0;\n}}\n"
     )
 }

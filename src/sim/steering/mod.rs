@@ -9,4 +9,4 @@ mod numbers;
 mod rule_source;
 mod searches;
 
-pub(super) use kernel::SpeciesKernel;
+pub(super) use kernel::SpeciesKernels;

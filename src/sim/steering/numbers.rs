@@ -1,8 +1,8 @@
-//! The tunable numbers of one kernel. They sit in a buffer, so that changing one compiles nothing.
+//! The tunable numbers of one species' kernels. They sit in a buffer, so that changing one compiles nothing.
 
 #[derive(Default)]
 pub(super) struct Numbers {
-    values: Vec<f32>,
+    pub values: Vec<f32>,
 }
 
 impl Numbers {
@@ -18,13 +18,5 @@ impl Numbers {
         self.values.resize(4 * first, 0.0);
         self.values.extend(quads.into_iter().flatten().map(|number| number as f32));
         first
-    }
-
-    pub fn quads(&self) -> usize {
-        self.values.len().div_ceil(4).max(1)
-    }
-
-    pub fn bytes(&self) -> &[u8] {
-        bytemuck::cast_slice(&self.values)
     }
 }

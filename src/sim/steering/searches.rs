@@ -11,6 +11,11 @@ use crate::model::{Selection, Target};
 
 const PARAMETERS: &str = "own: ptr<function, Context>, searcher: ptr<function, Searcher>, me: Agent";
 
+const VISIT_OTHER: &str = "visit(own, me, other, dot(other.offset, other.offset)";
+/// Chooses between the instances of the two searches' inner loops.
+const INNER_LOOP: &str = "@if(PLAIN_SEARCH) @publish import super::plain::visit_candidates;\n\
+                          @if(!PLAIN_SEARCH) @publish import super::prefilter::visit_candidates;";
+
 /// Visitors that one loop over neighbors serves.
 pub(super) struct SharedSearch {
     pub name: String,
@@ -53,11 +58,14 @@ impl SharedSearch {
         let (helpers, body) = match &query.target {
             Target::Actor(actor) => {
                 writer.import("sim::steering::actors", &["actor_as_neighbor", "actor_at"]);
-                let call = format!("visit(own, me, actor_as_neighbor(context, me, {actor}u), 0u);");
+                let call = format!("let other = actor_as_neighbor(context, me, {actor}u); {VISIT_OTHER}, 0u);");
                 (String::new(), format!("if actor_at(context, {actor}u).is_active != 0u {{ {call} }}\n"))
             }
             Target::Species(species) if query.selection == Selection::All => {
                 shader = shader.with_module(self.module("within"), instance("within"));
+                shader = shader.with_module(self.module("inner_loop"), INNER_LOOP);
+                shader = shader.with_module(self.module("plain"), instance("plain::visit"));
+                shader = shader.with_module(self.module("prefilter"), instance("prefilter::visit"));
                 self.within(&mut writer, species, &numbers.add(radius))
             }
             Target::Species(species) => {
@@ -86,7 +94,7 @@ impl SharedSearch {
         let mut visits = String::new();
         for visitor in &self.visitors {
             let query = &visitor.query;
-            let mut tests = vec![format!("dot(other.offset, other.offset) < {}", limit(query.radius.powi(2)))];
+            let mut tests = vec![format!("squared < {}", limit(query.radius.powi(2)))];
             tests.extend(query.half_cosine.map(|cosine| format!("in_view(me, other.direction, {})", limit(cosine))));
             tests.extend(query.selection.count().map(|count| format!("f32(rank) < {}", limit(count.into()))));
             let mut call =
@@ -101,7 +109,7 @@ impl SharedSearch {
             limits.iter().enumerate().map(|(index, value)| format!("limit{index} = {value};\n")).collect();
         writer.finish(&format!(
             "{variables}fn load_limits(context: Context) {{\n{loads}}}\n\
-             fn visit(own: ptr<function, Context>, me: Agent, other: Neighbor, rank: u32) {{\n{visits}}}\n"
+             fn visit(own: ptr<function, Context>, me: Agent, other: Neighbor, squared: f32, rank: u32) {{\n{visits}}}\n"
         ))
     }
 
@@ -115,7 +123,7 @@ impl SharedSearch {
         }
         let helper = format!(
             "fn search_species({PARAMETERS}, species: u32, radius: f32) {{\n{save}\
-             var search = start_search(species, radius);\n\
+             var search = start_search(*own, species, radius);\n\
              loop {{\nif visit_neighbors(own, searcher, me, &search) {{ break; }}\n{restore}}}\n\
              visit_own_spot(own, (*searcher).own_slot, me, search);\n}}\n"
         );
@@ -166,8 +174,7 @@ impl SharedSearch {
             "let wanted = {wanted};\nlet blanks = LENGTH - u32(wanted);\nclear(blanks);\n{searches}\
              for (var place = blanks; place < LENGTH; place++) {{\n\
              let entry = entry_at(place);\nif entry.slot == NOBODY {{ break; }}\nvar species = 0u;\n{find_species}\
-             visit(own, me, entry_as_neighbor(me, grid_of(context, {}u), entry, species), place - blanks);\n}}\n",
-            species.first().unwrap_or(&0)
+             let other = entry_as_neighbor(context, me, entry, species);\n{VISIT_OTHER}, place - blanks);\n}}\n"
         )
     }
 }

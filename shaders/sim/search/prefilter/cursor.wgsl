@@ -7,10 +7,9 @@
 import package::generated::grid::Grid;
 import package::generated::scenario::FLAT;
 import package::sim::math::NOBODY;
-import package::sim::search::records::{load_quantized, phase_of};
+import package::sim::search::prefilter::records::{load_quantized, phase_of};
 import package::sim::search::rows::{Window, is_past_end, next_row, run_in_row, window_around};
 import package::sim::search::sorted::Sampling;
-import package::sim::world::world;
 
 struct CandidateCursor {
     window: Window,
@@ -20,6 +19,7 @@ struct CandidateCursor {
     padded_reach_squared: f32,
     own_slot: u32,
     stride: u32,
+    budget: u32,
     row: vec3u,
     // What is left of the row before.
     at: u32,
@@ -36,13 +36,13 @@ fn start_cursor(grid: Grid, position: vec3f, own_slot: u32, reach: f32, sampling
     let window = window_around(grid, position, reach);
     return CandidateCursor(
         window, phase, scale, padded * padded, own_slot,
-        sampling.stride, vec3u(0u), sampling.phase, 0u, 0u,
+        sampling.stride, sampling.budget, vec3u(0u), sampling.phase, 0u, 0u,
     );
 }
 
 fn is_finished(cursor: CandidateCursor) -> bool { return cursor.at >= cursor.end && is_past_end(cursor.window, cursor.row); }
 
-fn is_over_budget(cursor: CandidateCursor) -> bool { return cursor.stride == 1u && cursor.candidates > world.neighbor_budget; }
+fn is_over_budget(cursor: CandidateCursor) -> bool { return cursor.stride == 1u && cursor.candidates > cursor.budget; }
 
 // One bit for each of four quantized positions that may be within reach.
 fn prefilter_four(cursor: CandidateCursor, four: vec4u) -> u32 {

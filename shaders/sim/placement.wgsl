@@ -1,0 +1,59 @@
+// Giving an agent a new position and velocity.
+
+import package::common::agent::{MARK_ACTIVE, MARK_JUMPED};
+import package::generated::species::REST_SPEED;
+import package::sim::agents::{Body, pose_bits};
+import package::sim::context::{Context, level};
+import package::sim::math::{NOBODY, unit};
+import package::sim::obstacles::{escape, obstacle_around};
+import package::sim::random::{SPAWN_STREAM, random, random_direction, random_point, start_stream};
+import package::sim::span::span;
+import package::sim::species::{params_of, speed_of};
+import package::sim::world::confine;
+
+// The nearest free point of the world.
+fn free_position(context: ptr<function, Context>, position: vec3f) -> vec3f {
+    let inside = confine(level(*context, position)).position;
+    return escape(context, inside);
+}
+
+// The velocity within the species' range. One that is in it keeps its exact bits.
+fn allowed_velocity(context: Context, velocity: vec3f, heading: vec3f) -> vec3f {
+    let species = params_of(context);
+    let speed = speed_of(velocity);
+    let allowed = clamp(speed, species.min_speed, species.max_speed);
+    return select(velocity, heading * max(allowed, REST_SPEED), speed == 0.0 || abs(allowed - speed) > 1e-6 * speed);
+}
+
+// The agent as near to that as the world and its species allow.
+fn placed(context: ptr<function, Context>, position: vec3f, wanted: vec3f, flags: u32) -> Body {
+    let velocity = level(*context, wanted);
+    var heading = unit(velocity);
+    if dot(heading, heading) == 0.0 { heading = random_direction(context); }
+    let mark = vec2u(span.species | MARK_JUMPED | flags, pose_bits(heading, 0.0));
+    let free = free_position(context, position);
+    return Body(free, allowed_velocity(*context, velocity, heading), mark);
+}
+
+fn spawn_point(context: ptr<function, Context>) -> vec3f {
+    let species = params_of(*context);
+    if species.spawn_radius < 0.0 { return random_point(context); }
+    let share = pow(random(context), select(1.0 / 3.0, 0.5, (*context).is_level));
+    let direction = random_direction(context);
+    return level(*context, species.spawn_center) + direction * (species.spawn_radius * share);
+}
+
+fn spawned(context: ptr<function, Context>) -> Body {
+    let species = params_of(*context);
+    start_stream(context, SPAWN_STREAM);
+    // Drawing again keeps the spread even where a wall or an obstacle cuts the ball.
+    var point = vec3f(0.0);
+    for (var attempt = 0u; attempt < 8u; attempt++) {
+        point = spawn_point(context);
+        let confined = confine(point);
+        if !any(confined.hit_wall) && obstacle_around(*context, confined.position) == NOBODY { break; }
+    }
+    let speed = mix(species.min_speed, species.max_speed, random(context));
+    let heading = random_direction(context);
+    return placed(context, point, heading * speed, MARK_ACTIVE);
+}

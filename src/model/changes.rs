@@ -1,0 +1,37 @@
+//! Which differences between two models are more than numbers.
+
+use std::mem::discriminant;
+
+use super::parts::{Model, Start};
+
+impl Model {
+    /// What `new` changes that the memory allocated for this model cannot follow, if anything.
+    pub fn incompatible_change(&self, new: &Self) -> Option<&'static str> {
+        fn differ<'a, T: PartialEq>(both: [&'a Model; 2], of: impl Fn(&'a Model) -> Vec<T>) -> bool {
+            of(both[0]) != of(both[1])
+        }
+        let both = [self, new];
+        let table = |start: &Start| if let Start::Table(table) = start { Some(table.clone()) } else { None };
+        let rules_with_memory = |model: &Model| {
+            let behaviors = model.species.iter().map(|species| species.rules.iter().map(|rule| &rule.behavior));
+            behaviors.map(|all| all.filter(|it| it.memory_words() > 0).map(discriminant).collect::<Vec<_>>()).collect()
+        };
+        if self.space.size != new.space.size {
+            Some("the world's size")
+        } else if differ(both, |m| m.species.iter().map(|it| (&it.name, it.count, table(&it.start))).collect()) {
+            Some("the species or their counts")
+        } else if differ(both, |m| m.species.iter().map(|it| it.on_ground).collect()) {
+            Some("which species walk")
+        } else if differ(both, |m| m.actors.iter().map(|actor| &actor.name).collect()) {
+            Some("the actors")
+        } else if differ(both, |m| m.scents.iter().map(|it| (&it.name, it.cells)).collect())
+            || differ(both, |m| (0..m.scents.len()).map(|scent| m.species_emitters(scent).next().is_some()).collect())
+        {
+            Some("the scents, their cells or who emits them")
+        } else if differ(both, rules_with_memory) {
+            Some("the rules")
+        } else {
+            None
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! A scenario with its species' kernels generated, ready to run alone or packed with others.
+
+use super::scent::PhysicsPlan;
+use super::steering::SpeciesKernels;
+use crate::error::Result;
+use crate::model::Model;
+use crate::scenario::Scenario;
+
+pub(crate) struct CompiledWorld {
+    pub(crate) scenario: Scenario,
+    pub(super) model: Model,
+    pub(super) species: Vec<SpeciesKernels>,
+}
+
+impl CompiledWorld {
+    pub fn new(scenario: Scenario) -> Result<Self> {
+        let model = Model::new(&scenario)?;
+        let species =
+            (0..model.species.len()).map(|index| SpeciesKernels::new(&model, index)).collect::<Result<_>>()?;
+        Ok(Self { scenario, model, species })
+    }
+
+    /// What keeps the two from sharing their dispatches, if anything.
+    pub fn difference_from(&self, other: &Self) -> Option<&'static str> {
+        let (one, two) = (&self.model, &other.model);
+        let emitted = |model: &Model| {
+            let (species, actors) =
+                (model.species.iter().map(|it| &it.emitters), model.actors.iter().map(|it| &it.emitters));
+            species.chain(actors).map(|all| all.iter().map(|emitter| emitter.scent).collect()).collect::<Vec<Vec<_>>>()
+        };
+        let physics = |model: &Model| model.scents.iter().map(|it| PhysicsPlan::of(model, it)).collect::<Vec<_>>();
+        let searched = |model: &Model| model.queries().map(|(_, query)| query.target.clone()).collect::<Vec<_>>();
+        let same_kernels = self.species.iter().zip(&other.species).all(|(one, two)| one.is_same_code(two));
+        let differences = [
+            (one.space != two.space, "the world's boundaries"),
+            (one.steps_per_second != two.steps_per_second, "the length of a step"),
+            (one.obstacles.len() != two.obstacles.len(), "the count of obstacles"),
+            (one.waypoints().count() != two.waypoints().count(), "the count of path points"),
+            (emitted(one) != emitted(two), "who emits what"),
+            (physics(one) != physics(two), "the passes that a scent's diffusion or wind takes"),
+            (!same_kernels || searched(one) != searched(two), "the rules"),
+        ];
+        one.incompatible_change(two).or(differences.into_iter().find_map(|(differs, what)| differs.then_some(what)))
+    }
+}

@@ -1,0 +1,31 @@
+//! The table of the numbers that may differ between the worlds of a run. `table.wgsl` has its layout.
+
+use super::compiled_world::CompiledWorld;
+use super::search::Grids;
+use super::species::SpeciesParams;
+use super::world::table_rows;
+use crate::gpu::WgslStruct;
+
+/// Few scenarios need more, so most share their compiled kernels.
+const FEWEST_QUADS: usize = 16;
+
+/// The room in a row for its rules' numbers, in fours.
+pub(super) fn number_quads(world: &CompiledWorld) -> usize {
+    let needed = world.species.iter().map(|species| species.numbers.len().div_ceil(4));
+    needed.fold(FEWEST_QUADS, usize::max).next_power_of_two()
+}
+
+pub(super) fn table_bytes(worlds: &[CompiledWorld], grids: &Grids) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for (index, world) in worlds.iter().enumerate() {
+        let quads = number_quads(world);
+        for species in 0..table_rows(&world.model) as usize {
+            bytes.extend(SpeciesParams::of(&world.model, species).bytes());
+            bytes.extend(grids.coarse(index, species).bytes());
+            let mut numbers = world.species.get(species).map_or(Vec::new(), |species| species.numbers.clone());
+            numbers.resize(4 * quads, 0.0);
+            bytes.extend(bytemuck::cast_slice(&numbers));
+        }
+    }
+    bytes
+}
