@@ -65,10 +65,19 @@ impl Runner {
     /// Applies the changes that wait, and runs that many steps.
     pub fn run(&mut self, steps: u64) -> Result<()> {
         let mut left = steps;
-        while left > 0 {
-            left -= self.run_ahead(left)?;
+        loop {
+            left -= self.pacer.submit(left, |encoder, batch| {
+                // Nobody can look before the last batch.
+                if u64::from(batch) == left {
+                    self.simulation.encode_steps(encoder, batch);
+                } else {
+                    self.simulation.encode_unseen_steps(encoder, batch, None);
+                }
+            })?;
+            if left == 0 {
+                return self.pacer.wait();
+            }
         }
-        self.catch_up()
     }
 
     /// Runs about a twentieth of a second's worth of steps, and says how many that were.

@@ -3,11 +3,12 @@
 // They share one buffer because a kernel has few storage bindings.
 
 import package::generated::grid::Grid;
-import package::generated::scenario::NUMBER_QUADS;
+import package::generated::scenario::{NUMBER_QUADS, ROW_SLOTS};
 import package::generated::species::SpeciesParams;
 import package::sim::world::world;
 
-var<storage> table: array<TableRow>;
+@if(!NUMBERS_IN_UNIFORMS) var<storage> table: array<TableRow>;
+@if(NUMBERS_IN_UNIFORMS) var<uniform> table: array<TableRow, ROW_SLOTS>;
 
 struct TableRow {
     params: SpeciesParams,

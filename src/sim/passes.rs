@@ -11,7 +11,7 @@ use super::search::{self, Grids, SortPasses};
 use super::shaders::{base_shader, slots};
 use super::species::SpeciesSpan;
 use super::state::State;
-use super::table::{number_quads, table_bytes};
+use super::table::{fits_uniforms, number_quads, table_bytes};
 use super::world::World;
 use crate::error::Result;
 use crate::gpu::{Dispatch, Kernels, Shader, Tuning, WgslStruct, array_bytes};
@@ -19,7 +19,9 @@ use crate::model::Model;
 
 /// The generated modules and the features that all kernels of a run share.
 pub(super) fn run_shader(world: &CompiledWorld, worlds: u32, tuning: Tuning) -> Shader {
-    scent::configure(search::configure(base_shader(&world.model, worlds, number_quads(world)), tuning), tuning)
+    let base = base_shader(&world.model, worlds, number_quads(world));
+    let base = base.with_feature("NUMBERS_IN_UNIFORMS", fits_uniforms(world, worlds, tuning));
+    scent::configure(search::configure(base, tuning), tuning)
 }
 
 /// The worlds' numbers on the GPU. Tuning makes new ones, so work already encoded keeps the old.

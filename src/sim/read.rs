@@ -68,11 +68,10 @@ impl Simulation {
         Ok(self.read_span(encoder, id, 1, |agents| agents[0]))
     }
 
-    /// Brings the agents in id order up to date, and leaves the scents' textures as they are.
+    /// Like `encode_changes`, but the agents in id order are up to date in any case.
     pub(super) fn encode_id_order(&mut self, encoder: &mut wgpu::CommandEncoder) {
-        self.run.record_edits();
         self.run.record_id_order();
-        self.run.commands.encode(&self.kernels.device, encoder, None);
+        self.encode_changes(encoder);
     }
 
     fn read_span<T: 'static>(
@@ -100,7 +99,7 @@ impl Simulation {
 
     /// Every actor, in the scenario's order.
     pub fn read_actors(&mut self, encoder: &mut wgpu::CommandEncoder) -> Readback<Vec<ActorState>> {
-        self.encode_steps(encoder, 0);
+        self.encode_changes(encoder);
         let region = Region::first(&self.run.state.actors.states, self.run.model().actors.len() as u64 * ACTOR_BYTES);
         Readback::new(&self.kernels.device, encoder, &[region], |parts| {
             let state = |it: ActorRecord| ActorState {
@@ -114,21 +113,21 @@ impl Simulation {
 
     /// The totals since step 0.
     pub fn read_counters(&mut self, encoder: &mut wgpu::CommandEncoder) -> Readback<Counters> {
-        self.encode_unseen_steps(encoder, 0, None);
+        self.encode_changes(encoder);
         self.run.state.counters.read_totals(&self.kernels.device, encoder)
     }
 
     /// The catches since the last call.
     pub fn read_catches(&mut self, encoder: &mut wgpu::CommandEncoder) -> Readback<Catches> {
-        self.encode_unseen_steps(encoder, 0, None);
+        self.encode_changes(encoder);
         self.run.state.counters.take_catches(&self.kernels.device, encoder)
     }
 
     /// Each species' metrics, in the scenario's order. Counting the neighbors costs about as much as a step.
     pub fn read_metrics(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<Readback<Vec<Metrics>>> {
-        let (run, device) = (&mut self.run, &self.kernels.device.clone());
-        run.prepare_metrics(&mut self.kernels)?;
-        run.record_edits();
+        self.run.prepare_metrics(&mut self.kernels)?;
+        self.encode_changes(encoder);
+        let (run, device) = (&mut self.run, &self.kernels.device);
         run.record_clock();
         run.record_metrics();
         run.commands.encode(device, encoder, None);

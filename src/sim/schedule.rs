@@ -8,9 +8,12 @@ use wgpu::BufferUsages;
 use super::builder::PassBuilder;
 use crate::error::Result;
 use crate::gpu::{Allocator, CommandList, Dispatch, Groups, Shader};
+use crate::scenario::limits;
 
 const QUAD_BYTES: usize = 16;
 const MOST_BYTES: usize = 4 << 20;
+/// Bound as a uniform, the drifts are an array with three quads for every scent that a world may have.
+const FEWEST_DRIFT_BYTES: usize = 3 * QUAD_BYTES * limits::SCENTS;
 const MOST_STEPS: usize = 1024;
 
 pub(super) fn shader() -> Shader {
@@ -36,7 +39,7 @@ impl Schedule {
         Self {
             clock: allocator.storage_and("clock", QUAD_BYTES as u64, BufferUsages::UNIFORM),
             orders: allocator.storage("orders", order_bytes as u64),
-            drifts: allocator.storage("drifts", drift_bytes as u64),
+            drifts: allocator.storage_and("drifts", drift_bytes.max(FEWEST_DRIFT_BYTES) as u64, BufferUsages::UNIFORM),
             rows: allocator.storage("schedule", (QUAD_BYTES + (capacity + 1) * row_bytes) as u64),
             order_bytes,
             row_bytes,

@@ -24,6 +24,7 @@ pub(super) fn base_shader(model: &Model, worlds: u32, number_quads: usize) -> Sh
         ("ACTOR_SLOTS", slots(actors, worlds)),
         ("OBSTACLE_SLOTS", slots(obstacles, worlds)),
         ("WAYPOINT_SLOTS", slots(waypoints, worlds)),
+        ("ROW_SLOTS", slots(model.species.len(), 1)),
         ("NUMBER_QUADS", number_quads),
     ];
     let counts = counts.map(|(name, count)| format!("const {name} = {count}u;\n")).concat();

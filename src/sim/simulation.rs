@@ -37,6 +37,8 @@ pub struct Simulation {
     pub(super) kernels: Kernels,
     queue: wgpu::Queue,
     setup: Setup,
+    /// Whether steps have been encoded that the view has not followed.
+    is_ahead_of_view: bool,
     pub(super) run: Run,
 }
 
@@ -73,7 +75,7 @@ impl Simulation {
         begin: impl FnOnce(&mut Kernels, Setup) -> Result<Run>,
     ) -> Result<Self> {
         let (mut kernels, setup) = (Kernels::new(device), Setup { tuning, is_watched: true });
-        Ok(Self { run: begin(&mut kernels, setup)?, kernels, queue: queue.clone(), setup })
+        Ok(Self { run: begin(&mut kernels, setup)?, kernels, queue: queue.clone(), setup, is_ahead_of_view: false })
     }
 
     /// Starts any scenario from step 0, reusing the kernels compiled so far. On an error the old one carries on.
@@ -133,6 +135,7 @@ impl Simulation {
     pub fn encode_steps(&mut self, encoder: &mut wgpu::CommandEncoder, steps: u32) {
         self.run.record_steps(steps, |_| {});
         self.run.record_view();
+        self.is_ahead_of_view = false;
         self.run.commands.encode(&self.kernels.device, encoder, None);
     }
 
@@ -144,7 +147,17 @@ impl Simulation {
         timer: Option<&mut Timer>,
     ) -> Work {
         self.run.record_steps(steps, |_| {});
+        self.is_ahead_of_view = true;
         self.run.commands.encode(&self.kernels.device, encoder, timer)
+    }
+
+    /// Encodes the changes that wait, before a readback. Amid unseen steps the view stays behind.
+    pub(super) fn encode_changes(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        if self.is_ahead_of_view {
+            self.encode_unseen_steps(encoder, 0, None);
+        } else {
+            self.encode_steps(encoder, 0);
+        }
     }
 
     /// The steps encoded so far.

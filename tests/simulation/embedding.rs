@@ -167,6 +167,17 @@ fn host_reads(sim: &Sim, wgsl: &str) -> Vec<[f32; 12]> {
 }
 
 #[test]
+fn a_read_with_no_step_shows_a_deposit_in_the_view() {
+    let tables = species("bird", 1, "speed = 0;spawn = { center = [5, 0], radius = 0 }", "")
+        + "[[scent]]\nname = 'musk'\ncell = 10";
+    let mut sim = start(&scene(&[60.0, 50.0], "wrap", &tables));
+    sim.edit().deposit("musk", Vec3::X * 5.0, 300.0, 0.0).unwrap();
+    sim.agents().unwrap();
+    // All of it lies in the bird's cell, whose area is 100.
+    assert_near(host_reads(&sim, include_str!("host.wgsl"))[0][11].into(), 3.0, 1e-5, "the density under the bird");
+}
+
+#[test]
 fn a_hosts_shader_finds_the_documented_layouts() {
     let mut sim = start(&everything());
     sim.edit().set_agent_active(5, false).unwrap();

@@ -7,6 +7,7 @@ mod reference;
 mod actors;
 mod budget;
 mod catches;
+mod cell_order;
 mod columns;
 mod custom;
 mod edits;

@@ -13,7 +13,8 @@ import package::sim::world::{confine, world};
 
 var<uniform> layers: vec4u;
 // For each world.
-var<storage> emitters: array<Emitter>;
+@if(!NUMBERS_IN_UNIFORMS) var<storage> emitters: array<Emitter>;
+@if(NUMBERS_IN_UNIFORMS) var<uniform> emitters: array<Emitter, 1>;
 var<storage, read_write> density: array<f32>;
 var<storage> actors: array<ActorState>;
 // A species deposits in fixed point, with a carry, so that the order of the additions does not matter.

@@ -3,12 +3,13 @@
 // Wind moves the field by whole cells only, which smears nothing. A drift's offset is the fraction of a cell that
 // it has blown since: deposits allow for it, and what is smelled or shown is interpolated by it.
 
-import package::generated::scent::{Drift, Field};
+import package::generated::scent::{Drift, Field, MOST_SCENTS};
 import package::sim::world::world;
 
 var<uniform> field: Field;
 // For each scent, then for each world.
-var<storage> drifts: array<Drift>;
+@if(!NUMBERS_IN_UNIFORMS) var<storage> drifts: array<Drift>;
+@if(NUMBERS_IN_UNIFORMS) var<uniform> drifts: array<Drift, MOST_SCENTS>;
 
 fn drift_in(world_index: u32) -> Drift { return drifts[field.first_drift + world_index]; }
 

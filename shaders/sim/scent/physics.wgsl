@@ -9,7 +9,8 @@ import package::sim::scent::field::{drift_in, field, field_index, field_wraps, w
 import package::sim::scent::texels::texel_of;
 
 // For each world.
-var<storage> scent_params: array<ScentParams>;
+@if(!NUMBERS_IN_UNIFORMS) var<storage> scent_params: array<ScentParams>;
+@if(NUMBERS_IN_UNIFORMS) var<uniform> scent_params: array<ScentParams, 1>;
 var<storage> before: array<f32>;
 var<storage, read_write> after: array<f32>;
 var<storage> quads_before: array<vec4f>;

@@ -15,14 +15,21 @@ var<storage> zooms: array<array<Grid, 4>>;
 var<storage, read_write> votes: array<array<atomic<u32>, 4>>;
 var<storage, read_write> new_table: array<TableRow>;
 
+// The one id of a block that is surveyed, counted from the first entry's. Going by id picks the same agents in
+// whatever order the entries are. The place in the block varies, in case a spawn file lets species take turns.
+fn surveyed_in(block: u32) -> u32 { return block * SURVEY_STRIDE + (7u * block) % SURVEY_STRIDE; }
+
 // Tickets come in any order, but how many of them pass a number does not depend on that.
 @compute @workgroup_size(GROUP_SIZE)
 fn survey(thread: Thread) {
-    if thread_index(thread) >= sorting.entries { return; }
-    let entry = sorted_entry(thread.id.z, thread_index(thread));
+    // In id order a thread goes straight to an agent to survey. In cell order it finds out whether it has one.
+    @if(!PLAIN_SEARCH) let index = surveyed_in(thread_index(thread));
+    @if(PLAIN_SEARCH) let index = thread_index(thread);
+    if index >= sorting.entries { return; }
+    let entry = sorted_entry(thread.id.z, index);
+    let place = entry.id - sorting.first_id;
+    if !mark_active(vec2u(entry.flags)) || place != surveyed_in(place / SURVEY_STRIDE) { return; }
     let row = row_of(thread.id.z, mark_species(vec2u(entry.flags)));
-    // Going by id picks the same agents in whatever order the entries are.
-    if !mark_active(vec2u(entry.flags)) || (entry.id - zooms[row][0].first_id) % SURVEY_STRIDE != 0u { return; }
     if zooms[row][0].can_zoom == 0u { return; }
     let ahead = SURVEY_STRIDE * atomicAdd(&counts[cell_of(zooms[row][0], entry.position)], 1u);
     atomicAdd(&votes[row][0], 1u);

@@ -4,6 +4,7 @@ use glam::{DVec3, IVec3, UVec3, Vec3};
 
 use crate::gpu::{Allocator, Resource, Shader, Tuning, WgslStruct, wgsl_struct};
 use crate::model::{Model, Space};
+use crate::scenario::limits::SCENTS;
 
 wgsl_struct! {
     /// What is the same in every world.
@@ -49,7 +50,10 @@ pub(super) fn column_depth(tuning: Tuning) -> u32 {
 /// Gives a shader what the modules under `sim::scent` import.
 pub(in crate::sim) fn configure(shader: Shader, tuning: Tuning) -> Shader {
     let structs = [Field::wgsl(), ScentParams::wgsl(), Drift::wgsl(), TexelLayout::wgsl()].concat();
-    shader.with_module("generated::scent", format!("{structs}const COLUMN_DEPTH = {};", column_depth(tuning)))
+    shader.with_module(
+        "generated::scent",
+        format!("{structs}const COLUMN_DEPTH = {};\nconst MOST_SCENTS = {SCENTS};", column_depth(tuning)),
+    )
 }
 
 /// Cells from one row's start to the next.

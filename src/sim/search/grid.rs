@@ -36,7 +36,6 @@ wgsl_struct! {
         /// The species' agents are all among the ids, or the entries for them, from this one on.
         first_member: u32,
         members: u32,
-        first_id: u32,
     }
 }
 
@@ -79,7 +78,6 @@ fn species_grids(
     let members = Grid {
         first_member: group.first,
         members: group.len(),
-        first_id: ids.spans[species].first,
         first_entry: entries.first_entries[species],
         agents,
         ..Grid::default()

@@ -13,5 +13,5 @@ mod zoom;
 
 pub(super) use buffers::{Search, configure, most_agents, most_worlds};
 pub(super) use entries::Entries;
-pub(super) use grid::Grids;
+pub(super) use grid::{Grid, Grids};
 pub(super) use sort::{SortPasses, kernels};

@@ -44,7 +44,7 @@ impl SortPasses {
         if sorting.entries == 0 {
             return Ok(passes);
         }
-        let mut counting = zoom::passes(builder, grids, sorting.entries)?;
+        let mut counting = zoom::passes(builder, grids, sorting.entries, search.tuning)?;
         let scanning = search.scan.dispatches(builder.kernels, grids.cells + 1)?;
         let each_entry = builder.threads(sorting.entries);
         let mut pass = |module: &str, entry, groups| builder.dispatch(&Shader::new(module), entry, &[], groups);

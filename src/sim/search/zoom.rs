@@ -7,7 +7,7 @@
 use super::grid::Grids;
 use super::plan::PACKED;
 use crate::error::Result;
-use crate::gpu::{Dispatch, Groups, Shader, array_bytes, wgsl_constants};
+use crate::gpu::{Dispatch, Groups, Shader, Tuning, array_bytes, wgsl_constants};
 use crate::sim::builder::PassBuilder;
 
 /// The survey looks at one agent in this many.
@@ -18,16 +18,22 @@ pub(super) fn shader() -> Shader {
 }
 
 /// The passes that write each species' grid for this step into the table. There are none if no grid can be finer.
-pub(super) fn passes(builder: &mut PassBuilder<'_>, grids: &Grids, entries: u32) -> Result<Vec<Dispatch>> {
+pub(super) fn passes(
+    builder: &mut PassBuilder<'_>,
+    grids: &Grids,
+    entries: u32,
+    tuning: Tuning,
+) -> Result<Vec<Dispatch>> {
     if grids.zooms.iter().all(|zooms| zooms[0].can_zoom == 0) {
         return Ok(Vec::new());
     }
     let zooms = builder.kernels.constants("zooms", &array_bytes(grids.zooms.iter().flatten().copied()));
     let votes = builder.kernels.constants("votes", &vec![0; 16 * grids.zooms.len()]);
     let own = [("zooms", (&zooms).into()), ("votes", (&votes).into())];
+    let surveyors = if tuning == Tuning::Gpu { entries } else { entries.div_ceil(SURVEY_STRIDE) };
     let choosers = Groups::threads(grids.cells.div_ceil(4).max(grids.zooms.len() as u32));
     Ok(vec![
-        builder.dispatch(&shader(), "survey", &own, builder.threads(entries))?,
+        builder.dispatch(&shader(), "survey", &own, builder.threads(surveyors))?,
         builder.dispatch(&shader(), "choose_zoom", &own, choosers)?,
     ])
 }
