@@ -38,5 +38,19 @@ exec "${DRIFTWING:-driftwing}" sweep "$@" -o "$output" --merge "$output.shards"/
 MERGE
 fi
 
+# Vulkan ignores CUDA_VISIBLE_DEVICES, and Slurm hides no devices by default, so every task on a node would take the
+# same GPU. The PCI address names this task's own.
+gpus=${CUDA_VISIBLE_DEVICES:-${SLURM_JOB_GPUS:-}}
+for option; do
+    case $option in --adapter | --adapter=*) gpus= ;; esac
+done
+if [ -n "$gpus" ] && [ "$gpus" != NoDevFiles ]; then
+    if address=$(nvidia-smi --query-gpu=pci.bus_id --format=csv,noheader --id="${gpus%%,*}"); then
+        set -- "$@" --adapter "$address"
+    else
+        echo "nvidia-smi gave no PCI address for GPU ${gpus%%,*}, so the tasks on this node may share one GPU." >&2
+    fi
+fi
+
 # With exec, Slurm's signal at the time limit reaches the sweep itself.
 exec "${DRIFTWING:-driftwing}" sweep "$@" --shard "$shard/$shards" -o "$output.shards/$shard-of-$shards.csv"

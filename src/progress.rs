@@ -69,6 +69,20 @@ pub enum Warning {
         /// The first of them.
         first: PathBuf,
     },
+    /// A resumed run that does not append found an older series where its own goes, and moved that.
+    #[non_exhaustive]
+    SetAside {
+        /// Where the older series was.
+        from: PathBuf,
+        /// Where it is now.
+        to: PathBuf,
+    },
+    /// A recording's name ends like a file's, but in no format that is written, so it became a folder.
+    #[non_exhaustive]
+    UnknownFormat {
+        /// The folder.
+        folder: PathBuf,
+    },
 }
 
 impl fmt::Display for Warning {
@@ -82,6 +96,14 @@ impl fmt::Display for Warning {
             Self::LeftoverFiles { first } => {
                 write!(f, "the files from {} on are left from an earlier run", first.display())
             }
+            Self::SetAside { from, to } => {
+                write!(f, "a new series starts in {}; the older one is now in {}", from.display(), to.display())
+            }
+            Self::UnknownFormat { folder } => write!(
+                f,
+                "{} becomes a folder of PNGs: its ending is no format that Driftwing writes (.mp4, .webm, .gif)",
+                folder.display()
+            ),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! `driftwing adapters`.
 
 use super::console;
+use crate::gpu::adapter_line;
 use crate::{Gpu, Result};
 
 pub(super) fn list() -> Result<()> {
@@ -9,9 +10,5 @@ pub(super) fn list() -> Result<()> {
         // This fails, with an error that says what to install.
         Gpu::new()?;
     }
-    adapters.iter().try_for_each(|adapter| {
-        let driver = format!("{} {}", adapter.driver, adapter.driver_info);
-        let wgpu::AdapterInfo { name, backend, device_type, .. } = adapter;
-        console::print(format_args!("{name}\t{backend}\t{device_type:?}\t{}", driver.trim()))
-    })
+    adapters.iter().enumerate().try_for_each(|(index, adapter)| console::print(adapter_line(index, adapter)))
 }

@@ -6,13 +6,22 @@ use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::export::write_error;
+use crate::export::{is_standard_output, write_error};
 use crate::{Result, Warning};
 
 /// Prints a result and a newline.
 pub(super) fn print(result: impl Display) -> Result<()> {
     let mut stdout = io::stdout().lock();
     writeln!(stdout, "{result}").and_then(|()| stdout.flush()).map_err(write_error(Path::new("standard output")))
+}
+
+/// Prints what a job has done: as a result, or as a message if one of its files went to stdout.
+pub(super) fn summarize<'a>(files: impl IntoIterator<Item = &'a Path>, summary: impl Display) -> Result<()> {
+    if files.into_iter().any(is_standard_output) {
+        note(summary);
+        return Ok(());
+    }
+    print(summary)
 }
 
 /// Prints a message and a newline.

@@ -1,8 +1,9 @@
 //! The options that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::arguments::{Naming, parse_count};
+use crate::export::Inputs;
 use crate::scenario::Overrides;
 use crate::{Gpu, Result, Scenario, Start};
 
@@ -24,7 +25,7 @@ pub(super) struct ScenarioOptions {
     /// Change one key, such as species.birds.rule.cohesion.radius=60; may be repeated
     #[arg(long = "set", value_name = "KEY=VALUE")]
     pub sets: Vec<String>,
-    /// Use the adapter whose name holds this text; see `driftwing adapters`
+    /// Use this adapter of `driftwing adapters`: a part of its line, its #N or its PCI address
     #[arg(long, value_name = "TEXT")]
     pub adapter: Option<String>,
 }
@@ -65,6 +66,13 @@ impl StartOptions {
     /// The scenario's file, unless it is a built-in one.
     pub fn scenario_file(&self) -> Option<PathBuf> {
         self.scenario.as_ref().map(PathBuf::from).filter(|path| path.is_file())
+    }
+
+    /// Refuses an `-o` that would replace a file that the job starts from.
+    pub fn protect_from(&self, output: &Path, scenario: &Scenario) -> Result<()> {
+        let file = self.scenario_file();
+        let inputs = Inputs::new(scenario, file.as_deref()).with_checkpoint(self.resume.as_deref(), FLAGS);
+        inputs.protect_from("--output", output)
     }
 
     pub fn load(&self) -> Result<Start> {

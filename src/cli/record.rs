@@ -64,8 +64,8 @@ impl MoveOptions {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        interrupt::catch();
         let start = self.start.load()?;
+        self.start.protect_from(&self.output, &start.scenario)?;
         let recording = Recording {
             seconds: self.seconds,
             fps: self.fps,
@@ -73,7 +73,8 @@ impl Args {
             camera_move: self.moves.camera_move(),
         };
         let frames = recording.frames()?;
-        let mut prepared = PreparedRecording::new(&start.scenario, &self.output, &recording)?;
+        let mut prepared =
+            interrupt::catch_after(|| PreparedRecording::new(&start.scenario, &self.output, &recording))?;
         let done = prepared.run(&mut start.runner(&self.start.options.gpu()?)?, progress_bar::callback())?;
         if done < frames {
             console::note(format_args!("Interrupted after {done} of {frames} frames"));
@@ -81,6 +82,6 @@ impl Args {
         if let Some(warning) = prepared.finish()? {
             console::warn(warning);
         }
-        if done == 0 { Ok(()) } else { console::print(self.output.display()) }
+        if done == 0 { Ok(()) } else { console::summarize([&*self.output], self.output.display()) }
     }
 }

@@ -17,7 +17,8 @@ Ctrl-C stops at the next step and writes every output up to it.
 Examples:
   driftwing run vicsek --steps 2000 --metrics order.csv --every 10
   driftwing run flies --steps 600 --state flies.csv --field trail=trail.npy --json
-  driftwing run desert --steps 100000 --save long.ckpt --save-every 5000
+  driftwing run desert --steps 100000 --metrics m.csv --save long.ckpt --save-every 5000
+  driftwing run --resume long.ckpt --steps 50000 --metrics m.csv --append --save long.ckpt
   driftwing run --resume long.ckpt --steps 240 --ply points --every 2")]
 pub(super) struct Args {
     /// How many more steps to simulate
@@ -59,6 +60,9 @@ struct OutputOptions {
     /// Also renew the checkpoint at every multiple of K steps
     #[arg(long, value_name = "K", requires = "save", value_parser = values::positive)]
     save_every: Option<u64>,
+    /// Carry the series on from the checkpoint's step, instead of setting the older ones aside
+    #[arg(long, requires = "resume")]
+    append: bool,
 }
 
 impl Args {
@@ -66,10 +70,11 @@ impl Args {
         if self.start.scenario.is_none() && self.start.resume.is_none() {
             return Err(Error::input("run needs a SCENARIO, or --resume with a checkpoint"));
         }
-        interrupt::catch();
         let start = self.start.load()?;
         let outputs = self.outputs.outputs(&self.start, &start.scenario)?;
-        let run = PreparedRun::new(&start.scenario, start.step(), self.steps, &outputs)?;
+        let run = interrupt::catch_after(|| {
+            PreparedRun::new(&start.scenario, start.step(), start.snapshot.as_ref(), self.steps, &outputs)
+        })?;
         let gpu = self.start.options.gpu()?;
         let RunSummary { step, stopped, agents, hash, ms_per_step, over_budget } =
             run.run(&mut start.runner(&gpu)?, progress_bar::callback())?;
@@ -78,20 +83,27 @@ impl Args {
             console::note(format_args!("Interrupted at step {step}; the outputs end there"));
         }
         let wgpu::AdapterInfo { name, backend, .. } = gpu.adapter.get_info();
+        let files = outputs.paths().map(|(_, path)| path);
         if self.json {
-            console::print(json!({
-                "step": step,
-                "agents": agents,
-                "hash": hash,
-                "adapter": name,
-                "backend": backend.to_str(),
-                "ms_per_step": ms_per_step,
-                "over_budget": over_budget,
-            }))
+            console::summarize(
+                files,
+                json!({
+                    "step": step,
+                    "agents": agents,
+                    "hash": hash,
+                    "adapter": name,
+                    "backend": backend.to_str(),
+                    "ms_per_step": ms_per_step,
+                    "over_budget": over_budget,
+                }),
+            )
         } else {
-            console::print(format_args!(
-                "step {step}, {agents} agents, hash {hash}, {ms_per_step:.3} ms a step on {name} ({backend})"
-            ))
+            console::summarize(
+                files,
+                format_args!(
+                    "step {step}, {agents} agents, hash {hash}, {ms_per_step:.3} ms a step on {name} ({backend})"
+                ),
+            )
         }
     }
 }
@@ -109,6 +121,7 @@ impl OutputOptions {
             save_every: self.save_every,
             scenario_file: start.scenario_file(),
             resumed_from: start.resume.clone(),
+            append: self.append,
             naming: FLAGS,
         })
     }

@@ -33,15 +33,15 @@ impl Args {
     }
 
     pub fn run(self) -> Result<()> {
-        interrupt::catch();
         let start = self.start.load()?;
+        self.start.protect_from(&self.output, &start.scenario)?;
         let framing = self.framing.framing(&start);
-        let screenshot = PreparedScreenshot::new(&start.scenario, &self.output, &framing)?;
+        let screenshot = interrupt::catch_after(|| PreparedScreenshot::new(&start.scenario, &self.output, &framing))?;
         let mut runner = start.runner(&self.start.options.gpu()?)?;
         if !screenshot.run(&mut runner, progress_bar::callback())? {
             console::note(format_args!("Interrupted at step {}; no picture was taken", runner.simulation().step()));
             return Ok(());
         }
-        console::print(self.output.display())
+        console::summarize([&*self.output], self.output.display())
     }
 }

@@ -1,10 +1,12 @@
 //! `driftwing sweep`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::options::{FLAGS, ScenarioOptions};
 use super::{console, interrupt, progress_bar, values};
 use crate::Result;
+use crate::export::{Inputs, is_stream};
+use crate::gpu::describe_adapter;
 use crate::sweep::{self, Axis, Plan, PlanBuilder, Shard, SweepFile};
 
 #[derive(clap::Args)]
@@ -50,7 +52,13 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let mut builder = Plan::builder(self.options.load(&self.scenario)?, self.steps);
+        let scenario = self.options.load(&self.scenario)?;
+        // A sweep refuses a file with other contents, but it would fill an empty one and add to a stream.
+        if is_stream(&self.output) || self.output.metadata().is_ok_and(|file| file.len() == 0) {
+            let scenario_file = Some(Path::new(&self.scenario)).filter(|path| path.is_file());
+            Inputs::new(&scenario, scenario_file).protect_from("--output", &self.output)?;
+        }
+        let mut builder = Plan::builder(scenario, self.steps);
         builder.naming = FLAGS;
         builder = self.batch.into_iter().fold(builder, PlanBuilder::batch);
         let plan =
@@ -61,7 +69,7 @@ impl Args {
             sweep::merge(&plan, &self.merge, &self.output)?;
             (plan.run_count() as usize, plan.run_count() as usize)
         };
-        console::print(format_args!("{}: {done} of {total} runs", self.output.display()))
+        console::summarize([&*self.output], format_args!("{}: {done} of {total} runs", self.output.display()))
     }
 
     /// Returns how many of the shard's runs are done, and how many it has.
@@ -75,7 +83,9 @@ impl Args {
         interrupt::catch();
         // A finished sweep needs no adapter.
         if kept < total {
-            file.run(&self.options.gpu()?, progress_bar::callback())?;
+            let gpu = self.options.gpu()?;
+            console::note(format_args!("Running on {}", describe_adapter(&gpu.adapter.get_info())));
+            file.run(&gpu, progress_bar::callback())?;
         }
         let done = total - file.pending().len();
         if done < total {

@@ -23,7 +23,7 @@ pub(super) struct Args {
     /// Write each experiment's plot into this folder, as SVG
     #[arg(long, value_name = "DIR")]
     plots: Option<PathBuf>,
-    /// Use the adapter whose name holds this text; see `driftwing adapters`
+    /// Use this adapter of `driftwing adapters`: a part of its line, its #N or its PCI address
     #[arg(long, value_name = "TEXT")]
     adapter: Option<String>,
 }

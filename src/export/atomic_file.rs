@@ -1,17 +1,40 @@
 //! Files that appear complete or not at all.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, BufWriter, ErrorKind, Seek, SeekFrom, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
 use super::paths::{folder_of, path_error, resolve, write_error};
+use super::stream::{is_stream, open_stream};
 use crate::Result;
+
+/// The temporary path and the final one.
+pub(super) type Rename = (TempPath, PathBuf);
 
 /// Writes a whole file. On any failure an older file of that name stays as it was.
 pub(crate) fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     AtomicFile::create(path)?.finish(|file| write(file))
+}
+
+/// A path that is tried now and written later, so that a kill in between leaves nothing behind.
+pub(super) struct ReservedFile {
+    path: PathBuf,
+    /// A pipe stays open, since its reader would take a close for the end.
+    stream: Option<AtomicFile>,
+}
+
+impl ReservedFile {
+    pub fn new(path: &Path) -> Result<Self> {
+        let file = AtomicFile::create(path)?;
+        Ok(Self { path: path.to_owned(), stream: file.rename.is_none().then_some(file) })
+    }
+
+    /// Writes the whole file, in place of any older one.
+    pub fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        self.stream.take().map_or_else(|| AtomicFile::create(&self.path), Ok)?.finish(|file| write(file))
+    }
 }
 
 /// A file that is written under a hidden name in its folder, and renamed by `commit`. Dropping it first removes it.
@@ -19,8 +42,8 @@ pub(crate) fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -
 pub(super) struct AtomicFile {
     path: PathBuf,
     writer: BufWriter<File>,
-    /// The temporary path and the final one. Pipes and devices have none, because they are written to directly.
-    rename: Option<(TempPath, PathBuf)>,
+    /// A stream has none, because it is written to directly.
+    rename: Option<Rename>,
 }
 
 impl AtomicFile {
@@ -42,14 +65,9 @@ impl AtomicFile {
         self.rename.as_ref().map_or(&self.path, |(temporary, _)| temporary)
     }
 
-    /// Writes more, with an error that names the file.
-    pub fn append(&mut self, write: impl FnOnce(&mut Self) -> io::Result<()>) -> Result<()> {
-        write(self).map_err(write_error(&self.path))
-    }
-
     /// Writes the rest, and commits.
     pub fn finish(mut self, write: impl FnOnce(&mut Self) -> io::Result<()>) -> Result<()> {
-        self.append(write)?;
+        write(&mut self).map_err(write_error(&self.path))?;
         self.commit()
     }
 
@@ -76,13 +94,8 @@ impl Write for AtomicFile {
     }
 }
 
-impl Seek for AtomicFile {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.writer.seek(to)
-    }
-}
-
-fn open(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
+/// Opens a hidden file that is to replace `path`, or else the stream that `path` stands for.
+pub(super) fn open(path: &Path) -> io::Result<(File, Option<Rename>)> {
     let older = match fs::metadata(path) {
         Ok(metadata) => Some(metadata),
         Err(error) if error.kind() == ErrorKind::NotFound => None,
@@ -91,12 +104,12 @@ fn open(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
     if path.as_os_str().is_empty() || path.to_string_lossy().ends_with(std::path::is_separator) {
         return Err(io::Error::other("it needs a file name"));
     }
-    if let Some(metadata) = &older {
+    if is_stream(path) {
+        return Ok((open_stream(path)?, None));
+    }
+    if older.is_some() {
         // A rename would also replace a write-protected file, so ask for the right to write first.
-        let file = OpenOptions::new().write(true).open(path)?;
-        if !metadata.is_file() {
-            return Ok((file, None));
-        }
+        OpenOptions::new().write(true).open(path)?;
     }
     let target = resolve(path);
     let (file, temporary) = tempfile::Builder::new()

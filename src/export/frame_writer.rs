@@ -7,7 +7,7 @@ use std::path::Path;
 use image::RgbaImage;
 
 use super::picture::PictureFile;
-use super::sequence::FileSequence;
+use super::sequence::{FRAMES, FileSequence};
 use super::video::{Container, Video};
 use crate::arguments::{Naming, check_range};
 use crate::progress::Warning;
@@ -42,6 +42,8 @@ pub struct FrameWriter {
     destination: Destination,
     size: [u32; 2],
     written: u64,
+    /// A warning about the path, until somebody has passed it on.
+    pub(super) warning: Option<Warning>,
 }
 
 enum Destination {
@@ -61,6 +63,10 @@ impl FrameWriter {
             return Err(Error::input(format!("a frame of {}x{} is empty; it needs at least 1x1", size[0], size[1])));
         }
         let extension = path.extension().unwrap_or_default();
+        // A name such as `take.2` does not look like a format.
+        let names_a_format = extension.as_encoded_bytes().iter().any(u8::is_ascii_alphabetic);
+        let is_unknown = names_a_format && Container::of(path).is_none() && !path.is_dir();
+        let warning = is_unknown.then(|| Warning::UnknownFormat { folder: path.to_owned() });
         let destination = match Container::of(path) {
             Some(Container::Gif) if fps > MAX_GIF_FPS => {
                 let fps = naming.of("fps");
@@ -73,9 +79,9 @@ impl FrameWriter {
                     path.display()
                 )));
             }
-            None => Destination::Pictures(FileSequence::create(path, "frame_", ".png", 0..=frames.saturating_sub(1))?),
+            None => Destination::Pictures(FileSequence::create(path, FRAMES, 0..=frames.saturating_sub(1))?),
         };
-        Ok(Self { destination, size, written: 0 })
+        Ok(Self { destination, size, written: 0, warning })
     }
 
     /// Adds a frame, which must have the size given at the start.
@@ -96,11 +102,11 @@ impl FrameWriter {
     }
 
     /// Completes the video, unless it has no frames. Returns a warning if the folder holds later frames from an
-    /// earlier recording.
+    /// earlier recording, or is new and named like a file of some other format.
     pub fn finish(self) -> Result<Option<Warning>> {
         match self.destination {
             _ if self.written == 0 => Ok(None),
-            Destination::Pictures(sequence) => Ok(sequence.leftovers(self.written)),
+            Destination::Pictures(sequence) => Ok(sequence.leftovers(self.written).or(self.warning)),
             Destination::Video(video) => video.commit().map(|()| None),
         }
     }

@@ -8,7 +8,7 @@
 //! | Pictures of your own as a file, a video or numbered PNGs | `PictureFile`, `FrameWriter` (feature `render`) |
 //!
 //! Files use the scenario's coordinates. Each is written under a hidden name and renamed when it is complete, so a
-//! failure never damages an older file.
+//! failure never damages an older file. Only a series that goes with a checkpoint grows under its own name.
 //!
 //! ```
 //! use driftwing::{Gpu, Runner, Scenario, export};
@@ -27,14 +27,20 @@
 
 mod atomic_file;
 mod checkpoint;
+mod extent;
+mod growing_file;
 mod hash;
+mod inputs;
 mod npy;
 mod outputs;
 mod paths;
 mod ply;
 mod run;
 mod run_files;
+mod sample;
 mod sequence;
+mod series;
+mod stream;
 pub(crate) mod table;
 
 pub(crate) use atomic_file::write_atomically;
@@ -48,6 +54,7 @@ pub use ply::write_ply;
 #[cfg(feature = "app")]
 pub(crate) use run::PreparedRun;
 pub use run::{RunSummary, run};
+pub(crate) use stream::{is_stream, open_stream};
 pub use table::{write_metrics, write_state};
 
 #[cfg(feature = "render")]
@@ -77,4 +84,6 @@ pub use self::{
     screenshot::screenshot,
 };
 #[cfg(feature = "app")]
-pub(crate) use self::{recording::PreparedRecording, screenshot::PreparedScreenshot};
+pub(crate) use self::{
+    inputs::Inputs, recording::PreparedRecording, screenshot::PreparedScreenshot, stream::is_standard_output,
+};

@@ -3,7 +3,7 @@
 //! The header is written here because a stopped run must shorten the first axis afterwards, which the NPY
 //! crates offer only for arrays of one axis.
 
-use std::io::{self, Seek, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
 use super::atomic_file::write_atomically;
@@ -47,10 +47,9 @@ pub(super) fn encode_header(out: &mut dyn Write, shape: &[u64]) -> io::Result<()
     writeln!(out, "{dictionary:<width$}", width = room - 1)
 }
 
-/// Gives a finished array another shape.
-pub(super) fn rewrite_header(out: &mut (impl Write + Seek), shape: &[u64]) -> io::Result<()> {
-    out.rewind()?;
-    encode_header(out, shape)
+/// The length of the first axis, in a header that was written here.
+pub(super) fn first_length(header: &[u8]) -> Option<u64> {
+    String::from_utf8_lossy(header).split_once("'shape': (")?.1.split_once(',')?.0.parse().ok()
 }
 
 /// Appends numbers to the array.

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::paths::{refuse_overlap, resolve};
+use super::inputs::Inputs;
+use super::paths::{both_name, is_same_file, resolve};
+use super::stream::{is_discarded, is_stream};
 use crate::arguments::{MAX_COUNT, Naming, check_range};
 use crate::{Error, Result, Scenario};
 
@@ -24,12 +26,17 @@ pub struct Outputs {
     pub every: u64,
     /// A checkpoint of the last step.
     pub save: Option<PathBuf>,
-    /// Also writes that checkpoint at every multiple of this many steps.
+    /// Also writes that checkpoint at every multiple of this many steps. From the first one on, the series grow
+    /// under their own names, and are valid at least up to the last checkpoint.
     pub save_every: Option<u64>,
-    /// The file that the scenario came from, so that no output replaces it.
+    /// The file that the scenario came from, so that no output replaces it or a file that it names.
     pub scenario_file: Option<PathBuf>,
-    /// The checkpoint that the run started from, so that no output but `save` replaces it.
+    /// The checkpoint that the run started from, so that no output but `save` replaces it. With it, and without
+    /// `append`, older series are renamed and reported in a [`Warning::SetAside`](crate::Warning::SetAside).
     pub resumed_from: Option<PathBuf>,
+    /// Carries the series on from the step of `resumed_from`, as if the run had never stopped. Their later samples are
+    /// dropped, and a series of another run is refused.
+    pub append: bool,
     pub(crate) naming: Naming,
 }
 
@@ -46,6 +53,7 @@ impl Default for Outputs {
             save_every: None,
             scenario_file: None,
             resumed_from: None,
+            append: false,
             naming: Naming::default(),
         }
     }
@@ -57,8 +65,14 @@ impl Outputs {
         check_range("every", self.every, 1..=MAX_COUNT)?;
         if let Some(interval) = self.save_every {
             check_range("save_every", interval, 1..=MAX_COUNT)?;
-            if self.save.is_none() {
+            let Some(path) = &self.save else {
                 return Err(Error::input("`save_every` needs a checkpoint file in `save`"));
+            };
+            if is_stream(path) && !is_discarded(path) {
+                let (name, path) = (self.naming.of("save_every"), path.display());
+                return Err(Error::input(format!(
+                    "{name} cannot renew {path}: a pipe or a device takes one checkpoint"
+                )));
             }
         }
         let scents: Vec<&str> = scenario.scents.iter().map(|scent| scent.name.as_str()).collect();
@@ -66,24 +80,41 @@ impl Outputs {
             let known = if scents.is_empty() { "none".to_owned() } else { scents.join(", ") };
             return Err(Error::input(format!("`fields`: no scent is named `{name}`; the scenario has {known}")));
         }
-        refuse_overlap(self.paths())
+        self.refuse_overlap(scenario)
     }
 
-    /// Every path, after what messages call it.
-    fn paths(&self) -> impl Iterator<Item = (String, &Path)> {
-        let naming = self.naming;
+    /// Refuses an output that would replace an input or another output.
+    fn refuse_overlap(&self, scenario: &Scenario) -> Result<()> {
+        let inputs = Inputs::new(scenario, self.scenario_file.as_deref());
+        let paths: Vec<_> = self.paths().collect();
+        paths.iter().try_for_each(|(role, path)| inputs.protect_from(role, path))?;
+        let inputs = inputs.with_checkpoint(self.resumed_from.as_deref(), self.naming);
         // A checkpoint may be renewed in place.
-        let is_renewed = self.resumed_from.as_deref().map(resolve) == self.save.as_deref().map(resolve);
+        let mut others = paths.iter().filter(|(role, _)| *role != self.naming.of("save"));
+        others.try_for_each(|(role, path)| inputs.protect_from(role, path))?;
+
+        for (index, (role, path)) in paths.iter().enumerate() {
+            let clashes = |other: &Path| {
+                !(is_stream(path) && is_stream(other)) && (resolve(path) == resolve(other) || is_same_file(path, other))
+            };
+            if let Some((other, _)) = paths[..index].iter().find(|(_, other)| clashes(other)) {
+                return Err(both_name(other, role, path));
+            }
+        }
+        Ok(())
+    }
+
+    /// Every output's path, after what messages call it.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = (String, &Path)> {
+        let naming = self.naming;
         let single = [
-            ("the scenario".to_owned(), self.scenario_file.as_deref()),
-            (naming.either("--resume", "`resumed_from`").into(), self.resumed_from.as_deref().filter(|_| !is_renewed)),
-            (naming.of("state"), self.state.as_deref()),
-            (naming.of("metrics"), self.metrics.as_deref()),
-            (naming.of("trajectory"), self.trajectory.as_deref()),
-            (naming.of("ply"), self.ply.as_deref()),
-            (naming.of("save"), self.save.as_deref()),
+            ("state", &self.state),
+            ("metrics", &self.metrics),
+            ("trajectory", &self.trajectory),
+            ("ply", &self.ply),
+            ("save", &self.save),
         ];
         let fields = self.fields.iter().map(move |(_, path)| (naming.either("--field", "`fields`").into(), &**path));
-        single.into_iter().filter_map(|(role, path)| Some((role, path?))).chain(fields)
+        single.into_iter().filter_map(move |(field, path)| Some((naming.of(field), path.as_deref()?))).chain(fields)
     }
 }

@@ -1,20 +1,21 @@
 //! Output paths: which file one stands for, and why it cannot be written.
 
-use std::collections::HashMap;
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Result};
+use crate::Error;
+
+/// The path itself, and each link's target in turn.
+pub(super) fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let target = |link: &PathBuf| fs::read_link(link).ok().map(|target| folder_of(link).join(target));
+    // Linux follows at most 40 links too.
+    std::iter::successors(Some(path.to_owned()), target).take(41)
+}
 
 /// The file that a path stands for, through links, whether or not it exists yet.
 pub(super) fn resolve(path: &Path) -> PathBuf {
-    let mut path = path.to_owned();
-    // Linux follows at most 40 links too.
-    for _ in 0..40 {
-        let Ok(link) = fs::read_link(&path) else { break };
-        path = folder_of(&path).join(link);
-    }
+    let path = links(path).last().unwrap_or_default();
     match (folder_of(&path).canonicalize(), path.file_name()) {
         (Ok(folder), Some(name)) => folder.join(name),
         _ => path,
@@ -45,14 +46,35 @@ pub(crate) fn path_error(path: &Path) -> impl Fn(io::Error) -> Error + '_ {
     }
 }
 
-/// Refuses one file in two roles, where an output would replace an input or another output.
-pub(super) fn refuse_overlap<'a>(paths: impl IntoIterator<Item = (String, &'a Path)>) -> Result<()> {
-    let mut seen = HashMap::new();
-    for (role, path) in paths {
-        let is_device = path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir());
-        if !is_device && let Some(other) = seen.insert(resolve(path), role.clone()) {
-            return Err(Error::input(format!("{other} and {role} both name {}", path.display())));
-        }
+/// Whether both paths lead to one ordinary file, through links of either kind.
+pub(super) fn is_same_file(one: &Path, other: &Path) -> bool {
+    match (one.metadata(), other.metadata()) {
+        #[cfg(unix)]
+        (Ok(one), Ok(other)) => one.is_file() && inode(&one) == inode(&other),
+        _ => one.is_file() && one.canonicalize().ok() == other.canonicalize().ok(),
     }
-    Ok(())
+}
+
+#[cfg(unix)]
+pub(super) fn inode(file: &fs::Metadata) -> (u64, u64) {
+    use std::os::unix::fs::MetadataExt;
+    (file.dev(), file.ino())
+}
+
+/// The error for one file in two roles.
+pub(super) fn both_name(one: &str, other: &str, path: &Path) -> Error {
+    Error::input(format!("{one} and {other} both name {}", path.display()))
+}
+
+/// The first name like `order.old-1.csv` beside that path which nothing has yet.
+pub(super) fn older_name(path: &Path) -> PathBuf {
+    let mut names = (1u64..).map(|number| {
+        let mut name = path.file_stem().unwrap_or_default().to_owned();
+        name.push(format!(".old-{number}"));
+        if let Some(extension) = path.extension() {
+            name.extend([".".as_ref(), extension]);
+        }
+        path.with_file_name(name)
+    });
+    names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
 }

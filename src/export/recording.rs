@@ -6,6 +6,7 @@ use std::path::Path;
 use super::camera_move::{CameraMove, MovingCamera};
 use super::frame_writer::{FPS_RANGE, FrameWriter};
 use super::framing::{Framing, warm_up};
+use super::inputs::Inputs;
 use crate::arguments::check_range;
 use crate::progress::{Event, Warning};
 use crate::render::{Photographer, Shot, check_size};
@@ -70,6 +71,7 @@ pub fn record(
     recording: &Recording,
     mut callback: impl FnMut(Event) -> ControlFlow<()>,
 ) -> Result<u64> {
+    Inputs::new(runner.simulation().scenario(), None).protect_from("`path`", path.as_ref())?;
     let mut prepared = PreparedRecording::new(runner.simulation().scenario(), path.as_ref(), recording)?;
     let frames = prepared.run(runner, &mut callback)?;
     if let Some(warning) = prepared.finish()? {
@@ -104,6 +106,9 @@ impl<'a> PreparedRecording<'a> {
         let mut photographer = Photographer::new(runner.gpu())?;
         let warm_up_steps = framing.warm_up_steps(runner)?;
         let mut stepper = Stepper::new(warm_up_steps, &mut callback);
+        if let Some(warning) = writer.warning.take() {
+            stepper.report(Event::Warning(warning));
+        }
         if !warm_up(&mut stepper, runner, warm_up_steps)? {
             return Ok(0);
         }

@@ -8,7 +8,7 @@ use super::run_files::RunFiles;
 use crate::arguments::{MAX_COUNT, check_range};
 use crate::progress::Event;
 use crate::stepper::Stepper;
-use crate::{Result, Runner, Scenario};
+use crate::{Error, Result, Runner, Scenario, Snapshot};
 
 /// How a [`run`](run()) ended.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,7 +57,9 @@ pub fn run(
     callback: impl FnMut(Event) -> ControlFlow<()>,
 ) -> Result<RunSummary> {
     let simulation = runner.simulation();
-    PreparedRun::new(simulation.scenario(), simulation.step(), steps, outputs)?.run(runner, callback)
+    let checkpoint = outputs.resumed_from.as_ref().filter(|_| outputs.append).map(Snapshot::from_file).transpose()?;
+    PreparedRun::new(simulation.scenario(), simulation.step(), checkpoint.as_ref(), steps, outputs)?
+        .run(runner, callback)
 }
 
 /// A run whose files are started. That needs no adapter, so the program reports a bad path before it opens one.
@@ -68,24 +70,32 @@ pub(crate) struct PreparedRun<'a> {
 }
 
 impl<'a> PreparedRun<'a> {
-    pub fn new(scenario: &Scenario, first_step: u64, steps: u64, outputs: &'a Outputs) -> Result<Self> {
+    pub fn new(
+        scenario: &Scenario,
+        first_step: u64,
+        checkpoint: Option<&Snapshot>,
+        steps: u64,
+        outputs: &'a Outputs,
+    ) -> Result<Self> {
         check_range("steps", steps, 0..=MAX_COUNT)?;
         outputs.check(scenario)?;
+        let append_to = checkpoint.filter(|checkpoint| outputs.append && checkpoint.step() == first_step);
+        if outputs.append && append_to.is_none() {
+            return Err(Error::input(format!("`append` needs a checkpoint of step {first_step} in `resumed_from`")));
+        }
         let last_step = first_step + steps;
-        Ok(Self { files: RunFiles::create(outputs, scenario, first_step..=last_step)?, steps, last_step })
+        Ok(Self { files: RunFiles::create(outputs, scenario, first_step..=last_step, append_to)?, steps, last_step })
     }
 
     pub fn run(self, runner: &mut Runner, mut callback: impl FnMut(Event) -> ControlFlow<()>) -> Result<RunSummary> {
         let Self { mut files, steps, last_step } = self;
         let mut stepper = Stepper::new(steps, &mut callback);
+        files.begin(runner, |warning| _ = stepper.report(Event::Warning(warning)))?;
         let stepped = step_and_sample(&mut files, runner, &mut stepper, last_step);
         // The caller keeps the runner, so its view must be up to date also after an error.
         stepped.and(stepper.catch_up(runner))?;
         let (step, agents) = (runner.simulation().step(), runner.agents()?);
-        if let Some(warning) = files.leftovers(step) {
-            stepper.report(Event::Warning(warning));
-        }
-        files.finish(runner, &agents)?;
+        files.finish(runner, &agents, |warning| _ = stepper.report(Event::Warning(warning)))?;
         Ok(RunSummary {
             step,
             stopped: step < last_step,
@@ -122,7 +132,7 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::{Error, Gpu};
+    use crate::Gpu;
 
     #[test]
     fn a_lost_device_is_an_error_and_keeps_the_older_files() {

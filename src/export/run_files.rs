@@ -1,153 +1,150 @@
-//! The files of a run. They are started before its first step, streamed during it and renamed after its last.
+//! The files of a run. They are tried before its first step, streamed during it and completed after its last.
 
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use super::atomic_file::{AtomicFile, write_atomically};
-use super::checkpoint::write_checkpoint;
+use super::atomic_file::ReservedFile;
 use super::outputs::Outputs;
-use super::sequence::FileSequence;
-use super::{npy, ply, table};
+use super::sample::{Format, Sample};
+use super::series::Series;
+use super::{npy, table};
 use crate::progress::Warning;
-use crate::{Agent, Metrics, Readback, Result, Runner, Scenario, Simulation};
+use crate::{Agent, Gpu, Metrics, Readback, Result, Runner, Scenario, Simulation, Snapshot};
 
 /// With this many on their way, the oldest has always come, so reading it does not drain the GPU.
 const SAMPLES_UNDER_WAY: usize = 2;
 
-struct Sample {
+struct RequestedSample {
     step: u64,
     metrics: Option<Readback<Vec<Metrics>>>,
     agents: Option<Readback<Vec<Agent>>>,
 }
 
+impl RequestedSample {
+    fn take(self, gpu: &Gpu) -> Result<Sample> {
+        let metrics = self.metrics.map(|metrics| gpu.take(metrics)).transpose()?.unwrap_or_default();
+        let agents = self.agents.map(|agents| gpu.take(agents)).transpose()?.unwrap_or_default();
+        Ok(Sample { step: self.step, metrics, agents })
+    }
+}
+
 pub(super) struct RunFiles<'a> {
     outputs: &'a Outputs,
-    state: Option<AtomicFile>,
-    fields: Vec<(&'a str, AtomicFile)>,
-    metrics: Option<AtomicFile>,
-    trajectory: Option<AtomicFile>,
-    clouds: Option<FileSequence>,
-    /// The trajectory's shape if the run reaches its last step.
-    planned_shape: [u64; 3],
-    requested: VecDeque<Sample>,
-    /// Those that are written.
-    samples: u64,
+    checkpoint: Option<ReservedFile>,
+    state: Option<ReservedFile>,
+    fields: Vec<(&'a str, ReservedFile)>,
+    series: Vec<Series<'a>>,
+    requested: VecDeque<RequestedSample>,
+    /// Whether the series can already be carried on from a checkpoint on the disk.
+    can_be_resumed: bool,
 }
 
 impl<'a> RunFiles<'a> {
-    /// Starts every file, so that a path that cannot work is reported before the run.
-    pub fn create(outputs: &'a Outputs, scenario: &Scenario, steps: RangeInclusive<u64>) -> Result<Self> {
-        if let Some(path) = &outputs.save {
-            AtomicFile::create(path)?;
-        }
-        let samples = steps.start().div_ceil(outputs.every)..=steps.end() / outputs.every;
-        let planned_shape = [
-            samples.end() + 1 - samples.start(),
-            scenario.species.iter().map(|species| u64::from(species.count)).sum(),
-            scenario.world.size.len() as u64,
+    /// Tries every file, so that a path that cannot work is reported before the run.
+    pub fn create(
+        outputs: &'a Outputs,
+        scenario: &Scenario,
+        steps: RangeInclusive<u64>,
+        append_to: Option<&Snapshot>,
+    ) -> Result<Self> {
+        let reserve = |path: &Option<PathBuf>| path.as_deref().map(ReservedFile::new).transpose();
+        let fields = outputs.fields.iter().map(|(scent, path)| Ok((scent.as_str(), ReservedFile::new(path)?)));
+        let agents = scenario.species.iter().map(|species| u64::from(species.count)).sum();
+        let series = [
+            (Format::Metrics { species: scenario.species.len() }, &outputs.metrics),
+            (Format::Trajectory { agents, axes: scenario.world.size.len() as u64 }, &outputs.trajectory),
+            (Format::Clouds, &outputs.ply),
         ];
-        let create = |path: &Option<PathBuf>| path.as_deref().map(AtomicFile::create).transpose();
-        let fields = outputs.fields.iter().map(|(scent, path)| Ok((scent.as_str(), AtomicFile::create(path)?)));
-        let create_clouds = |folder| FileSequence::create(folder, "points_", ".ply", samples);
-        let mut files = Self {
+        let series = series
+            .into_iter()
+            .filter_map(|(format, path)| Some(Series::open(format, path.as_deref()?, outputs, &steps, append_to)));
+        Ok(Self {
             outputs,
-            state: create(&outputs.state)?,
+            checkpoint: reserve(&outputs.save)?,
+            state: reserve(&outputs.state)?,
             fields: fields.collect::<Result<_>>()?,
-            metrics: create(&outputs.metrics)?,
-            trajectory: create(&outputs.trajectory)?,
-            clouds: outputs.ply.as_deref().map(create_clouds).transpose()?,
-            planned_shape,
+            series: series.collect::<Result<_>>()?,
             requested: VecDeque::new(),
-            samples: 0,
-        };
-        if let Some(file) = &mut files.metrics {
-            file.append(|out| table::encode_metrics_header(out))?;
+            can_be_resumed: append_to.is_some(),
+        })
+    }
+
+    /// Makes the older series ready for this run's samples. If one is refused, none has changed.
+    pub fn begin(&mut self, runner: &mut Runner, mut warn: impl FnMut(Warning)) -> Result<()> {
+        if self.series.iter().any(Series::needs_proof) {
+            let present = self.request(runner)?.take(runner.gpu())?;
+            self.series.iter_mut().try_for_each(|series| series.prove(runner.simulation().scenario(), &present))?;
         }
-        if let Some(file) = &mut files.trajectory {
-            file.append(|out| npy::encode_header(out, &planned_shape))?;
-        }
-        Ok(files)
+        self.series.iter_mut().try_for_each(|series| series.begin().map(|moved| moved.into_iter().for_each(&mut warn)))
     }
 
     /// The first step after this one at which something is written.
     pub fn next_due(&self, step: u64) -> u64 {
-        let has_series = self.metrics.is_some() || self.trajectory.is_some() || self.clouds.is_some();
-        let intervals = [has_series.then_some(self.outputs.every), self.outputs.save_every];
+        let intervals = [(!self.series.is_empty()).then_some(self.outputs.every), self.outputs.save_every];
         let steps = intervals.into_iter().flatten().map(|interval| (step / interval + 1) * interval);
         steps.min().unwrap_or(u64::MAX)
     }
 
     /// Asks for the current step's sample, if it is a multiple of `every`, and writes an earlier one that has come.
     pub fn sample(&mut self, runner: &mut Runner) -> Result<()> {
-        let step = runner.simulation().step();
-        if !step.is_multiple_of(self.outputs.every) {
+        if !runner.simulation().step().is_multiple_of(self.outputs.every) {
             return Ok(());
         }
-        let needs_agents = self.trajectory.is_some() || self.clouds.is_some();
-        let metrics = self.metrics.is_some().then(|| runner.request(Simulation::read_metrics)).transpose()?;
-        let read_agents = || runner.request(|simulation, encoder| Ok(simulation.read_agents(encoder)));
-        let agents = needs_agents.then(read_agents).transpose()?;
-        self.requested.push_back(Sample { step, metrics, agents });
+        self.requested.push_back(self.request(runner)?);
         self.write_samples(runner, SAMPLES_UNDER_WAY)
+    }
+
+    fn request(&self, runner: &mut Runner) -> Result<RequestedSample> {
+        let Outputs { metrics, trajectory, ply, .. } = self.outputs;
+        let metrics = metrics.is_some().then(|| runner.request(Simulation::read_metrics)).transpose()?;
+        let read_agents = || runner.request(|simulation, encoder| Ok(simulation.read_agents(encoder)));
+        let agents = (trajectory.is_some() || ply.is_some()).then(read_agents).transpose()?;
+        Ok(RequestedSample { step: runner.simulation().step(), metrics, agents })
     }
 
     /// Writes the oldest samples, until only that many are left.
     fn write_samples(&mut self, runner: &Runner, left: usize) -> Result<()> {
-        let (gpu, scenario) = (runner.gpu(), runner.simulation().scenario());
         let due = self.requested.len().saturating_sub(left);
-        for Sample { step, metrics, agents } in self.requested.drain(..due) {
-            self.samples += 1;
-            if let (Some(file), Some(metrics)) = (&mut self.metrics, metrics) {
-                let metrics = gpu.take(metrics)?;
-                file.append(|out| table::encode_metrics(out, scenario, &metrics))?;
-            }
-            let Some(agents) = agents.map(|agents| gpu.take(agents)).transpose()? else { continue };
-            if let Some(file) = &mut self.trajectory {
-                let mut positions = agents.iter().map(|agent| scenario.world.to_scenario(agent.position));
-                file.append(|out| positions.try_for_each(|position| npy::encode_floats(out, &position)))?;
-            }
-            if let Some(clouds) = &self.clouds {
-                write_atomically(&clouds.path(step / self.outputs.every), |out| {
-                    ply::encode(out, scenario, step, &agents)
-                })?;
-            }
+        for requested in self.requested.drain(..due) {
+            let sample = requested.take(runner.gpu())?;
+            self.series.iter_mut().try_for_each(|series| series.push(runner.simulation().scenario(), &sample))?;
         }
         Ok(())
     }
 
+    /// The series go to the disk first, so that they reach at least to the checkpoint whenever the run is killed.
     pub fn save_if_due(&mut self, runner: &mut Runner) -> Result<()> {
         if self.outputs.save_every.is_some_and(|interval| runner.simulation().step().is_multiple_of(interval)) {
             self.write_samples(runner, 0)?;
+            self.series.iter_mut().try_for_each(Series::secure)?;
             self.save(runner)?;
+            self.can_be_resumed = true;
         }
         Ok(())
     }
 
-    fn save(&self, runner: &mut Runner) -> Result<()> {
-        self.outputs.save.as_ref().map_or(Ok(()), |path| write_checkpoint(path, &runner.snapshot()?))
+    fn save(&mut self, runner: &mut Runner) -> Result<()> {
+        let Some(file) = &mut self.checkpoint else { return Ok(()) };
+        let mut snapshot = runner.snapshot()?;
+        self.series.iter().for_each(|series| series.record(&mut snapshot));
+        file.write(|out| out.write_all(&snapshot.to_bytes()))
     }
 
-    /// A warning, if an earlier run left point clouds of steps after this one.
-    pub fn leftovers(&self, last_step: u64) -> Option<Warning> {
-        self.clouds.as_ref()?.leftovers(last_step / self.outputs.every + 1)
-    }
-
-    /// Writes the last state and gives each file its name. If one file fails, the others are still written.
-    pub fn finish(mut self, runner: &mut Runner, agents: &[Agent]) -> Result<()> {
+    /// Completes the series and writes the last state. If one file fails, the others are still written.
+    pub fn finish(mut self, runner: &mut Runner, agents: &[Agent], warn: impl FnMut(Warning)) -> Result<()> {
         self.write_samples(runner, 0)?;
-        let mut results = vec![self.save(runner)];
-        results.extend(self.metrics.map(AtomicFile::commit));
-        results.extend(self.trajectory.map(|file| {
-            let [planned, agents, axes] = self.planned_shape;
-            let shape = [self.samples, agents, axes];
-            file.finish(|out| if self.samples < planned { npy::rewrite_header(out, &shape) } else { Ok(()) })
-        }));
+        self.series.iter().filter_map(Series::leftovers).for_each(warn);
+        let mut results: Vec<_> = self.series.iter_mut().map(Series::finish).collect();
+        // A checkpoint past the end of a series must not replace the one from which that series can go on.
+        if !self.can_be_resumed || results.iter().all(Result::is_ok) {
+            results.push(self.save(runner));
+        }
         let scenario = runner.simulation().scenario();
-        results.extend(self.state.map(|file| file.finish(|out| table::encode_state(out, scenario, agents))));
-        results.extend(self.fields.into_iter().map(|(scent, file)| {
+        results.extend(self.state.map(|mut file| file.write(|out| table::encode_state(out, scenario, agents))));
+        results.extend(self.fields.into_iter().map(|(scent, mut file)| {
             let field = runner.field(scent)?;
-            file.finish(|out| npy::encode(out, &field.shape, &field.densities))
+            file.write(|out| npy::encode(out, &field.shape, &field.densities))
         }));
         results.into_iter().collect()
     }

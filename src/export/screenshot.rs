@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::framing::{Framing, warm_up};
+use super::inputs::Inputs;
 use super::picture::PictureFile;
 use crate::progress::Event;
 use crate::render::{Photographer, Shot, check_size};
@@ -32,6 +33,7 @@ pub fn screenshot(
     framing: &Framing,
     callback: impl FnMut(Event) -> ControlFlow<()>,
 ) -> Result<bool> {
+    Inputs::new(runner.simulation().scenario(), None).protect_from("`path`", path.as_ref())?;
     PreparedScreenshot::new(runner.simulation().scenario(), path.as_ref(), framing)?.run(runner, callback)
 }
 

@@ -7,14 +7,18 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use image::RgbaImage;
+use tempfile::NamedTempFile;
 
 use super::atomic_file::AtomicFile;
 use super::paths::write_error;
+use super::stream::{descriptor, is_stream};
 use crate::Result;
 use crate::arguments::Naming;
 
-/// Converts with the matrix that players assume for HD video, and says so in the stream.
-const COLOR: &str = "-vf scale=out_color_matrix=bt709 -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
+/// Converts with the matrix that players assume for HD video, and says so in the stream. The tags are set on the frames,
+/// because ffmpeg 7.1 and later ignore `-color_primaries` and `-color_trc`.
+const COLOR: &str = "-vf scale=out_color_matrix=bt709,\
+    setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 -colorspace bt709";
 /// A palette for each frame: one palette for all would make ffmpeg hold every frame in memory.
 const PALETTE: &str = "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=bayer";
 
@@ -53,14 +57,19 @@ impl Container {
 pub(super) struct Video {
     ffmpeg: Ffmpeg,
     file: AtomicFile,
+    /// Where ffmpeg writes first, if it cannot write to the stream itself.
+    spool: Option<NamedTempFile>,
 }
 
 impl Video {
     pub fn create(path: &Path, container: Container, size: [u32; 2], fps: f64, naming: Naming) -> Result<Self> {
         let file = AtomicFile::create(path)?;
+        // An MP4 needs a file to seek in, and ffmpeg does not have this process's descriptors.
+        let needs_spool = descriptor(path).is_some() || (container == Container::Mp4 && is_stream(path));
+        let spool = needs_spool.then(NamedTempFile::new).transpose().map_err(write_error(path))?;
         // Without the protocol, a colon or a leading dash in the name would mean something to ffmpeg.
         let mut output = OsString::from("file:");
-        output.push(file.temporary_path());
+        output.push(spool.as_ref().map_or(file.temporary_path(), NamedTempFile::path));
         let mut command = Command::new("ffmpeg");
         command
             .args("-hide_banner -loglevel error -xerror -y -f rawvideo -pixel_format rgba".split(' '))
@@ -68,7 +77,7 @@ impl Video {
             .args(["-framerate", &fps.to_string(), "-i", "pipe:0"])
             .args(container.options(size).split(' '))
             .arg(output);
-        Ok(Self { ffmpeg: Ffmpeg::start(command, naming).map_err(write_error(path))?, file })
+        Ok(Self { ffmpeg: Ffmpeg::start(command, naming).map_err(write_error(path))?, file, spool })
     }
 
     pub fn push(&mut self, frame: &RgbaImage) -> Result<()> {
@@ -77,10 +86,11 @@ impl Video {
 
     pub fn commit(mut self) -> Result<()> {
         self.ffmpeg.finish().map_err(write_error(self.file.path()))?;
-        if self.file.temporary_path().metadata().is_ok_and(|file| file.is_file() && file.len() == 0) {
+        let encoded = self.spool.as_ref().map_or(self.file.temporary_path(), NamedTempFile::path);
+        if encoded.metadata().is_ok_and(|file| file.is_file() && file.len() == 0) {
             return Err(write_error(self.file.path())(io::Error::other("ffmpeg wrote nothing")));
         }
-        self.file.commit()
+        self.file.finish(|out| self.spool.map_or(Ok(()), |mut spool| io::copy(&mut spool, out).map(drop)))
     }
 }
 

@@ -1,5 +1,7 @@
 //! Finding an adapter.
 
+use wgpu::AdapterInfo;
+
 use crate::error::{Error, Result};
 
 const WHAT_TO_INSTALL: &str = if cfg!(target_os = "linux") {
@@ -17,10 +19,10 @@ pub(super) fn instance() -> wgpu::Instance {
     wgpu::Instance::new(descriptor.with_env())
 }
 
-/// The adapters that have compute shaders, fastest first.
+/// The adapters that can run the simulation, fastest first.
 pub(super) async fn ranked(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     let mut adapters = instance.enumerate_adapters(wgpu::Backends::all()).await;
-    adapters.retain(|a| a.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS));
+    adapters.retain(|a| shortcoming(a).is_none());
     adapters.sort_by_key(|adapter| {
         let info = adapter.get_info();
         let kind = match info.device_type {
@@ -34,29 +36,136 @@ pub(super) async fn ranked(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     adapters
 }
 
+/// Why an adapter cannot run the simulation, if it cannot.
+fn shortcoming(adapter: &wgpu::Adapter) -> Option<String> {
+    let info = adapter.get_info();
+    // NVIDIA's 3.3 context has compute shaders as an extension, but its GLSL cannot express them, so no device opens.
+    if info.backend == wgpu::Backend::Gl
+        && let Some((major, minor)) = desktop_gl_version(&info.driver_info).filter(|&version| version < (4, 3))
+    {
+        return Some(format!("its driver gives an OpenGL {major}.{minor} context, and compute shaders need 4.3"));
+    }
+    let can_compute = adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS);
+    (!can_compute).then(|| "it has no compute shaders".to_owned())
+}
+
+/// The numbers that a version such as `3.3.0 NVIDIA 550.54` starts with. That of OpenGL ES starts with words.
+fn desktop_gl_version(version: &str) -> Option<(u32, u32)> {
+    let mut numbers = version.split(['.', ' ']).map(|number| number.parse().ok());
+    numbers.next()?.zip(numbers.next()?)
+}
+
 /// The fastest adapter that matches `name` and can draw to `surface`.
 pub(super) async fn choose(
     instance: &wgpu::Instance,
     name: Option<&str>,
     surface: Option<&wgpu::Surface<'_>>,
 ) -> Result<wgpu::Adapter> {
-    let mut adapters = ranked(instance).await;
-    adapters.retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
-    if adapters.is_empty() {
-        let backend = std::env::var("WGPU_BACKEND").map(|name| format!(" with WGPU_BACKEND={name}"));
-        return Err(Error::NoAdapter(format!(
-            "no GPU adapter found{}. {WHAT_TO_INSTALL}",
-            backend.unwrap_or_default()
-        )));
-    }
-    let describe = |adapter: &wgpu::Adapter| {
-        let info = adapter.get_info();
-        format!("{} ({}, {})", info.name, info.backend, format!("{} {}", info.driver, info.driver_info).trim())
-    };
+    let adapters = ranked(instance).await;
+    let usable = adapters.iter().enumerate().filter(|(_, it)| surface.is_none_or(|on| it.is_surface_supported(on)));
+    let usable: Vec<_> = usable.map(|(index, adapter)| (index, adapter.get_info())).collect();
     let wanted = name.unwrap_or_default();
-    let found = adapters.iter().find(|adapter| describe(adapter).to_lowercase().contains(&wanted.to_lowercase()));
-    found.cloned().ok_or_else(|| {
-        let all: Vec<_> = adapters.iter().map(describe).collect();
-        Error::input(format!("no adapter matches `{wanted}`; the adapters are: {}", all.join("; ")))
-    })
+    if let Some(index) = find(&usable, wanted) {
+        return Ok(adapters[index].clone());
+    }
+    let all = instance.enumerate_adapters(wgpu::Backends::all()).await;
+    let explain =
+        |it| Some(format!(". {} is not offered: {}", describe_adapter(&wgpu::Adapter::get_info(it)), shortcoming(it)?));
+    let left_out: String = all.iter().filter_map(explain).collect();
+    if usable.is_empty() {
+        let backend = std::env::var("WGPU_BACKEND").map(|name| format!(" with WGPU_BACKEND={name}"));
+        let backend = backend.unwrap_or_default();
+        return Err(Error::NoAdapter(format!("no GPU adapter found{backend}{left_out}. {WHAT_TO_INSTALL}")));
+    }
+    let offered: Vec<_> = usable.iter().map(|(index, info)| format!("#{index} {}", describe_adapter(info))).collect();
+    Err(Error::input(format!("no adapter matches `{wanted}`; the adapters are: {}{left_out}", offered.join("; "))))
+}
+
+/// The index of the first of these adapters that has that `#N`, that PCI address or that text.
+fn find(adapters: &[(usize, AdapterInfo)], wanted: &str) -> Option<usize> {
+    let first = |matches: &dyn Fn(usize, &AdapterInfo) -> bool| {
+        adapters.iter().find(|(index, info)| matches(*index, info)).map(|&(index, _)| index)
+    };
+    if let Some(number) = wanted.trim().strip_prefix('#').and_then(|number| number.parse::<usize>().ok()) {
+        return first(&|index, _| index == number);
+    }
+    if let Some(address) = pci_address(wanted) {
+        return first(&|_, info| pci_address(&info.device_pci_bus_id) == Some(address));
+    }
+    let holds = |text: String| text.to_lowercase().contains(&wanted.to_lowercase());
+    // A name wins over a kind or an address that happens to hold the same text.
+    first(&|_, info| holds(name_and_driver(info))).or_else(|| first(&|index, info| holds(adapter_line(index, info))))
+}
+
+/// The domain, bus, device and function. `lspci` leaves out the domain, and `nvidia-smi` gives it eight digits.
+fn pci_address(text: &str) -> Option<[u32; 4]> {
+    let (slot, function) = text.trim().split_once('.')?;
+    let numbers = slot.split(':').chain([function]).map(|number| u32::from_str_radix(number, 16).ok());
+    match numbers.collect::<Option<Vec<_>>>()?[..] {
+        [bus, device, function] => Some([0, bus, device, function]),
+        [domain, bus, device, function] => Some([domain, bus, device, function]),
+        _ => None,
+    }
+}
+
+fn driver(info: &AdapterInfo) -> String {
+    format!("{} {}", info.driver, info.driver_info).trim().to_owned()
+}
+
+fn name_and_driver(info: &AdapterInfo) -> String {
+    format!("{} ({}, {})", info.name, info.backend, driver(info))
+}
+
+/// An adapter in a sentence, with the PCI address that tells it from its twins.
+pub(crate) fn describe_adapter(info: &AdapterInfo) -> String {
+    match info.device_pci_bus_id.as_str() {
+        "" => name_and_driver(info),
+        address => format!("{} at {address}", name_and_driver(info)),
+    }
+}
+
+/// An adapter's line in the list. Scripts cut it at the tabs, so new columns go at the end.
+pub(crate) fn adapter_line(index: usize, info: &AdapterInfo) -> String {
+    let AdapterInfo { name, backend, device_type, device_pci_bus_id, .. } = info;
+    let address = if device_pci_bus_id.is_empty() { "-" } else { device_pci_bus_id };
+    format!("{name}\t{backend}\t{device_type:?}\t{}\t#{index}\t{address}", driver(info))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn twin_gpus_are_told_apart_by_index_and_by_any_spelling_of_their_address() {
+        let adapter = |name: &str, kind, address: &str| AdapterInfo {
+            name: name.to_owned(),
+            device_pci_bus_id: address.to_owned(),
+            ..AdapterInfo::new(kind, wgpu::Backend::Vulkan)
+        };
+        let twin = |address| adapter("NVIDIA H100", wgpu::DeviceType::DiscreteGpu, address);
+        let software = adapter("llvmpipe (LLVM 15.0.6)", wgpu::DeviceType::Cpu, "");
+        let all = [twin("0001:3b:00.0"), twin("0000:3b:00.0"), twin("0000:af:00.0"), software];
+        let all: Vec<_> = all.into_iter().enumerate().collect();
+        for (wanted, index) in [
+            ("", Some(0)),
+            ("h100", Some(0)),
+            ("DiscreteGpu", Some(0)),
+            ("cpu", Some(3)),
+            ("15.0", Some(3)),
+            ("#2", Some(2)),
+            ("#4", None),
+            ("3b:00.0", Some(1)),
+            ("0001:3b:00.0", Some(0)),
+            ("00000000:AF:00.0", Some(2)),
+            ("0000:af:00.1", None),
+        ] {
+            assert_eq!(find(&all, wanted), index, "{wanted}");
+        }
+    }
+
+    #[test]
+    fn only_desktop_opengl_has_a_leading_version() {
+        let versions = ["3.3.0 NVIDIA 550.54.15", "4.5 (Core Profile) Mesa 22.3.6", "OpenGL ES 3.2 Mesa 22.3.6", ""];
+        assert_eq!(versions.map(desktop_gl_version), [Some((3, 3)), Some((4, 5)), None, None]);
+    }
 }

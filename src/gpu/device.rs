@@ -36,7 +36,9 @@ impl Gpu {
         Self::open(&instance(), None, None)
     }
 
-    /// Opens the fastest adapter whose name, driver or backend contains `text`, in any case.
+    /// Opens the fastest adapter whose name, driver, backend or kind contains `text`, in any case.
+    ///
+    /// `#N` is an index into [`adapters`](Self::adapters), and a text such as `0000:3b:00.0` is a PCI address.
     pub fn named(text: &str) -> Result<Self> {
         Self::open(&instance(), Some(text), None)
     }

@@ -16,6 +16,8 @@ mod timer;
 mod validation;
 pub(crate) mod wgsl_struct;
 
+#[cfg(feature = "app")]
+pub(crate) use adapter::{adapter_line, describe_adapter};
 #[cfg(feature = "render")]
 pub(crate) use buffer::filled;
 pub(crate) use buffer::{Allocator, allocate};

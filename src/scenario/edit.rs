@@ -6,9 +6,11 @@ use serde_json::Value as Json;
 
 use super::assign::{apply_sets, assign};
 use super::definition::Scenario;
+use super::find_key::find_key;
 use super::from_tree::Origin;
 use super::overrides::Overrides;
 use super::species::Spawn;
+use super::text::unquote;
 use crate::error::Result;
 
 impl Scenario {
@@ -39,6 +41,21 @@ impl Scenario {
         let mut scenario = self.rebuilt(tree)?;
         scenario.finish_overrides(overrides)?;
         Ok(scenario)
+    }
+
+    /// The first two of these keys and values of which the later would undo some of the earlier, however they are spelled.
+    pub(crate) fn first_overlap(&self, changes: &[(&str, &str)]) -> Option<(usize, usize)> {
+        let (mut tree, mut changed) = (self.tree(), Vec::<Vec<_>>::new());
+        for (later, (key, value)) in changes.iter().enumerate() {
+            let location = find_key(&tree, unquote(key), 0).ok()?;
+            let is_set = !location.iter().fold(&tree, |node, segment| segment.child_of(node)).is_null();
+            let undoes = |earlier: &Vec<_>| earlier.starts_with(&location) || (is_set && location.starts_with(earlier));
+            if let Some(earlier) = changed.iter().position(undoes) {
+                return Some((earlier, later));
+            }
+            changed.push(assign(&mut tree, key, value).ok()?);
+        }
+        None
     }
 
     /// Applies the overrides that are not `KEY=VALUE` texts.

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::plan::Plan;
 use super::table::{self, Records};
 use crate::export::table::encode_rows;
-use crate::export::write_atomically;
+use crate::export::{is_stream, write_atomically};
 use crate::{Error, Result};
 
 /// Joins the shards' files into the file that one unbroken sweep would have written. It needs no adapter.
@@ -16,7 +16,8 @@ pub fn merge(plan: &Plan, shard_files: &[impl AsRef<Path>], output: impl AsRef<P
     let output = output.as_ref();
     let mut all = Records::new();
     // An older output is read too, because it must not be replaced if it is another sweep's.
-    for path in shard_files.iter().map(AsRef::as_ref).chain(output.is_file().then_some(output)) {
+    for path in shard_files.iter().map(AsRef::as_ref).chain((output.is_file() && !is_stream(output)).then_some(output))
+    {
         let unreadable = |error| Error::input(format!("cannot read {}: {error}", path.display()));
         all.extend(table::parse(plan, path, &fs::read(path).map_err(unreadable)?)?.0);
     }

@@ -92,7 +92,8 @@ impl PlanBuilder {
         if self.base.seed.checked_add(seeds - 1).is_none() {
             return Err(Error::input(format!("{seeds} seeds from {} on pass the highest seed", self.base.seed)));
         }
-        Ok(Plan { name: self.name(), run_count, settings: self })
+        let plan = Plan { name: self.name(), run_count, settings: self };
+        plan.refuse_overlap(0).map(|()| plan)
     }
 
     /// Released files hold this name, and would no longer resume if the hashed text changed.
@@ -189,7 +190,25 @@ impl Plan {
     pub fn check(&self, runs: &[u64]) -> Result<()> {
         // Runs that differ only in their seed are valid together.
         let mut combinations = runs.chunk_by(|one, next| one / self.seeds() == next / self.seeds());
-        combinations.try_for_each(|repeats| self.scenario(repeats[0]).map(drop))
+        combinations.try_for_each(|repeats| self.scenario(repeats[0]).and_then(|_| self.refuse_overlap(repeats[0])))
+    }
+
+    /// Refuses axes that spell one key differently, since the later would win and the earlier's column would be false.
+    fn refuse_overlap(&self, run: u64) -> Result<()> {
+        let (base, seed) = (self.base(), self.seed(run).to_string());
+        let changes = self.axes().iter().map(|axis| axis.key.as_str()).zip(self.values(run));
+        let (mut changes, total): (Vec<_>, Vec<_>) = changes.partition(|&(key, _)| key != "agents");
+        let mut names: Vec<String> = changes.iter().map(|&(key, _)| key.to_owned()).collect();
+        // A lone species' count is the total.
+        if !total.is_empty() && base.species.len() == 1 {
+            changes.push(("species[0].count", "1"));
+            names.push("agents".to_owned());
+        }
+        changes.push(("seed", &seed));
+        names.push(self.naming().of("seeds"));
+        base.first_overlap(&changes).map_or(Ok(()), |(earlier, later)| {
+            Err(Error::input(format!("{} is varied twice: {} sets it too", names[earlier], names[later])))
+        })
     }
 
     pub(super) fn check_number(&self, run: u64) -> Result<()> {

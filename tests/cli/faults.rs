@@ -18,7 +18,7 @@ fn assert_untouched(folder: &Folder) {
 
 #[test]
 fn ctrl_c_leaves_the_outputs_of_a_run_of_that_length() {
-    for signal in ["INT", "TERM"] {
+    for signal in ["INT", "TERM", "HUP"] {
         let (stopped, planned) = (with_older_files(), Folder::new());
         let line = |steps| format!("run flock.toml --steps {steps} {FLAGS} --ply points --every 3 --json");
         let output = stopped.signal_when(&line(FOREVER), signal, || stopped.names("points").len() > 3);

@@ -1,12 +1,15 @@
 //! The `driftwing` program, run as users run it: in an empty folder, with no display.
 #![cfg(all(feature = "app", unix))]
 
+mod adapters;
 mod checkpoint_bytes;
 mod checkpoints;
 mod commands;
+mod destinations;
 mod faults;
 mod outputs;
 mod pictures;
 mod recordings;
+mod series;
 mod support;
 mod sweeps;

@@ -67,6 +67,11 @@ fn videos_have_their_size_rate_length_and_colors() {
     for (video, size) in [("a:b.mp4", "96x54"), ("-odd.mp4", "97x55"), ("odd.webm", "97x55"), ("odd.GIF", "97x55")] {
         folder.run(&format!("{record} --size {size} --output={video}"));
         assert_eq!(probe(&folder, video), format!("{},10/1,5", size.replace('x', ",")));
+        if !video.ends_with("GIF") {
+            let entries = "-v error -of csv=p=0 -show_entries stream=color_space,color_transfer,color_primaries";
+            let tags = succeed(folder.other_program("ffprobe").args(entries.split(' ')).arg(folder.path(video)));
+            assert_eq!(tags.trim(), "bt709,iec61966-2-1,bt709", "{video}");
+        }
         folder.run(&format!("screenshot flock.toml --agents 0 --size {size} -o expected.png"));
         let mut decode = folder.other_program("ffmpeg");
         succeed(decode.arg("-i").arg(folder.path(video)).args(["-y", "-frames:v", "1", "first.png"]));

@@ -133,6 +133,11 @@ fn a_bad_plan_is_refused_before_its_first_run() {
         ("--vary species.birds.noise=1,1.0", "twice"),
         ("--vary species.birds.noise=", "one or more"),
         ("--vary seed=1,2", "--seeds"),
+        ("--vary 'seed'=1,2", "varied twice"),
+        ("--vary species.birds.noise=0,90 --vary species[0].noise=5", "varied twice"),
+        ("--vary world.size[0]=50,70 --vary world.size=[60,40,60]", "varied twice"),
+        ("--vary world.size=[60,40,60] --vary world.size[0]=50,70", "varied twice"),
+        ("--set species.gnats=none --vary agents=10,20 --vary species.birds.count=5", "varied twice"),
         ("--vary species.birds.noise=1,2 --seeds 500001", "--seeds 500000 would fit"),
         ("--shard 2/2", "from 0"),
     ] {

@@ -123,3 +123,19 @@ fn bad_arguments_are_refused_and_write_nothing() {
     assert_refused(run(1, &|outputs| outputs.metrics = Some(path.clone())), "`state` and `metrics` both name");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 }
+
+#[test]
+fn a_resumed_run_appends_to_its_series() {
+    let folder = tempfile::tempdir().unwrap();
+    let (trajectory, checkpoint) = (folder.path().join("trajectory.npy"), folder.path().join("checkpoint"));
+    let mut outputs = Outputs::default();
+    (outputs.trajectory, outputs.save, outputs.every) = (Some(trajectory.clone()), Some(checkpoint.clone()), 4);
+    let mut runner = start(&straight());
+    export::run(&mut runner, 5, &outputs, go_on).unwrap();
+    outputs.append = true;
+    assert_refused(export::run(&mut runner, 3, &outputs, go_on), "`resumed_from`");
+    outputs.resumed_from = Some(checkpoint);
+    export::run(&mut runner, 3, &outputs, go_on).unwrap();
+    let positions = [[-10.0, 20.0, 30.0, -5.0], [-8.0, 20.0, 30.0, -3.0], [-6.0, 20.0, 30.0, -1.0]];
+    assert_eq!(read_array(trajectory), (vec![3, 2, 2], positions.concat()));
+}

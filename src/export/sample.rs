@@ -1,0 +1,88 @@
+//! The kinds of series, and the bytes of their headers and samples.
+
+use std::io::{self, BufRead, Read};
+
+use super::{npy, ply, table};
+use crate::{Agent, Metrics, Scenario};
+
+/// Far more than a row of metrics takes. It keeps a file of another kind from being read into memory.
+const MAX_ROW_BYTES: u64 = 1 << 16;
+
+/// One step, with the parts that the run's series need.
+pub(super) struct Sample {
+    pub step: u64,
+    pub metrics: Vec<Metrics>,
+    pub agents: Vec<Agent>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Format {
+    Metrics { species: usize },
+    Trajectory { agents: u64, axes: u64 },
+    Clouds,
+}
+
+impl Format {
+    /// The name of its field in [`Outputs`](super::Outputs). Checkpoints hold it too, so it must not change.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Metrics { .. } => "metrics",
+            Self::Trajectory { .. } => "trajectory",
+            Self::Clouds => "ply",
+        }
+    }
+
+    /// The start of a file of that many samples. Its length does not depend on their number.
+    pub fn header(self, samples: u64) -> Vec<u8> {
+        in_memory(|out| match self {
+            Self::Metrics { .. } => table::encode_metrics_header(out),
+            Self::Trajectory { agents, axes } => npy::encode_header(out, &[samples, agents, axes]),
+            Self::Clouds => Ok(()),
+        })
+    }
+
+    pub fn encode(self, scenario: &Scenario, Sample { step, metrics, agents }: &Sample) -> Vec<u8> {
+        in_memory(|out| match self {
+            Self::Metrics { .. } => table::encode_metrics(out, scenario, metrics),
+            Self::Trajectory { .. } => {
+                agents.iter().try_for_each(|agent| npy::encode_floats(out, &scenario.world.to_scenario(agent.position)))
+            }
+            Self::Clouds => ply::encode(out, scenario, *step, agents),
+        })
+    }
+
+    /// Reads a header, and says whether it is this format's, for any number of samples.
+    pub fn skip_header(self, file: &mut impl Read) -> io::Result<bool> {
+        let mut header = self.header(0);
+        file.read_exact(&mut header)?;
+        Ok(header == self.header(npy::first_length(&header).unwrap_or_default()))
+    }
+
+    /// Reads the bytes of the next sample. A file that ends within it gives `UnexpectedEof`.
+    pub fn read(self, file: &mut impl BufRead) -> io::Result<Vec<u8>> {
+        let mut sample = Vec::new();
+        let is_whole = match self {
+            Self::Metrics { species } => {
+                for _ in 0..species {
+                    if file.take(MAX_ROW_BYTES).read_until(b'\n', &mut sample)? == 0 || !sample.ends_with(b"\n") {
+                        return Err(io::ErrorKind::UnexpectedEof.into());
+                    }
+                }
+                true
+            }
+            Self::Trajectory { agents, axes } => {
+                let length = agents * axes * size_of::<f32>() as u64;
+                file.take(length).read_to_end(&mut sample)? as u64 == length
+            }
+            Self::Clouds => file.read_to_end(&mut sample)? > 0,
+        };
+        if is_whole { Ok(sample) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
+    }
+}
+
+fn in_memory(encode: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    // Writing to memory cannot fail.
+    let _ = encode(&mut bytes);
+    bytes
+}
