@@ -6,8 +6,8 @@ use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::Result;
 use crate::export::{is_standard_output, write_error};
-use crate::{Result, Warning};
 
 /// Prints a result and a newline.
 pub(super) fn print(result: impl Display) -> Result<()> {
@@ -30,7 +30,7 @@ pub(super) fn note(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
-pub(super) fn warn(warning: Warning) {
+pub(super) fn warn(warning: impl Display) {
     note(format_args!("warning: {warning}"));
 }
 

@@ -75,7 +75,12 @@ impl StartOptions {
         inputs.protect_from("--output", output)
     }
 
+    /// Loads it and prints its warnings.
     pub fn load(&self) -> Result<Start> {
+        self.load_quietly().inspect(|start| start.scenario.warnings().into_iter().for_each(super::console::warn))
+    }
+
+    pub fn load_quietly(&self) -> Result<Start> {
         let overrides = self.options.overrides();
         match &self.resume {
             Some(checkpoint) => Start::resume(checkpoint, self.scenario.as_deref(), &overrides),

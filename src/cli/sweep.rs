@@ -74,6 +74,7 @@ impl Args {
 
     /// Returns how many of the shard's runs are done, and how many it has.
     fn sweep(&self, plan: &Plan) -> Result<(usize, usize)> {
+        plan.warnings().into_iter().for_each(console::warn);
         let mut file = SweepFile::open(&self.output, plan, self.shard)?;
         let total = plan.runs(self.shard).len();
         let kept = total - file.pending().len();

@@ -27,7 +27,8 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let Start { scenario, snapshot } = self.start.load()?;
+        // The viewer shows the warnings itself.
+        let Start { scenario, snapshot } = self.start.load_quietly()?;
         let name = match (&self.start.scenario, &self.start.resume) {
             (None, Some(checkpoint)) => checkpoint.display().to_string(),
             _ => self.start.name().to_owned(),

@@ -7,7 +7,7 @@ use glam::{DVec3, Vec3};
 use super::query::NeighborQuery;
 use super::rule::{Behavior, Rule};
 use super::space::Space;
-use crate::scenario::{NoiseShape, Shape, Speed};
+use crate::scenario::{NoiseShape, Shape, SpawnTable, Speed};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Model {
@@ -50,7 +50,7 @@ pub(crate) enum Start {
         radius: f64,
     },
     /// At the rows of the spawn file with these contents.
-    Table(Arc<[u8]>),
+    Table((Arc<[u8]>, Option<SpawnTable>)),
 }
 
 #[derive(Clone, Debug)]

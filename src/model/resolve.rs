@@ -59,8 +59,9 @@ impl Obstacle {
 
 fn species(scenario: &Scenario, index: usize) -> Result<Species> {
     let species = &scenario.species[index];
-    let resolvers = || species.rules.iter().map(|rule| RuleResolver { scenario, species: index, rule });
+    let resolvers = || species.enabled_rules().map(|rule| RuleResolver { scenario, species: index, rule });
     let neighborhoods = resolvers().filter_map(|rule| rule.neighborhood().transpose()).collect::<Result<Vec<_>>>()?;
+    let contents = |file: &str| scenario.files.get(file).cloned().unwrap_or_default();
     Ok(Species {
         name: species.name.clone(),
         count: species.count,
@@ -74,7 +75,8 @@ fn species(scenario: &Scenario, index: usize) -> Result<Species> {
         start: match &species.spawn {
             Spawn::Anywhere => Start::Anywhere,
             Spawn::Ball { center, radius } => Start::Ball { center: scenario.world.to_world(center), radius: *radius },
-            Spawn::File(file) => Start::Table(scenario.files.get(file).cloned().unwrap_or_default()),
+            Spawn::File(file) => Start::Table((contents(file), None)),
+            Spawn::Table(table) => Start::Table((contents(&table.file), Some(table.clone()))),
         },
         emitters: emitters(scenario, &species.emit)?,
         rules: resolvers().map(|rule| rule.resolve()).collect::<Result<_>>()?,

@@ -153,8 +153,10 @@ impl Landscape {
     fn add_path_markers(&mut self, scenario: &Scenario) {
         const MAX_MARKERS: usize = 120;
         let walkers = scenario.species.iter().filter(|species| species.ground || scenario.world.is_flat());
-        let paths =
-            walkers.flat_map(|species| &species.rules).filter(|rule| rule.kind == "follow_path").filter_map(|rule| {
+        let paths = walkers
+            .flat_map(|species| species.enabled_rules())
+            .filter(|rule| rule.kind == "follow_path")
+            .filter_map(|rule| {
                 let path = scenario.paths.iter().find(|path| rule.text("path") == Some(&path.name))?;
                 Some((path, rule.number("radius", &scenario.params)? as f32))
             });

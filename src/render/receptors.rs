@@ -56,7 +56,7 @@ impl Receptors {
         let mut most = 0;
         for (row, species) in table.iter_mut().zip(&scenario.species) {
             let on_ground = species.ground || scenario.world.is_flat();
-            let rule = species.rules.iter().find(|rule| rule.kind == "follow_scent");
+            let rule = species.enabled_rules().find(|rule| rule.kind == "follow_scent");
             let receptors = rule.map(|rule| rule.receptors(&scenario.params, on_ground)).unwrap_or_default();
             most = most.max(receptors.len() as u32);
             for (entry, [distance, yaw, pitch, size]) in row.iter_mut().zip(receptors) {

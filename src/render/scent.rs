@@ -210,8 +210,11 @@ fn row_bytes(cells: UVec3) -> u32 {
 /// A multiple of the lowest threshold of any rule that senses the scent, so that what agents can barely smell is
 /// barely visible.
 fn min_peak(scenario: &Scenario, scent: &str) -> f32 {
-    let rules =
-        scenario.species.iter().flat_map(|species| &species.rules).filter(|rule| rule.text("scent") == Some(scent));
+    let rules = scenario
+        .species
+        .iter()
+        .flat_map(|species| species.enabled_rules())
+        .filter(|rule| rule.text("scent") == Some(scent));
     let lowest = rules.filter_map(|rule| rule.number("threshold", &scenario.params)).reduce(f64::min);
     (lowest.unwrap_or_default() as f32 * 30.0).max(1e-20)
 }

@@ -1,5 +1,7 @@
 //! The steering rules: the keys that each one takes, and what they allow.
 
+pub(crate) mod source;
+
 mod catalog;
 mod kind;
 mod rule;

@@ -31,9 +31,20 @@ pub struct Rule {
     /// Whether it skips the rules below it when it is not silent.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub priority: bool,
+    /// Whether it runs. A rule that is off acts as if it were absent, but its keys are still checked.
+    #[serde(default = "on", skip_serializing_if = "is_on")]
+    pub enabled: bool,
     /// The keys of its kind.
     #[serde(flatten)]
     pub keys: BTreeMap<String, Value>,
+}
+
+fn on() -> bool {
+    true
+}
+
+fn is_on(enabled: &bool) -> bool {
+    *enabled
 }
 
 /// A number, or the name of one in `[params]`.
@@ -114,7 +125,14 @@ impl Receptor {
 impl Rule {
     /// A rule of that kind, with weight 1 and no keys yet.
     pub fn new(kind: impl Into<String>) -> Self {
-        Self { kind: kind.into(), name: None, weight: 1.0.into(), priority: false, keys: BTreeMap::new() }
+        Self {
+            kind: kind.into(),
+            name: None,
+            weight: 1.0.into(),
+            priority: false,
+            enabled: true,
+            keys: BTreeMap::new(),
+        }
     }
 
     /// Sets one of its kind's keys.
@@ -134,6 +152,12 @@ impl Rule {
     #[must_use]
     pub fn priority(self) -> Self {
         Self { priority: true, ..self }
+    }
+
+    /// Switches it on or off.
+    #[must_use]
+    pub fn enabled(self, enabled: bool) -> Self {
+        Self { enabled, ..self }
     }
 
     /// Its name, or else its kind.

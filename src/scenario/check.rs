@@ -134,6 +134,9 @@ impl Scenario {
         if let Spawn::Ball { center, .. } = &species.spawn {
             self.check_inside(center).within("center").within("spawn")?;
         }
+        if let Spawn::Table(table) = &species.spawn {
+            check_count(table.filter.len(), limits::SPAWN_FILTERS, "columns").within("where").within("spawn")?;
+        }
         check_unique("rule", species.rules.iter().map(|rule| rule.name.as_ref()))?;
         check_each("rule", &species.rules, |rule| check_rule(self, rule))?;
         let conditional = species.emit.iter().filter(|emit| emit.when.is_some()).count();

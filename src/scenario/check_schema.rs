@@ -65,6 +65,10 @@ fn choose_form<'a>(value: &mut Json, forms: &'a [Json]) -> CheckResult<Option<&'
             if kinds.is_empty() {
                 let shared = |form: &&Json| table.keys().filter(|key| !form["properties"][key].is_null()).count();
                 let alike = |form: &&Json| table.keys().any(|key| keys(form).any(|own| strsim::jaro(key, own) > 0.8));
+                let mut used = forms.iter().filter_map(|form| keys(form).find(|key| table.contains_key(*key)));
+                if let (Some(one), Some(other)) = (used.next(), used.next()) {
+                    return invalid(format!("`{one}` and `{other}` cannot be combined"));
+                }
                 return Ok(forms.iter().rev().max_by_key(|form| (shared(form), alike(form))));
             }
             let Some(kind) = table.get_mut("kind") else {

@@ -9,7 +9,6 @@ use super::definition::Scenario;
 use super::find_key::find_key;
 use super::from_tree::Origin;
 use super::overrides::Overrides;
-use super::species::Spawn;
 use super::text::unquote;
 use crate::error::Result;
 
@@ -69,7 +68,7 @@ impl Scenario {
         let mut changed = Self::from_tree(&mut tree, origin).map_err(|error| error.diagnostic(&tree))?;
         // Spawn tables can be huge, so a slider must not read them again.
         let rows = |scenario: &Self| -> Vec<_> {
-            let placed = scenario.species.iter().filter(|species| matches!(species.spawn, Spawn::File(_)));
+            let placed = scenario.species.iter().filter(|species| species.spawn.file().is_some());
             placed.map(|species| (species.name.clone(), species.spawn.clone(), species.count)).collect()
         };
         if rows(&changed) != rows(self) || changed.world != self.world {

@@ -11,7 +11,6 @@ use super::definition::Scenario;
 use super::limits;
 use super::location::Segment;
 use super::messages::printable;
-use super::species::Spawn;
 use super::text::decode_text;
 use crate::rules::KeyType;
 
@@ -77,7 +76,7 @@ impl Scenario {
         let mut add = |name: &str, location, kind| files.push(NamedFile { name: name.to_owned(), location, kind });
         for (index, species) in self.species.iter().enumerate() {
             let location = |inner: &[Segment]| [&["species".into(), index.into()], inner].concat();
-            if let Spawn::File(name) = &species.spawn {
+            if let Some(name) = species.spawn.file() {
                 add(name, location(&["spawn".into(), "file".into()]), FileKind::Spawn);
             }
             for (at, rule) in species.rules.iter().enumerate() {

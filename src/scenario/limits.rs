@@ -8,6 +8,22 @@ pub const SCENARIO_BYTES: u64 = 1 << 20;
 pub const SPAWN_BYTES: u64 = 2 << 30;
 /// Bytes in a custom rule's WGSL file.
 pub const SHADER_BYTES: u64 = 1 << 20;
+/// Functions, variables, constants and types that a custom rule declares outside its functions.
+pub const SHADER_DECLARATIONS: usize = 1024;
+/// Levels of brackets and braces in a custom rule.
+pub const SHADER_NESTING: usize = 32;
+/// Operators and `else` branches of a custom rule that build on each other. An `else` counts twice.
+pub const SHADER_CHAIN: usize = 256;
+/// Functions, constants and types of a custom rule that each use the next.
+pub const SHADER_CALL_DEPTH: usize = 32;
+/// Words and signs in a custom rule's function, once each call is replaced by the function that it calls.
+pub const SHADER_INLINED_TOKENS: usize = 100_000;
+/// Bytes in all variables of a custom rule.
+pub const SHADER_VARIABLE_BYTES: u64 = 2048;
+/// Bytes in any one value of a custom rule, such as a constant array.
+pub const SHADER_VALUE_BYTES: u64 = 8192;
+/// Columns in the `where` of a spawn file.
+pub const SPAWN_FILTERS: usize = 16;
 /// Bytes in a PNG or JPEG file of the scenery.
 pub const IMAGE_BYTES: u64 = 128 << 20;
 /// Levels of lists and tables inside each other.

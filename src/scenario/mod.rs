@@ -42,6 +42,7 @@ mod species;
 mod text;
 mod toml_tree;
 mod tunables;
+mod warnings;
 mod world;
 mod write;
 
@@ -53,7 +54,7 @@ pub use obstacle::{Obstacle, Shape};
 pub use overrides::Overrides;
 pub use scent::{Emit, Scent};
 pub use schema::json_schema;
-pub use species::{NoiseShape, Spawn, Species, Speed};
+pub use species::{NoiseShape, Spawn, SpawnTable, Species, Speed, UpAxis};
 pub use tunables::Tunable;
 pub use world::{Boundary, World};
 

@@ -2,7 +2,6 @@
 
 use super::definition::Scenario;
 use super::spawn::{Placed, read_spawn_file};
-use super::species::Spawn;
 use crate::error::{Error, Result};
 
 /// Agents with consecutive ids.
@@ -15,7 +14,7 @@ pub(crate) enum Cohort {
 }
 
 impl Scenario {
-    /// Every agent, in order of id. Species that share a spawn file form one cohort, at the first of them.
+    /// Every agent, in order of id. Species that share a spawn file, and read it alike, form one cohort, at the first of them.
     pub(crate) fn population(&self) -> Result<Vec<Cohort>> {
         let cohorts = self.cohorts()?;
         for (species, rows) in self.species.iter().zip(self.counts(&cohorts)) {
@@ -41,10 +40,11 @@ impl Scenario {
     fn cohorts(&self) -> Result<Vec<Cohort>> {
         let mut cohorts = Vec::new();
         for (index, species) in self.species.iter().enumerate() {
-            match &species.spawn {
-                Spawn::File(_) if self.species[..index].iter().any(|earlier| earlier.spawn == species.spawn) => {}
-                Spawn::File(name) => cohorts.push(Cohort::Placed(read_spawn_file(self, name)?)),
-                _ => cohorts.push(Cohort::Seeded { species: index, count: species.count }),
+            match species.spawn.table() {
+                Some(_)
+                    if self.species[..index].iter().any(|earlier| earlier.spawn.table() == species.spawn.table()) => {}
+                Some(table) => cohorts.push(Cohort::Placed(read_spawn_file(self, &table)?)),
+                None => cohorts.push(Cohort::Seeded { species: index, count: species.count }),
             }
         }
         Ok(cohorts)

@@ -2,7 +2,6 @@
 
 use super::definition::Scenario;
 use super::limits;
-use super::species::Spawn;
 use crate::error::{Error, Result};
 
 impl Scenario {
@@ -18,7 +17,7 @@ impl Scenario {
             return Ok(());
         }
         let (placed, seeded): (Vec<_>, Vec<_>) =
-            self.species.iter_mut().partition(|species| matches!(species.spawn, Spawn::File(_)));
+            self.species.iter_mut().partition(|species| species.spawn.file().is_some());
         let fixed: u64 = placed.iter().map(|species| u64::from(species.count)).sum();
         if seeded.is_empty() || total_agents < fixed {
             let cause = match placed.len() {

@@ -94,9 +94,19 @@ fn spawn() -> Json {
     let center = described(list(number(REAL), 2, 3), "The center of the ball that agents start in.");
     let radius = described(number(Range::NotNegative), "The radius of that ball.");
     let file = json!({ "type": "string", "description": "A table of positions and velocities, beside the scenario." });
+    let table = json!({
+        "file": file,
+        "where": {
+            "type": "object",
+            "additionalProperties": { "anyOf": [number(REAL), { "type": "string" }] },
+            "description": "Takes only the rows that have these values in these columns.",
+        },
+        "up": { "type": "string", "enum": ["y", "z"], "description": "The table's axis that points up." },
+        "recenter": { "type": "boolean", "description": "Whether the rows are moved to the middle of the world." },
+    });
     json!({ "anyOf": [
         { "type": "object", "properties": { "center": center, "radius": radius }, "required": ["center", "radius"] },
-        { "type": "object", "properties": { "file": file }, "required": ["file"] },
+        { "type": "object", "properties": table, "required": ["file"] },
     ] })
 }
 
@@ -106,6 +116,7 @@ fn rule(kind: &Kind) -> Json {
         "name": { "type": "string", "description": "Its name in keys and sliders; by default its kind." },
         "weight": described(number_or_param(REAL), "What its vector is multiplied by."),
         "priority": { "type": "boolean", "description": "Whether it skips the rules below it when it is not silent." },
+        "enabled": { "type": "boolean", "default": true, "description": "With false, it acts as if it were absent." },
     });
     let mut required = vec!["kind"];
     for key in kind.keys {

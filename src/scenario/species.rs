@@ -1,5 +1,7 @@
 //! A species: how many there are, where they start and how they move.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -8,7 +10,7 @@ use super::limits;
 use super::scent::Emit;
 use super::schema_types::{NotNegative, RuleForm, SpawnForm, SpeedForm};
 use super::serde_helpers::{is_default, one};
-use crate::rules::Rule;
+use crate::rules::{Rule, Value};
 
 /// A kind of creature.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -62,6 +64,13 @@ pub struct Species {
     pub look: Look,
 }
 
+impl Species {
+    /// The rules that run.
+    pub(crate) fn enabled_rules(&self) -> impl Iterator<Item = &Rule> {
+        self.rules.iter().filter(|rule| rule.enabled)
+    }
+}
+
 /// How fast a species moves.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
@@ -112,6 +121,66 @@ pub enum Spawn {
     },
     /// At the rows of this table, a key of [`Scenario::files`](crate::Scenario::files).
     File(String),
+    /// Like [`File`](Self::File), for a table whose rows must be picked, turned or moved.
+    Table(SpawnTable),
+}
+
+impl Spawn {
+    /// The name of its table, if it has one.
+    pub fn file(&self) -> Option<&str> {
+        match self {
+            Self::File(file) | Self::Table(SpawnTable { file, .. }) => Some(file),
+            Self::Anywhere | Self::Ball { .. } => None,
+        }
+    }
+
+    pub(super) fn table(&self) -> Option<SpawnTable> {
+        if let Self::Table(table) = self { Some(table.clone()) } else { self.file().map(SpawnTable::new) }
+    }
+}
+
+/// A spawn file, and how its rows become agents.
+///
+/// ```
+/// use driftwing::scenario::{Spawn, SpawnTable, UpAxis};
+/// let mut tracks = SpawnTable::new("tracks.csv");
+/// tracks.filter.insert("t".into(), 7.27.into());
+/// (tracks.up, tracks.recenter) = (UpAxis::Z, true);
+/// assert_eq!(Spawn::Table(tracks).file(), Some("tracks.csv"));
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SpawnTable {
+    /// A key of [`Scenario::files`](crate::Scenario::files).
+    pub file: String,
+    /// The key `where`: a row is taken if it has this number or text in each of these columns.
+    #[serde(rename = "where", default, skip_serializing_if = "is_default")]
+    pub filter: BTreeMap<String, Value>,
+    /// The table's axis that points up.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub up: UpAxis,
+    /// Whether the middle of the rows' bounding box is moved to the middle of the world.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub recenter: bool,
+}
+
+impl SpawnTable {
+    /// Every row of the file, as it stands.
+    pub fn new(file: impl Into<String>) -> Self {
+        Self { file: file.into(), filter: BTreeMap::new(), up: UpAxis::Y, recenter: false }
+    }
+}
+
+/// The axis that points up in a spawn file for a box.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum UpAxis {
+    /// As in the world.
+    #[default]
+    Y,
+    /// The table's `(x, y, z)` is the world's `(x, z, -y)`, which mirrors nothing.
+    Z,
 }
 
 /// [`Spawn`] as a file spells it.
@@ -119,7 +188,7 @@ pub enum Spawn {
 #[serde(untagged)]
 enum SpawnKeys {
     Ball { center: Vec<f64>, radius: f64 },
-    File { file: String },
+    Table(SpawnTable),
     Anywhere {},
 }
 
@@ -127,7 +196,8 @@ impl From<SpawnKeys> for Spawn {
     fn from(keys: SpawnKeys) -> Self {
         match keys {
             SpawnKeys::Ball { center, radius } => Self::Ball { center, radius },
-            SpawnKeys::File { file } => Self::File(file),
+            SpawnKeys::Table(table) if table == SpawnTable::new(&table.file) => Self::File(table.file),
+            SpawnKeys::Table(table) => Self::Table(table),
             SpawnKeys::Anywhere {} => Self::Anywhere,
         }
     }
@@ -137,7 +207,8 @@ impl From<Spawn> for SpawnKeys {
     fn from(spawn: Spawn) -> Self {
         match spawn {
             Spawn::Ball { center, radius } => Self::Ball { center, radius },
-            Spawn::File(file) => Self::File { file },
+            Spawn::File(file) => Self::Table(SpawnTable::new(file)),
+            Spawn::Table(table) => Self::Table(table),
             Spawn::Anywhere => Self::Anywhere {},
         }
     }

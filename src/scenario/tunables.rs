@@ -30,7 +30,7 @@ pub struct Tunable {
 type RuleNumber = (Vec<Segment>, String, Number, Range);
 
 impl Scenario {
-    /// The numbers in `[params]`, then every number that a rule gives directly instead of naming a param.
+    /// The numbers in `[params]`, then every number that an enabled rule gives directly instead of naming a param.
     ///
     /// ```
     /// let mut scenario = driftwing::Scenario::built_in("cat")?;
@@ -51,6 +51,7 @@ impl Scenario {
                 for (inner, label, number, range) in self.numbers_of(rule) {
                     let location = [vec!["species".into(), index.into(), "rule".into(), at.into()], inner].concat();
                     match number {
+                        Number::Fixed(_) if !rule.enabled => {}
                         Number::Fixed(value) => {
                             of_rules.push(slider(key_of(&tree, &location), label, group.clone(), value, &[range]));
                         }

@@ -4,7 +4,6 @@ use serde_json::Value as Json;
 use toml_edit::{DocumentMut, Item};
 
 use super::definition::Scenario;
-use super::species::Spawn;
 use super::text::decode_text;
 use super::toml_tree::{toml_item, toml_table, toml_value, tree_of};
 
@@ -25,7 +24,7 @@ impl Scenario {
         };
         // The count of a species with a spawn file comes from its rows, so it is not written.
         let tree = |mut scenario: Self| {
-            let placed = scenario.species.iter_mut().filter(|species| matches!(species.spawn, Spawn::File(_)));
+            let placed = scenario.species.iter_mut().filter(|species| species.spawn.file().is_some());
             placed.for_each(|species| species.count = 0);
             scenario.tree()
         };

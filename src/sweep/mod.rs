@@ -32,6 +32,7 @@ mod row;
 mod run;
 mod shard;
 mod table;
+mod warnings;
 
 pub use axis::Axis;
 pub use file::SweepFile;

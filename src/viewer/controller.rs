@@ -10,11 +10,12 @@ use super::files::screenshot;
 use super::input::action::{Action, FrameInput};
 use super::open_scenario::OpenScenario;
 use super::surface::WindowSurface;
+use super::tuning::Tuning;
 use super::ui::overlay::Overlay;
 use super::ui::status::Status;
 use super::view::View;
-use crate::Result;
 use crate::render::Shot;
+use crate::{Diagnostic, Result};
 
 /// If a picture takes more seconds than this, half-size previews are drawn while the camera or the sun moves.
 const SLOW_DRAW: f64 = 0.1;
@@ -36,6 +37,10 @@ pub(super) struct Controller {
     paused: bool,
     view: View,
     reload_error: Option<String>,
+    /// The slider values that reloads and resets have taken away.
+    set_aside: Tuning,
+    /// The scenario's warnings that have been shown.
+    warnings: Vec<Diagnostic>,
     /// The settings of the picture on the screen, or `None` if the simulation has changed since it was drawn.
     drawn: Option<PictureSettings>,
     /// The seconds until pictures have their full size again.
@@ -45,7 +50,23 @@ pub(super) struct Controller {
 impl Controller {
     pub fn new(open: OpenScenario, paused: bool) -> Self {
         let view = View::of(&open.baseline);
-        Self { open, exit_requested: false, paused, view, reload_error: None, drawn: None, preview_left: 0.0 }
+        Self {
+            open,
+            exit_requested: false,
+            paused,
+            view,
+            reload_error: None,
+            set_aside: Tuning::default(),
+            warnings: Vec::new(),
+            drawn: None,
+            preview_left: 0.0,
+        }
+    }
+
+    /// Keeps the world clear of the panel, until the user moves the camera.
+    pub fn frame_world(&mut self, surface: &WindowSurface, overlay: &Overlay) {
+        let covered = overlay.panel_width() * surface.window.scale_factor() as f32;
+        self.view.frame(&self.open.baseline, surface.size(), covered);
     }
 
     /// Lets `seconds` pass and brings the picture up to date.
@@ -54,8 +75,9 @@ impl Controller {
         let (gpu, view) = (&surface.gpu, &mut self.view);
         view.raise_sun(input.sun);
         if actor.steering {
-            actor.steer(simulation, view.world_direction(input.movement))?;
+            actor.steer(gpu, simulation, view.world_direction(input.movement))?;
         }
+        actor.update(gpu, simulation)?;
         view.fly(if actor.steering { Vec3::ZERO } else { input.movement }, input.look, input.boost, seconds);
         let rays: Vec<_> = input.stroke.iter().map(|pixel| view.ray(*pixel, surface.size())).collect();
         brush.stroke(simulation, &rays, seconds)?;
@@ -129,12 +151,12 @@ impl Controller {
             Action::ToggleSteering | Action::ToggleActor if !has_actor => {
                 overlay.messages.info("This scenario has no controlled actor");
             }
-            Action::ToggleSteering => actor.toggle_steering(simulation)?,
-            Action::ToggleActor => actor.toggle_removed(simulation)?,
+            Action::ToggleSteering => actor.toggle_steering(&surface.gpu, simulation)?,
+            Action::ToggleActor => actor.toggle_removed(&surface.gpu, simulation)?,
             // While the keys steer the actor, a stray move of the pointer must not.
             Action::GuideActor(_) if actor.steering => {}
-            Action::GuideActor(pixel) => actor.guide(simulation, view.ray(pixel, surface.size()))?,
-            Action::ReleaseActor => actor.release(simulation)?,
+            Action::GuideActor(pixel) => actor.guide(&surface.gpu, simulation, view.ray(pixel, surface.size()))?,
+            Action::ReleaseActor => actor.release(&surface.gpu, simulation)?,
 
             Action::SelectSlider(by) => {
                 sliders.move_selection(by);
@@ -147,22 +169,43 @@ impl Controller {
                 }
             }
             Action::SetSlider(index, value) => sliders.set(simulation, index, value)?,
-            Action::ResetParameters => self.open.reset_parameters()?,
+            Action::ResetParameters => {
+                let tuning = self.open.tuning();
+                self.open.reset_parameters()?;
+                if !tuning.is_empty() {
+                    overlay.messages.info("The parameters are reset. U brings back your tuning");
+                }
+                self.set_aside.merge(tuning);
+            }
+            Action::RestoreTuning if self.set_aside.is_empty() => {
+                overlay.messages.info("There is no tuning to bring back");
+            }
+            Action::RestoreTuning => {
+                let (restored, all) = self.set_aside.apply(sliders, simulation)?;
+                self.set_aside = Tuning::default();
+                report(overlay, format!("Brought back {restored} of {all} tuned values"));
+            }
 
-            Action::ResetFlock => self.open.reset_flock()?,
+            Action::ResetFlock => self.open.reset_flock(&surface.gpu)?,
             Action::TogglePause => self.paused = !self.paused,
             Action::Step => {
                 self.paused = true;
                 playback.step(&surface.gpu, simulation, 1)?;
             }
 
-            Action::Open(path) => *self = Self::new(OpenScenario::open(surface, &path)?, self.paused),
+            Action::Open(path) => {
+                let opened = OpenScenario::open(surface, &path)?;
+                let unsaved = self.report_unsaved_tuning();
+                *self = Self::new(opened, self.paused);
+                self.report_warnings(overlay, unsaved);
+            }
             Action::Save { path, with_view } => {
                 self.save(&path, with_view)?;
                 report(overlay, format!("Saved {}", path.display()));
             }
             Action::Screenshot => {
-                let path = screenshot::save(&surface.gpu, simulation, &view.shot, surface.size(), name)?;
+                let shot = view.shot_without_panel(baseline);
+                let path = screenshot::save(&surface.gpu, simulation, &shot, surface.size(), name)?;
                 report(overlay, format!("Saved {}", path.display()));
             }
 
@@ -179,7 +222,7 @@ impl Controller {
 
     /// Reloads the scenario's file. A mistake in it is shown to the user, and only a failed device is an error.
     pub fn reload(&mut self, surface: &mut WindowSurface, overlay: &mut Overlay) -> Result<()> {
-        let before = self.open.baseline.clone();
+        let (before, tuning) = (self.open.baseline.clone(), self.open.tuning());
         self.drawn = None;
         self.reload_error = None;
         if let Err(error) = self.open.reload(surface) {
@@ -190,7 +233,34 @@ impl Controller {
         }
         self.view.apply_reload(&before, &self.open.baseline, self.open.simulation.agent_count());
         report(overlay, format!("Reloaded {}", self.open.name));
+        if !tuning.is_empty() {
+            log(&format!("The sliders took the file's values. U brings back yours: {}", tuning.flags()));
+        }
+        let hint = (!tuning.is_empty()).then(|| "Reloaded with the file's values. U brings back your tuning".into());
+        self.set_aside.merge(tuning);
+        self.report_warnings(overlay, hint);
         Ok(())
+    }
+
+    /// Shows the scenario's warnings that are new. In the window they follow `note`.
+    pub fn report_warnings(&mut self, overlay: &mut Overlay, note: Option<String>) {
+        /// More would fill the window. The terminal has them all.
+        const SHOWN: usize = 4;
+        let known = std::mem::replace(&mut self.warnings, self.open.baseline.warnings());
+        let new = self.warnings.iter().filter(|warning| !known.contains(warning));
+        let lines: Vec<_> = new.map(|warning| format!("warning: {warning}")).collect();
+        lines.iter().for_each(|line| log(line));
+        let shown: Vec<_> = note.into_iter().chain(lines).take(SHOWN).collect();
+        if !shown.is_empty() {
+            overlay.messages.warn(shown.join("\n"));
+        }
+    }
+
+    /// Tells the terminal how to get back a tuning that is about to be dropped, and returns those words.
+    pub fn report_unsaved_tuning(&self) -> Option<String> {
+        let (name, tuning) = (&self.open.name, self.open.tuning());
+        let message = format!("The tuning of {name} was not saved. To have it back, add: {}", tuning.flags());
+        (!tuning.is_empty()).then_some(message).inspect(|message| log(message))
     }
 
     pub fn status(&self) -> Status<'_> {

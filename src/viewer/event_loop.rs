@@ -12,8 +12,8 @@ use crate::Result;
 
 /// Opens the window, and returns when the user closes it.
 ///
-/// Call it on the main thread, and at most once in a process. Reloads and saved files are also reported on
-/// standard error.
+/// Call it on the main thread, and at most once in a process. Reloads, saved files, the scenario's warnings and
+/// any tuning that was not saved are reported on standard error.
 ///
 /// # Errors
 ///
@@ -43,6 +43,7 @@ impl App {
         if let Self::Open(window) = self {
             let outcome = work(window);
             if outcome.is_err() || window.exit_requested() {
+                window.report_unsaved_tuning();
                 *self = Self::Closed(outcome);
             }
         }

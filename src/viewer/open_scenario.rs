@@ -10,6 +10,7 @@ use super::playback::Playback;
 use super::scent_brush::ScentBrush;
 use super::sliders::Sliders;
 use super::surface::WindowSurface;
+use super::tuning::Tuning;
 use crate::render::Shot;
 use crate::{Gpu, Result, Scenario, Simulation};
 
@@ -71,6 +72,11 @@ impl OpenScenario {
         self.file.as_ref().map(ScenarioFile::path)
     }
 
+    /// What the sliders have changed since the scenario was loaded or saved.
+    pub fn tuning(&self) -> Tuning {
+        Tuning::of(&self.sliders, &self.baseline)
+    }
+
     /// Whether the file, or one that it names, has changed since it was read.
     pub fn file_changed(&mut self) -> bool {
         self.file.as_mut().is_some_and(ScenarioFile::has_changed)
@@ -90,7 +96,7 @@ impl OpenScenario {
             self.simulation = checked_simulation(surface, &scenario)?;
             self.playback = Playback::new(scenario.scenery.warm_up);
             self.history = MetricsHistory::default();
-            self.actor.reapply(&mut self.simulation)?;
+            self.actor.reapply(&surface.gpu, &mut self.simulation)?;
         }
         self.baseline = scenario;
         self.reset_sliders();
@@ -98,11 +104,11 @@ impl OpenScenario {
     }
 
     /// Starts again from step 0, with the parameters as tuned.
-    pub fn reset_flock(&mut self) -> Result<()> {
+    pub fn reset_flock(&mut self, gpu: &Gpu) -> Result<()> {
         self.simulation.restart(&self.simulation.scenario().clone())?;
         self.playback.restart();
         self.history = MetricsHistory::default();
-        self.actor.reapply(&mut self.simulation)
+        self.actor.reapply(gpu, &mut self.simulation)
     }
 
     pub fn reset_parameters(&mut self) -> Result<()> {

@@ -13,6 +13,13 @@ pub(super) fn pick(scenario: &Scenario, ray: Ray) -> Vec3 {
     pick_in_world(&scenario.world, scenario.species.iter().all(|species| species.ground), ray)
 }
 
+/// Whether a ray passes a flat world by. A thin rim counts as inside, so that its edges are easy to point at.
+pub(super) fn misses_flat_world(world: &World, (origin, direction): Ray) -> bool {
+    let ground = origin - direction * (origin.y / direction.y);
+    let reach = world.bounds().1 * 1.04;
+    world.is_flat() && (direction.y >= 0.0 || ground.x.abs() > reach.x || ground.z.abs() > reach.z)
+}
+
 fn pick_in_world(world: &World, on_ground: bool, (origin, direction): Ray) -> Vec3 {
     let (low, high) = world.bounds();
     let (to_low, to_high) = ((low - origin) / direction, (high - origin) / direction);

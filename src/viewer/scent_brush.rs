@@ -33,8 +33,9 @@ impl ScentBrush {
 
 /// The scent that the pointer lays, with its rate and radius. A scent that attracts a species is preferred.
 fn emission(scenario: &Scenario) -> Option<(String, f32, f32)> {
-    let rules =
-        || scenario.species.iter().flat_map(|species| &species.rules).filter(|rule| rule.kind == "follow_scent");
+    let rules = || {
+        scenario.species.iter().flat_map(|species| species.enabled_rules()).filter(|rule| rule.kind == "follow_scent")
+    };
     let follower = rules().find(|rule| rule.weight.resolve(&scenario.params) > 0.0).or_else(|| rules().next());
     let followed = follower.and_then(|rule| rule.text("scent"));
     let scent = scenario.scents.iter().find(|scent| followed.is_none_or(|name| name == scent.name))?;

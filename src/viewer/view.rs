@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use glam::{Vec2, Vec3};
 
 use super::fly_camera::FlyCamera;
+use super::framing::beside_panel;
 use super::picking::Ray;
 use super::sliders::round_digits;
 use crate::render::{Camera, Chase, Shot};
@@ -20,15 +21,33 @@ pub(super) struct View {
     pub fly_camera: FlyCamera,
     /// The chase camera while it is on, and the id of the agent that it follows.
     chase: Option<(u32, Chase)>,
+    /// The user has not moved the free camera, so it is the scenario's, framed beside the panel.
+    at_home: bool,
 }
 
 impl View {
     pub fn of(scenario: &Scenario) -> Self {
-        Self { shot: Shot::of(scenario), fly_camera: FlyCamera::of(scenario), chase: None }
+        Self { shot: Shot::of(scenario), fly_camera: FlyCamera::of(scenario), chase: None, at_home: true }
     }
 
     pub fn reset_camera(&mut self, scenario: &Scenario) {
-        (self.fly_camera, self.chase) = (FlyCamera::of(scenario), None);
+        (self.fly_camera, self.chase, self.at_home) = (FlyCamera::of(scenario), None, true);
+    }
+
+    /// Keeps the world clear of a panel that is `covered` pixels wide, until the user moves the camera.
+    pub fn frame(&mut self, scenario: &Scenario, [width, height]: [u32; 2], covered: f32) {
+        if self.at_home {
+            self.fly_camera.camera = beside_panel(scenario, width as f32 / height as f32, covered / width as f32);
+        }
+    }
+
+    /// The current picture as it would be without the panel.
+    pub fn shot_without_panel(&self, scenario: &Scenario) -> Shot {
+        let mut shot = self.shot;
+        if self.at_home && !self.is_chasing() {
+            shot.camera = Camera::of(scenario);
+        }
+        shot
     }
 
     pub fn raise_sun(&mut self, degrees: f32) {
@@ -38,7 +57,9 @@ impl View {
 
     /// Moves and turns the free camera. Doing so ends a chase, and continues from where the chase camera is.
     pub fn fly(&mut self, movement: Vec3, look: Vec2, boost: bool, seconds: f32) {
-        if (movement != Vec3::ZERO || look != Vec2::ZERO) && self.chase.take().is_some() {
+        let moves = movement != Vec3::ZERO || look != Vec2::ZERO;
+        self.at_home &= !moves;
+        if moves && self.chase.take().is_some() {
             self.fly_camera.camera = Camera { fov: self.fly_camera.camera.fov, ..self.shot.camera };
         }
         if look != Vec2::ZERO {
@@ -96,7 +117,7 @@ impl View {
     /// Takes the camera and the sun from a reloaded scenario, but only if the file changed them.
     pub fn apply_reload(&mut self, before: &Scenario, after: &Scenario, agent_count: u32) {
         if (&before.camera, &before.world.size) != (&after.camera, &after.world.size) {
-            self.fly_camera = FlyCamera::of(after);
+            (self.fly_camera, self.at_home) = (FlyCamera::of(after), true);
         }
         if before.sun != after.sun {
             self.shot.sun = Shot::of(after).sun;
@@ -106,7 +127,7 @@ impl View {
 
     /// Writes the camera and the sun into a scenario, where they differ from its own.
     pub fn store_in(&self, scenario: &mut Scenario) {
-        let (stored, Shot { camera, sun, .. }) = (Shot::of(scenario), self.shot);
+        let (stored, Shot { camera, sun, .. }) = (Shot::of(scenario), self.shot_without_panel(scenario));
         if (camera.position, camera.look_at) != (stored.camera.position, stored.camera.look_at) {
             let point = |at: Vec3| Some(at.as_dvec3().to_array().map(round_digits));
             (scenario.camera.position, scenario.camera.look_at) = (point(camera.position), point(camera.look_at));

@@ -68,12 +68,14 @@ impl ViewerWindow {
         // The driver compiles shaders on first use. This draw keeps that time out of the measurements.
         surface.draw(&mut open.simulation, &Shot::of(&open.baseline), true)?;
         let mut controller = Controller::new(open, paused);
+        let scale = window.scale_factor();
+        let mut overlay = Overlay::new(window.inner_size().to_logical::<f32>(scale).width);
         surface.fit_window();
+        controller.frame_world(&surface, &overlay);
         controller.advance(&mut surface, &FrameInput::default(), 0.0)?;
         window.set_visible(true);
 
-        let scale = window.scale_factor();
-        let overlay = Overlay::new(window.inner_size().to_logical::<f32>(scale).width);
+        controller.report_warnings(&mut overlay, None);
         let largest = surface.gpu.device.limits().max_texture_dimension_2d as usize;
         let context = overlay.context().clone();
         let egui =
@@ -97,6 +99,11 @@ impl ViewerWindow {
 
     pub fn exit_requested(&self) -> bool {
         self.controller.exit_requested
+    }
+
+    /// Says how to get back what would be lost with the window.
+    pub fn report_unsaved_tuning(&self) {
+        self.controller.report_unsaved_tuning();
     }
 
     pub fn handle_event(&mut self, event: WindowEvent) -> Result<()> {
@@ -161,6 +168,7 @@ impl ViewerWindow {
             return Ok(());
         }
         let working = Instant::now();
+        self.controller.frame_world(&self.surface, &self.overlay);
         self.controller.advance(&mut self.surface, &frame_input, seconds)?;
 
         let window = self.surface.window.clone();

@@ -21,8 +21,8 @@ fn cases() -> Vec<(Rule, String)> {
     macro_rules! case {
         ($builder:expr, $keys:expr) => {
             cases.push(($builder.into(), $keys.to_string()));
-            let keys = format!("{}, name = 'mine', weight = 'sight', priority = true", $keys);
-            cases.push(($builder.name("mine").weight("sight").priority().into(), keys));
+            let keys = format!("{}, name = 'mine', weight = 'sight', priority = true, enabled = false", $keys);
+            cases.push(($builder.name("mine").weight("sight").priority().enabled(false).into(), keys));
         };
     }
     // Also adds it with the keys that select neighbors.

@@ -7,7 +7,9 @@ mod limits;
 mod manual;
 mod mistakes;
 mod overrides;
+mod rule_limits;
 mod saved;
+mod warnings;
 
 use std::collections::BTreeMap;
 
@@ -89,6 +91,15 @@ fn with_table(table: &[u8]) -> Result<Scenario> {
     let toml = "[world]\nsize = [8000, 100]\nboundary = 'wrap'\n\
                 [[species]]\nname = 'birds'\nspeed = [0, 50]\nspawn = { file = 'start.csv' }";
     Scenario::from_parts(toml, BTreeMap::from([("start.csv".to_owned(), table.into())]))
+}
+
+/// A flat world whose birds have one custom rule, with these further keys.
+fn with_rule(wgsl: &str, keys: &str) -> Scenario {
+    let toml = format!(
+        "[world]\nsize = [100, 100]\nboundary = 'wrap'\n[[species]]\nname = 'birds'\ncount = 2\nspeed = 5\n\
+         [[species.rule]]\nkind = 'custom'\nfile = 'rule.wgsl'\n{keys}"
+    );
+    Scenario::from_parts(&toml, BTreeMap::from([("rule.wgsl".to_owned(), wgsl.as_bytes().into())])).unwrap()
 }
 
 fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {

@@ -252,6 +252,7 @@ fn only_the_documented_names_resolve() {
         "let a = engine__params();",
         "let a = package::sim::world::world.dt;",
         "let a = PI;",
+        "count_one(2u);",
     ];
     for statement in internals {
         let wgsl = format!("fn steer(me: Agent) -> Steering {{\n    {statement}\n    return silent();\n}}");
@@ -259,4 +260,19 @@ fn only_the_documented_names_resolve() {
         let Err(Error::Input(mistake)) = result else { panic!("{statement} gave {result:?}") };
         assert_eq!((mistake.file.as_deref(), mistake.line), (Some("rule-0.wgsl"), Some(2)), "{statement}: {mistake}");
     }
+}
+
+#[test]
+fn a_rule_that_is_off_is_as_if_absent() {
+    let kept = "{ kind = 'wander', interval = 0.05 }, { kind = 'separation', radius = 3 }";
+    let off = "{ kind = 'alignment', radius = 12, priority = true, enabled = false }";
+    let [absent, mut disabled] = [kept.to_owned(), format!("{off}, {kept}")]
+        .map(|rules| scene(BOX, "wrap", &species("birds", 200, "speed = [1, 4]", &rules)));
+    add_custom(&mut disabled, "not even WGSL", |rule| rule.enabled(false));
+    let [absent, disabled] = [absent, disabled].map(|scenario| {
+        let mut sim = start(&scenario);
+        sim.run(10).unwrap();
+        (sim.bits(), format!("{:?}", sim.metrics().unwrap()))
+    });
+    assert_eq!(disabled, absent);
 }

@@ -73,6 +73,28 @@ fn the_cat_follows_the_pointer_takes_the_keys_and_can_be_removed() {
 }
 
 #[test]
+fn the_cat_runs_back_to_its_path_when_the_pointer_leaves_the_world() {
+    let path = "[[path]]\nname = 'home'\npoints = [[0, 0], [1, 0]]";
+    let scene =
+        format!("steps_per_second = 5\n{}\n{path}", scenes::cat().replace("position = [0, 0]", "path = 'home'"));
+    let mut desktop = Desktop::showing(&scene, "--size 240x240 --paused");
+    // A step of 20 units is 17 pixels, and the world ends 17 pixels from the window's edge.
+    let mut x_after = |script: &str| {
+        desktop.xdo(script);
+        center(&desktop.settled())[0]
+    };
+    let home = x_after("key h");
+    let away = x_after("mousemove 100 120 mousemove 34 120 key --repeat 7 period");
+    let returning = x_after("mousemove 2 120 key --repeat 2 period");
+    let back = x_after("key --repeat 6 period");
+    assert!(
+        away < 45.0 && (55.0..90.0).contains(&returning) && (back - home).abs() < 8.0,
+        "{away}, {returning}, {back}"
+    );
+    desktop.exit();
+}
+
+#[test]
 fn a_ride_keeps_its_creature_across_the_wrap() {
     let lone = FLOCK.replace("count = 40", "count = 1").replace("speed = 20", "speed = 900").replace("bounce", "wrap");
     let lone = lone.replace("\"wrap\"", "[\"wrap\", \"bounce\", \"wrap\"]");

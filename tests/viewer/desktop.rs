@@ -165,13 +165,14 @@ impl Desktop {
         })
     }
 
-    /// Presses Esc and expects status 0.
-    pub fn exit(mut self) {
+    /// Presses Esc and expects status 0. Returns all that the program wrote to the terminal.
+    pub fn exit(mut self) -> String {
         self.xdo("key Escape");
         let start = Instant::now();
         while start.elapsed() < TIMEOUT {
             if let Some(status) = self.program.as_mut().unwrap().0.try_wait().unwrap() {
-                return assert_eq!(status.code(), Some(0), "{}", self.log());
+                assert_eq!(status.code(), Some(0), "{}", self.log());
+                return self.log();
             }
             sleep(POLL);
         }

@@ -54,6 +54,25 @@ fn a_saved_custom_rule_is_reloaded() {
     desktop.exit();
 }
 
+#[test]
+fn a_tuning_can_be_had_back_after_a_reload_and_after_esc() {
+    let idle = FLOCK.replace(r#""reach" }"#, r#""reach", weight = 0 }"#);
+    let mut desktop = Desktop::showing(&idle, "--size 200x120 --paused");
+    desktop.xdo("key Right Right");
+    desktop.settled();
+    // The second reload must not drop what the first one set aside.
+    for (reloads, reach) in [(1, "reach = 30"), (2, "reach = 40")] {
+        desktop.write("scene.toml", &idle.replace("reach = 20", reach));
+        desktop.wait("a reload", |desktop| (desktop.log().matches("Reloaded").count() >= reloads).then_some(()));
+    }
+    desktop.wait_for_log("U brings back yours: --set params.reach=22");
+    desktop.xdo("key u");
+    desktop.wait_for_log("Brought back 1 of 1");
+    let log = desktop.exit();
+    assert!(log.ends_with("To have it back, add: --set params.reach=22\n"), "{log}");
+    assert_eq!(log.matches("warning: species.dragons.rule.alignment.weight").count(), 1, "{log}");
+}
+
 /// Places in the panel of `FLOCK`, and in the save dialog, in a 640 by 480 window.
 const FIRST_SLIDER: &str = "138 289";
 const FIRST_NUMBER: &str = "240 289";

@@ -48,6 +48,11 @@ macro_rules! builder {
                 Self(self.0.priority())
             }
 
+            /// Switches it on or off. A rule that is off acts as if it were absent.
+            pub fn enabled(self, enabled: bool) -> Self {
+                Self(self.0.enabled(enabled))
+            }
+
             /// Sets its name in keys and sliders. The default is its kind.
             pub fn name(self, name: impl Into<String>) -> Self {
                 Self(Rule { name: Some(name.into()), ..self.0 })

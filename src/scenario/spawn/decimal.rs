@@ -1,6 +1,7 @@
 //! Numbers in any locale. The other cells of a file decide how an ambiguous one, such as `1,234`, is read.
 
 use std::borrow::Cow;
+use std::str::FromStr;
 
 /// A file's decimal mark.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,14 +21,14 @@ impl Mark {
 
     /// The mark that a cell proves, because it is a number with that mark and none with the other.
     pub fn proven_by(cell: &str) -> Option<Self> {
-        match (Self::Point.parse(cell), Self::Comma.parse(cell)) {
+        match (Self::Point.parse::<f32>(cell), Self::Comma.parse::<f32>(cell)) {
             (Some(_), None) => Some(Self::Point),
             (None, Some(_)) => Some(Self::Comma),
             _ => None,
         }
     }
 
-    pub fn parse(self, cell: &str) -> Option<f32> {
+    pub fn parse<T: FromStr>(self, cell: &str) -> Option<T> {
         if self == Self::Point
             && let Ok(number) = cell.parse()
         {

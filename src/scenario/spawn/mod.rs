@@ -1,10 +1,12 @@
 //! Spawn tables, as Driftwing, spreadsheets, pandas, numpy and R write them.
 
 mod decimal;
+mod frames;
 mod read;
 mod table;
 #[cfg(test)]
 mod tests;
 
+pub(super) use frames::repeated_id;
 pub(crate) use read::Placed;
 pub(super) use read::read_spawn_file;

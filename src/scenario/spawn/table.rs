@@ -1,11 +1,13 @@
 //! Finds the header and the delimiter of a table, and reads its cells.
 
+use std::str::FromStr;
+
 use csv::{ReaderBuilder, StringRecord};
 
 use super::decimal::Mark;
 use crate::error::Diagnostic;
 use crate::scenario::limits::LARGEST;
-use crate::scenario::messages::printable;
+use crate::scenario::messages::{printable, suggest};
 use crate::scenario::text::line_at;
 
 const DELIMITERS: [u8; 5] = *b",;\t| ";
@@ -56,7 +58,10 @@ impl<'a> Table<'a> {
             }
         }
         let all = needed.join(", ");
+        let is_binary = text.chars().take(1024).any(|letter| letter < '\t');
         Err(match closest {
+            _ if text.starts_with("PK\u{3}\u{4}") => Diagnostic::new("is a workbook; save it as CSV"),
+            _ if is_binary => Diagnostic::new(format!("is not a text table; export it as CSV, with the columns {all}")),
             Some((offset, missing)) => Diagnostic {
                 line: Some(line_at(text, offset)),
                 ..Diagnostic::new(format!(
@@ -64,7 +69,6 @@ impl<'a> Table<'a> {
                     missing.join("`, `")
                 ))
             },
-            None if text.starts_with("PK\u{3}\u{4}") => Diagnostic::new("is a workbook; save it as CSV"),
             None => Diagnostic::new(format!("no header line names the columns {all}")),
         })
     }
@@ -105,6 +109,14 @@ impl<'a> Table<'a> {
         }
     }
 
+    /// The column that the user calls by this name.
+    pub fn named_column(&self, name: &str) -> Result<usize, Diagnostic> {
+        self.column(&column_name(name))?.ok_or_else(|| {
+            let advice = suggest(name, self.names.iter().map(String::as_str));
+            Diagnostic::new(format!("the header has no column `{}`; {advice}", printable(name)))
+        })
+    }
+
     pub fn for_each_row(&self, mut visit: impl FnMut(&Row<'_>) -> Result<(), Diagnostic>) -> Result<(), Diagnostic> {
         let mut result = Ok(());
         self.records(|cells, offset| {
@@ -141,15 +153,23 @@ impl Row<'_> {
         self.cells.get(column).copied().unwrap_or_default()
     }
 
-    pub fn number(&self, column: usize) -> Result<f32, Diagnostic> {
+    /// A cell that need not be a number, nor have the table's decimal mark.
+    pub fn loose_number(&self, column: usize) -> Option<f64> {
         let cell = self.text(column);
-        // Where no cell proves a mark, the delimiter's own convention holds for cells that use its mark.
-        let usual = if self.table.delimiter == b';' { Mark::Comma } else { Mark::Point };
-        let mark = self.table.mark.unwrap_or(usual);
+        Mark::proven_by(cell).unwrap_or(self.mark()).parse(cell)
+    }
+
+    /// Where no cell proves a mark, the delimiter's own convention holds for cells that use its mark.
+    fn mark(&self) -> Mark {
+        self.table.mark.unwrap_or(if self.table.delimiter == b';' { Mark::Comma } else { Mark::Point })
+    }
+
+    pub fn number<T: FromStr + Into<f64> + Copy>(&self, column: usize) -> Result<T, Diagnostic> {
+        let (cell, mark) = (self.text(column), self.mark());
         let grouping = if mark == Mark::Point { ',' } else { '.' };
         let unsure = self.table.mark.is_none() && cell.contains(grouping);
-        let cause = match mark.parse(cell) {
-            Some(number) if f64::from(number.abs()) <= LARGEST && !unsure => return Ok(number),
+        let cause = match mark.parse::<T>(cell) {
+            Some(number) if number.into().abs() <= LARGEST && !unsure => return Ok(number),
             Some(_) if unsure => {
                 "is ambiguous: its mark could be a decimal mark or group thousands; add a decimal place"
             }
@@ -166,7 +186,7 @@ impl Row<'_> {
         Diagnostic { line: Some(line), ..Diagnostic::new(format!("row {line}, column `{name}`: {cause}")) }
     }
 
-    fn line(&self) -> usize {
+    pub fn line(&self) -> usize {
         // The reader's position is before the line breaks that it skips.
         let rest = self.table.text.as_bytes().get(self.offset..).unwrap_or_default();
         line_at(self.table.text, self.offset + rest.iter().take_while(|byte| b"\r\n".contains(byte)).count())

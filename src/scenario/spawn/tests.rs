@@ -138,3 +138,46 @@ fn species_take_their_own_rows_in_the_files_order() {
     assert_eq!(rows("wrap", &names, table).iter().map(|row| row.species).collect::<Vec<_>>(), [2, 0, 0]);
     assert_eq!(load("wrap", &names, table.as_bytes()).unwrap()[1..], [Cohort::Seeded { species: 1, count: 3 }]);
 }
+
+/// Two frames in map coordinates, with z up.
+const TRACKS: &str = "t;id;kind;x;y;z;vx;vy;vz\n7,25;1;a;NaN;0;0;0;0;0\n\
+                      7,2700000000000005;1;a;500000,01;6000000,01;30;1;2;3\n7,27;2;b;500004,03;6000010,03;36;0;0;0\n";
+
+fn tracks(keys: &str, table: &[u8]) -> Result<Vec<Cohort>> {
+    let toml = format!(
+        "[world]\nsize = [20, 10, 20]\nboundary = 'wrap'\n[[species]]\nname = 'a'\nspeed = 1\n\
+         spawn = {{ file = 'a.csv', {keys} }}"
+    );
+    Scenario::from_parts(&toml, BTreeMap::from([("a.csv".to_owned(), table.into())]))?.population()
+}
+
+#[test]
+fn a_frame_is_picked_turned_and_moved() {
+    let placed = |filter: &str| tracks(&format!("where = {filter}, up = 'z', recenter = true"), TRACKS.as_bytes());
+    let both = vec![
+        Placed { species: 0, position: Vec3::new(-2.01, 2.0, 5.01), velocity: Vec3::new(1.0, 3.0, -2.0) },
+        Placed { species: 0, position: Vec3::new(2.01, 8.0, -5.01), velocity: Vec3::ZERO },
+    ];
+    assert_eq!(placed("{ t = 7.27 }").unwrap(), [Cohort::Placed(both)]);
+    let one = Placed { species: 0, position: Vec3::Y * 5.0, velocity: Vec3::ZERO };
+    assert_eq!(placed("{ T = 7.27, kind = 'b' }").unwrap(), [Cohort::Placed(vec![one])]);
+}
+
+#[test]
+fn keys_that_do_not_fit_the_table_name_the_cause() {
+    for (keys, cause) in [
+        ("center = [0, 0, 0]", "`center` and `file` cannot be combined"),
+        ("where = { t = 7.24 }", "the nearest is `7,25`"),
+        ("where = { t = 7.25, id = 2 }", "all the values of `where` at once"),
+        ("where = { knid = 'a' }", "did you mean `kind`?"),
+        ("where = { t = 7.27 }", "`recenter = true`"),
+        ("where = { t = 7.27 }, recenter = true", "column `y` spans 10.02"),
+    ] {
+        let message = tracks(keys, TRACKS.as_bytes()).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+    let matlab = [format!("{:116}", "MATLAB 5.0 MAT-file").as_bytes(), b"\0\0\0\0\0\0\0\0\0\x01IM\n x y"].concat();
+    for binary in [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR".as_slice(), &matlab] {
+        assert!(tracks("up = 'y'", binary).unwrap_err().to_string().contains("is not a text table"));
+    }
+}

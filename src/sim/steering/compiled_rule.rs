@@ -5,10 +5,10 @@
 
 use super::custom::CustomWgsl;
 use super::numbers::Numbers;
-use super::rule_source::{Declarations, RuleSource, USER_PREFIX};
 use crate::error::{Error, Result};
 use crate::gpu::{Shader, module_source};
 use crate::model::{Behavior, Model, NeighborQuery, Rule};
+use crate::rules::source::{Declarations, RuleSource, USER_PREFIX};
 
 /// A module whose `neighbor` function a search calls.
 pub(super) struct Visitor {

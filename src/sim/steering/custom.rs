@@ -1,9 +1,10 @@
 //! Checking a custom rule on its own, so that it sees only the documented names and an error has the user's line.
 
-use super::rule_source::{Mistake, RuleSource, USER_PREFIX};
+use super::rule_limits;
 use crate::error::{Diagnostic, Error, Result};
 use crate::gpu::{Shader, WgslError, declared_name, validate};
 use crate::model::CustomRule;
+use crate::rules::source::{Mistake, RuleSource, USER_PREFIX};
 
 /// The items of `steering/hooks.wgsl`.
 const HOOK_NAMES: &[&str] = &[
@@ -51,6 +52,7 @@ impl CustomWgsl {
     pub fn new(rule: &CustomRule, has_radius: bool) -> Result<(Self, RuleSource<'_>)> {
         let located = |mistake: Mistake| diagnostic(&rule.file, Some(mistake.line), mistake.message);
         let source = RuleSource::new(&rule.source).map_err(located)?;
+        rule_limits::check_text(&source).map_err(located)?;
         let wgsl = source.renamed(&rule.params.keys().map(String::as_str).collect::<Vec<_>>()).map_err(located)?;
         let declares = |name| source.declarations.declares(name);
         if declares("state") {
@@ -77,7 +79,9 @@ impl CustomWgsl {
         let calls: String = self.hooks.iter().map(|(_, call)| format!("{call}\n")).collect();
         let linked = hooks.link(HOOK_NAMES)?;
         let text = format!("{}\nfn engine__calls(me: Agent, other: Neighbor) {{\n{calls}}}\n{linked}", self.wgsl);
-        validate(&text).map(drop).map_err(|error| self.locate(&error))
+        let (module, info) = validate(&text).map_err(|error| self.locate(&error))?;
+        rule_limits::check_memory(&module, &info, &self.wgsl)
+            .map_err(|mistake| diagnostic(&self.file, Some(mistake.line), mistake.message))
     }
 
     fn locate(&self, error: &WgslError) -> Error {

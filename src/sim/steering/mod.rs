@@ -6,7 +6,7 @@ mod generate;
 mod kernel;
 mod module_writer;
 mod numbers;
-mod rule_source;
+mod rule_limits;
 mod searches;
 
 pub(super) use kernel::SpeciesKernels;

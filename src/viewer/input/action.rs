@@ -31,6 +31,8 @@ pub(in crate::viewer) enum Action {
     SetSunElevation(f32),
     ResetFlock,
     ResetParameters,
+    /// Brings back the slider values that a reload or a reset took away.
+    RestoreTuning,
     TogglePause,
     Step,
     ToggleReceptors,

@@ -21,7 +21,7 @@ pub(super) enum Binding {
 }
 
 /// The help page: an input and what it does.
-pub(in crate::viewer) const HELP: [(&str, &str); 19] = [
+pub(in crate::viewer) const HELP: [(&str, &str); 20] = [
     ("W, S, A, D", "Fly forward, back and sideways"),
     ("E, Q", "Fly up and down"),
     ("Shift; wheel", "Faster; flying speed"),
@@ -33,6 +33,7 @@ pub(in crate::viewer) const HELP: [(&str, &str); 19] = [
     ("Up, Down", "Choose a parameter"),
     ("Left, Right", "Change it"),
     ("X; B", "Reset the flock; reset the parameters"),
+    ("U", "Bring back the tuning after B or a reload"),
     ("Y", "Add or remove the actor"),
     ("Space; period", "Pause; one step"),
     ("F; Home", "Ride behind a creature; the first view"),
@@ -80,6 +81,7 @@ fn by_character(typed: char) -> Option<Binding> {
         '.' => Binding::Repeat(Action::Step),
         'x' => Binding::Once(Action::ResetFlock),
         'b' => Binding::Once(Action::ResetParameters),
+        'u' => Binding::Once(Action::RestoreTuning),
         'y' => Binding::Once(Action::ToggleActor),
         'f' => Binding::Once(Action::ToggleChaseCamera),
         'r' => Binding::Once(Action::ToggleReceptors),
@@ -95,6 +97,7 @@ fn on_qwerty(code: KeyCode) -> Option<char> {
         KeyCode::Period | KeyCode::NumpadDecimal => '.',
         KeyCode::KeyX => 'x',
         KeyCode::KeyB => 'b',
+        KeyCode::KeyU => 'u',
         KeyCode::KeyY => 'y',
         KeyCode::KeyF => 'f',
         KeyCode::KeyR => 'r',

@@ -28,6 +28,11 @@ impl Messages {
         self.notice = Some(Notice { text: text.into(), color: theme::TEXT, until: Instant::now() + INFO_DURATION });
     }
 
+    /// Something that the user may want to act on, so it stays as long as an error.
+    pub fn warn(&mut self, text: String) {
+        self.notice = Some(Notice { text, color: theme::ACCENT, until: Instant::now() + ERROR_DURATION });
+    }
+
     pub fn error(&mut self, text: String) {
         self.notice = Some(Notice { text, color: theme::ERROR, until: Instant::now() + ERROR_DURATION });
     }

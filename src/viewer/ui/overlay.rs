@@ -40,6 +40,11 @@ impl Overlay {
             || layer.is_some_and(|layer| layer.order != Order::Background)
     }
 
+    /// The points that the panel takes from the window's left edge.
+    pub fn panel_width(&self) -> f32 {
+        if self.hidden { 0.0 } else { self.panel.width() }
+    }
+
     pub fn has_keyboard(&self) -> bool {
         self.dialog.is_some() || self.context.any_popup_open() || self.context.egui_wants_keyboard_input()
     }

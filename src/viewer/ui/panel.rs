@@ -38,6 +38,11 @@ impl Panel {
         }
     }
 
+    /// The points that it takes from the window's left edge, or 0 while it is folded.
+    pub fn width(&self) -> f32 {
+        if self.open { theme::WINDOW_MARGIN + theme::PANEL_WIDTH + theme::card().total_margin().sum().x } else { 0.0 }
+    }
+
     pub fn reveal_selected_slider(&mut self) {
         (self.scroll_to_selected, self.open) = (true, true);
     }

@@ -35,8 +35,12 @@ pub fn show(ui: &mut Ui, status: &Status, scroll_to_selected: &mut bool, actions
     let (key, label) = ("+ and -".into(), "sun".into());
     let sun = Tunable { key, label, group: String::new(), value: f64::from(status.sun.round()), min, max, whole: true };
     actions.extend(slider(ui, &sun, false).map(|value| Action::SetSunElevation(value.clamp(min, max) as f32)));
-    let has_receptors =
-        status.scenario.species.iter().flat_map(|species| &species.rules).any(|rule| rule.kind == "follow_scent");
+    let has_receptors = status
+        .scenario
+        .species
+        .iter()
+        .flat_map(|species| species.enabled_rules())
+        .any(|rule| rule.kind == "follow_scent");
     if has_receptors && ui.checkbox(&mut { status.receptors }, "receptors").on_hover_text("R").changed() {
         actions.push(Action::ToggleReceptors);
     }

@@ -1,11 +1,11 @@
 //! Reading a rule's WGSL for what it declares, and renaming a custom rule's names without moving its lines.
 
 /// Goes before a custom rule's own names, so that any name is free to use, WGSL's reserved words included.
-pub(super) const USER_PREFIX: &str = "user_";
+pub(crate) const USER_PREFIX: &str = "user_";
 
 /// A rule's top-level names.
 #[derive(Default)]
-pub(super) struct Declarations {
+pub(crate) struct Declarations {
     pub names: Vec<String>,
     /// Those of them that are variables.
     pub variables: Vec<String>,
@@ -13,14 +13,16 @@ pub(super) struct Declarations {
 
 /// A mistake in a rule's WGSL.
 #[derive(Debug)]
-pub(super) struct Mistake {
+pub(crate) struct Mistake {
     pub line: usize,
     pub message: String,
 }
 
-struct Token<'a> {
-    at: usize,
-    text: &'a str,
+/// A word or a single sign.
+pub(crate) struct Token<'a> {
+    /// Its offset in bytes.
+    pub at: usize,
+    pub text: &'a str,
 }
 
 /// Words and single signs, without comments and blanks. `Err` is where a comment never ends.
@@ -58,9 +60,9 @@ fn block_comment_length(text: &str) -> Option<usize> {
 }
 
 /// A rule's WGSL as tokens.
-pub(super) struct RuleSource<'a> {
+pub(crate) struct RuleSource<'a> {
     source: &'a str,
-    tokens: Vec<Token<'a>>,
+    pub tokens: Vec<Token<'a>>,
     /// The tokens that declare members of structs.
     members: Vec<usize>,
     pub declarations: Declarations,
@@ -83,6 +85,11 @@ impl<'a> RuleSource<'a> {
     /// Whether it has this word outside its comments.
     pub fn mentions(&self, word: &str) -> bool {
         self.tokens.iter().any(|token| token.text == word)
+    }
+
+    /// The line, from 1, that a token is on.
+    pub fn line_of(&self, token: &Token<'_>) -> usize {
+        Mistake::at(self.source, token.at, "").line
     }
 
     /// The source with its own names prefixed, and with `params.NAME` turned into the member of that index.

@@ -1,0 +1,70 @@
+//! Fits the world into the part of the window that the panel leaves free.
+
+use glam::{BVec3, Vec3};
+
+use crate::Scenario;
+use crate::render::Camera;
+
+/// The gap on either side of the world, as a share of half the window's width.
+const MARGIN: f32 = 0.03;
+/// Beside a panel that takes more of the window's width than this, the world would be too small to see.
+const MOST_COVERED: f32 = 0.6;
+
+/// The scenario's camera, moved back and aside if it is a view of the whole world and the panel would hide a part.
+/// `covered` is the panel's share of the window's width.
+pub(super) fn beside_panel(scenario: &Scenario, aspect: f32, covered: f32) -> Camera {
+    let mut camera = Camera::of(scenario);
+    let (free_left, free_right) = (2.0 * covered - 1.0 + MARGIN, 1.0 - MARGIN);
+    let Some((left, right)) = extent(scenario, &camera, aspect) else { return camera };
+    let shows_all = scenario.camera.position.is_none() || (left >= -1.0 && right <= 1.0);
+    if covered == 0.0 || covered > MOST_COVERED || !shows_all || left >= free_left {
+        return camera;
+    }
+    // Perspective makes each correction inexact, but a few of them settle.
+    for _ in 0..8 {
+        let Some((left, right)) = extent(scenario, &camera, aspect) else { break };
+        let offset = (camera.position - camera.look_at) * ((right - left) / (free_right - free_left)).max(1.0);
+        let half_width = offset.length() * (camera.fov.to_radians() / 2.0).tan() * aspect;
+        let rightward = camera.lens(aspect).view.row(0).truncate();
+        camera.look_at += rightward * half_width * (left.midpoint(right) - free_left.midpoint(free_right));
+        camera.position = camera.look_at + offset;
+    }
+    camera
+}
+
+/// The world's left and right end in a picture that runs from -1 to 1, unless a corner is behind the camera.
+fn extent(scenario: &Scenario, camera: &Camera, aspect: f32) -> Option<(f32, f32)> {
+    let ((low, high), lens) = (scenario.world.bounds(), camera.lens(aspect));
+    (0..8).try_fold((f32::INFINITY, f32::NEG_INFINITY), |(left, right), bits| {
+        let corner = Vec3::select(BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), high, low);
+        let clip = lens.projection * lens.view * corner.extend(1.0);
+        (clip.w > 0.0).then(|| (left.min(clip.x / clip.w), right.max(clip.x / clip.w)))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec2;
+
+    use super::*;
+
+    #[test]
+    fn the_ground_at_the_panels_edge_and_at_the_windows_lies_just_outside_the_world() {
+        let cat = Scenario::built_in("cat").unwrap();
+        let (aspect, covered, half) = (800.0 / 450.0, 286.0 / 800.0, cat.world.size[0] as f32 / 2.0);
+        let camera = beside_panel(&cat, aspect, covered);
+        let ground_x = |x| {
+            let (origin, direction) = camera.ray(Vec2::new(x, 0.0), aspect);
+            (origin - direction * origin.y / direction.y).x / half
+        };
+        let (left, right) = (ground_x(2.0 * covered - 1.0), ground_x(1.0));
+        assert!((-1.25..-1.0).contains(&left) && (1.0..1.25).contains(&right), "{left}, {right}");
+        assert_eq!(beside_panel(&cat, aspect, 0.0), Camera::of(&cat));
+    }
+
+    #[test]
+    fn a_view_from_inside_the_world_is_left_alone() {
+        let desert = Scenario::built_in("desert").unwrap();
+        assert_eq!(beside_panel(&desert, 1.8, 0.35), Camera::of(&desert));
+    }
+}

@@ -1,0 +1,56 @@
+//! What the sliders have changed, in a form that outlasts the scenario that it was changed in.
+
+use super::sliders::Sliders;
+use crate::scenario::{Overrides, Tunable};
+use crate::{Result, Scenario, Simulation};
+
+/// The sliders whose values are not the scenario's.
+#[derive(Default)]
+pub(super) struct Tuning(Vec<Tunable>);
+
+/// A key with an index may come to mean another rule, so the group must match too.
+fn is_same(one: &Tunable, other: &Tunable) -> bool {
+    (&one.key, &one.group) == (&other.key, &other.group)
+}
+
+impl Tuning {
+    pub fn of(sliders: &Sliders, baseline: &Scenario) -> Self {
+        let pairs = sliders.tunables.iter().zip(baseline.tunables());
+        Self(pairs.filter(|(now, before)| now.value != before.value).map(|(now, _)| now.clone()).collect())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Adds a newer tuning, whose values win.
+    pub fn merge(&mut self, newer: Self) {
+        self.0.retain(|old| !newer.0.iter().any(|new| is_same(old, new)));
+        self.0.extend(newer.0);
+    }
+
+    /// The options that make the same changes, quoted for a shell.
+    pub fn flags(&self) -> String {
+        let flag = |Tunable { key, value, .. }: &Tunable| match key
+            .chars()
+            .all(|letter| letter.is_alphanumeric() || "._-".contains(letter))
+        {
+            true => format!("--set {key}={value}"),
+            false => format!("--set '{}={value}'", key.replace('\'', r"'\''")),
+        };
+        self.0.iter().map(flag).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Sets the sliders that still exist, all at once because numbers may limit each other. Returns how many of its
+    /// values that was, and how many it has.
+    pub fn apply(&self, sliders: &mut Sliders, simulation: &mut Simulation) -> Result<(usize, usize)> {
+        let place = |kept: &Tunable| Some((sliders.tunables.iter().position(|it| is_same(it, kept))?, kept.value));
+        let values: Vec<_> = self.0.iter().filter_map(place).collect();
+        let overrides = values
+            .iter()
+            .fold(Overrides::default(), |all, &(index, value)| all.with(&sliders.tunables[index].key, value));
+        simulation.tune(&simulation.scenario().overridden(&overrides)?)?;
+        values.iter().for_each(|&(index, value)| sliders.tunables[index].value = value);
+        Ok((values.len(), self.0.len()))
+    }
+}
