@@ -1,5 +1,6 @@
 """Times Driftwing, the textbook GPU step, Warp and krABMaga in turn, from the same agents. Run it by scripts/compare."""
 
+import csv
 import json
 import subprocess
 import sys
@@ -22,7 +23,8 @@ def run(command: list[str]) -> dict[str, Any]:
 
 def compare(name: str, size: str, driftwing: str, krabmaga: str | None, folder: str) -> bool:
     scenario, start = str(ROOT / "tests" / "scenarios" / f"{name}.toml"), f"{folder}/{name}.csv"
-    run([driftwing, "run", scenario, "--steps", "0", "--state", start, "--json"])
+    metrics = f"{folder}/{name}-metrics.csv"
+    run([driftwing, "run", scenario, "--steps", "0", "--state", start, "--metrics", metrics, "--json"])
     bench = [driftwing, "bench", scenario, "--steps", STEPS, "--json"]
     commands = {
         "Driftwing": bench,
@@ -32,6 +34,13 @@ def compare(name: str, size: str, driftwing: str, krabmaga: str | None, folder: 
     if krabmaga:
         commands["krABMaga"] = [krabmaga, start, size, STEPS]
     rounds = [{who: run(command) for who, command in commands.items()} for _ in range(ROUNDS)]
+    # The peers report their best step, and the neighbors at the start.
+    with open(metrics, newline="") as table:
+        neighbors = float(next(csv.DictReader(table))["mean_neighbors"])
+    for each in rounds:
+        each["Driftwing"]["neighbors"] = neighbors
+        for who in ("Driftwing", "textbook"):
+            each[who]["ms_per_step"] = each[who]["best_ms_per_step"]
     best = {who: min((each[who] for each in rounds), key=lambda result: result["ms_per_step"]) for who in commands}
 
     ours = best["Driftwing"]

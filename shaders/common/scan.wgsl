@@ -30,7 +30,9 @@ fn sum_blocks(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
 fn scan_blocks(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let block = group_index(group);
     var before = 0u;
-    for (var earlier = lane; earlier < block && is_block(block); earlier += SCAN_THREADS) { before += block_sums[earlier]; }
+    for (var earlier = lane; earlier < block && is_block(block); earlier += SCAN_THREADS) {
+        before += block_sums[earlier];
+    }
     atomicAdd(&total, before);
     let quad = quad_of(block, lane);
     let four = counts[quad];

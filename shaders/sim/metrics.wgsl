@@ -140,11 +140,12 @@ fn add_sample(thread: Thread) {
     }
     let agents = f32(max(count, 1u));
     let neighbors = f32(census[thread.id.z].x) + f32(census[thread.id.z].y) * 4294967296.0;
+    let caught = counters.totals[thread.id.z * COUNTERS + FIRST_CAUGHT + span.species];
     let first = thread.id.z * MEANS;
     add_fixed_point(first, whole_fixed_point(vec2u(count, 0u)));
     add_fixed_point(first + 1u, fixed_point(min(length(heading) / agents, 1.0)));
     add_fixed_point(first + 2u, fixed_point(min(length(rotation) / agents, 1.0)));
     add_fixed_point(first + 3u, fixed_point(speed / agents));
     add_fixed_point(first + 4u, fixed_point(neighbors / agents));
-    add_fixed_point(first + 5u, whole_fixed_point(counters.totals[thread.id.z * COUNTERS + FIRST_CAUGHT + span.species]));
+    add_fixed_point(first + 5u, whole_fixed_point(caught));
 }

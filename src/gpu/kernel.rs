@@ -123,7 +123,7 @@ impl Kernels {
 
     fn compile(&self, shader: &Shader, entry: &str, wgsl: &str) -> Result<Kernel> {
         let compiled = scoped_now(&self.device, || {
-            // Mesa's software drivers need the guard as a second exit from each loop.
+            // A user's loop may never end. Software adapters gain little, and Mesa's need the guard: see `mesa.rs`.
             let guards_loops = shader.has_user_code || self.caps.is_software;
             let program = Program::from_wgsl(&self.device, shader, wgsl, guards_loops)?;
             Ok(Kernel { pipeline: program.compute_pipeline(entry), program })

@@ -1,16 +1,17 @@
 //! The faults of Mesa's software drivers, and all that is done about them.
 //!
-//! | Fault | Work-around |
-//! |---|---|
-//! | lavapipe specializes a kernel on any uniform that decides a branch. That recompiles it for every dispatch, and corrupts memory from the fourth uniform buffer on | [`hide_uniforms`] |
-//! | A thread's loops end silently after 65,535 rounds in all | `shaders/common/mesa.wgsl` detects it, and the step counts as over budget |
-//! | In a loop with one exit, running threads overwrite the results of finished ones | wgpu's loop guard, a second exit, stays on |
+//! - lavapipe specializes a kernel on any uniform that decides a branch. That recompiles it for every dispatch, and
+//!   corrupts memory from the fourth uniform buffer on. [`hide_uniforms`] prevents it.
+//! - A thread's loops end silently after 65,535 rounds in all. `shaders/common/mesa.wgsl` detects that, and the step
+//!   counts as over budget.
+//! - In a loop with one exit, running threads overwrite the results of finished ones. So wgpu's loop guard, which is
+//!   a second exit, stays on.
 
 use wesl::syntax::{AddressSpace, DeclarationKind, TranslationUnit};
 
 use super::shader::resources;
 
-/// The first version on which the tests have passed with their uniforms in plain sight.
+/// The first version on which the tests have passed without hiding uniforms. Those since 22 were not tried.
 const FIRST_WITHOUT_SPECIALIZING: u32 = 26;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,10 +37,10 @@ impl MesaFaults {
 /// `entry` copies each uniform to a private variable, through a branch that the driver cannot predict. Arrays are
 /// too large to copy, so a zero from that branch is added to every index into them.
 pub(super) fn hide_uniforms(mut kernel: TranslationUnit, entry: &str) -> String {
-    let signature = format!("fn {entry}(thread: ");
+    let (signature, unchanged) = (format!("fn {entry}(thread: "), kernel.to_string());
     // Only `thread` has the number that the branch needs, and a kernel without it reads no uniform.
-    if !kernel.to_string().contains(&signature) {
-        return kernel.to_string();
+    if !unchanged.contains(&signature) {
+        return unchanged;
     }
     let (mut declarations, mut copies, mut blanks) = (String::new(), String::new(), String::new());
     let mut arrays = Vec::new();

@@ -81,7 +81,7 @@ impl Shader {
         let options = wesl::CompileOptions {
             keep: Some(items.iter().map(|item| (*item).to_owned()).collect()),
             features: wesl::Features { flags, ..Default::default() },
-            // naga validates the result, and knows more built-in functions. Unit tests also check each module's imports.
+            // naga validates the result, and knows more built-in functions. Unit tests also check the imports.
             validate: cfg!(test),
             ..Default::default()
         };

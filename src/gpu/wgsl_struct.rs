@@ -45,7 +45,8 @@ macro_rules! wgsl_struct {
 
         impl $crate::gpu::wgsl_struct::WgslStruct for $name {
             fn wgsl() -> String {
-                let fields = [$(format!("{}: {}", stringify!($field), <$type as $crate::gpu::wgsl_struct::WgslType>::NAME)),*];
+                use $crate::gpu::wgsl_struct::WgslType;
+                let fields = [$(format!("{}: {}", stringify!($field), <$type as WgslType>::NAME)),*];
                 format!("struct {} {{ {} }}\n", stringify!($name), fields.join(", "))
             }
         }

@@ -49,9 +49,9 @@ fn footprint_at(world_index: u32, emitter: Emitter, position: vec3f) -> Footprin
     let last = min(nearest + emitter.reach, select(top, first + top, field_wraps()));
     let off = vec3f(nearest) - center;
 
-    var footprint = Footprint(
-        world_index, emitter.sharpness, first, last - first + 1, center - vec3f(first), emitter.sharpness * off * off, 0.0,
-    );
+    let exponent = emitter.sharpness * off * off;
+    let count = last - first + 1;
+    var footprint = Footprint(world_index, emitter.sharpness, first, count, center - vec3f(first), exponent, 0.0);
     var sums = vec3f(0.0);
     for (var along = 0; any(vec3i(along) < footprint.count); along++) {
         sums += select(vec3f(0.0), factors(footprint, vec3i(along)), vec3i(along) < footprint.count);

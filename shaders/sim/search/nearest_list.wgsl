@@ -18,10 +18,13 @@ struct NearestEntry {
 // A list that keeps fewer than it has room for starts with blanks, so that its last entry is always the one to beat.
 fn unfilled_entry(is_blank: bool) -> NearestEntry { return NearestEntry(select(FAR, -1.0, is_blank), NOBODY, NOBODY); }
 
-fn is_nearer(a: NearestEntry, b: NearestEntry) -> bool { return a.squared < b.squared || (a.squared == b.squared && a.id < b.id); }
+fn is_nearer(a: NearestEntry, b: NearestEntry) -> bool {
+    return a.squared < b.squared || (a.squared == b.squared && a.id < b.id);
+}
 
 fn select_entry(a: NearestEntry, b: NearestEntry, take_b: bool) -> NearestEntry {
-    return NearestEntry(select(a.squared, b.squared, take_b), select(a.id, b.id, take_b), select(a.slot, b.slot, take_b));
+    let squared = select(a.squared, b.squared, take_b);
+    return NearestEntry(squared, select(a.id, b.id, take_b), select(a.slot, b.slot, take_b));
 }
 
 // What a place in the list holds after an insertion, given what it and the place before it held.

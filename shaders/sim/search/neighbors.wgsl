@@ -49,5 +49,6 @@ fn neighbor_at(species: u32, slot: u32, record: vec4u, offset: vec3f, direction:
     let heading = record_heading(slot, record);
     let speed = record_speed(slot);
     let distance = length(offset);
-    return Neighbor(record_id(slot, record), species, offset, distance, direction, heading * speed, heading, speed, weight);
+    let id = record_id(slot, record);
+    return Neighbor(id, species, offset, distance, direction, heading * speed, heading, speed, weight);
 }

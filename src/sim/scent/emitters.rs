@@ -129,7 +129,8 @@ impl Emitters<'_> {
                 let widest = 110.0 / REACH / self.geometry.per_unit.max_element();
                 let name = &model.species[species].name;
                 return Err(Error::TooLarge(format!(
-                    "each of `{name}` emits over more than {MOST_CELLS_IN_A_LAYER} cells a layer; a radius of {widest:.3} would fit"
+                    "each of `{name}` emits over more than {MOST_CELLS_IN_A_LAYER} cells a layer; \
+                     a radius of {widest:.3} would fit"
                 )));
             }
             emitters.push((Emitter { gate: emit.gate, ..emitter }, footprint));

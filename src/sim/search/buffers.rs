@@ -96,7 +96,8 @@ impl Search {
             Tuning::Software => SortedCopy::Prefilter {
                 slot_words: allocator.storage("slot words", bytes(PREFILTER_BYTES)),
                 records: texture(allocator, "records", capacity),
-                quantized: texture(allocator, "quantized positions", capacity.div_ceil(4)),
+                // The prefilter loads two texels at a time.
+                quantized: texture(allocator, "quantized positions", capacity.div_ceil(4) + 1),
             },
         };
         Self {

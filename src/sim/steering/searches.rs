@@ -109,7 +109,8 @@ impl SharedSearch {
             limits.iter().enumerate().map(|(index, value)| format!("limit{index} = {value};\n")).collect();
         writer.finish(&format!(
             "{variables}fn load_limits(context: Context) {{\n{loads}}}\n\
-             fn visit(own: ptr<function, Context>, me: Agent, other: Neighbor, squared: f32, rank: u32) {{\n{visits}}}\n"
+             fn visit(own: ptr<function, Context>, me: Agent, other: Neighbor, squared: f32, rank: u32) {{\n\
+             {visits}}}\n"
         ))
     }
 
@@ -147,7 +148,8 @@ impl SharedSearch {
         let clear = each_place(&|place| format!("list[{place}] = unfilled_entry({place}u < blanks);\n"));
         let pick = each_place(&|place| format!("entry = select_entry(entry, list[{place}], place == {place}u);\n"));
         format!(
-            "import package::sim::search::nearest_list::{{NearestEntry, after_insertion, select_entry, unfilled_entry}};\n\
+            "import package::sim::search::nearest_list::{{\
+                 NearestEntry, after_insertion, select_entry, unfilled_entry}};\n\
              const LENGTH = {length}u;\nconst HAS_VIEW = {};\n\
              var<private> list: array<NearestEntry, LENGTH>;\n\
              fn insert(found: NearestEntry) {{\n{insert}}}\n\

@@ -40,7 +40,9 @@ fn start_cursor(grid: Grid, position: vec3f, own_slot: u32, reach: f32, sampling
     );
 }
 
-fn is_finished(cursor: CandidateCursor) -> bool { return cursor.at >= cursor.end && is_past_end(cursor.window, cursor.row); }
+fn is_finished(cursor: CandidateCursor) -> bool {
+    return cursor.at >= cursor.end && is_past_end(cursor.window, cursor.row);
+}
 
 fn is_over_budget(cursor: CandidateCursor) -> bool { return cursor.stride == 1u && cursor.candidates > cursor.budget; }
 
@@ -92,7 +94,9 @@ struct Eight {
     high: vec4u,
 }
 
-fn pushed(eight: Eight, word: u32) -> Eight { return Eight(vec4u(word, eight.low.xyz), vec4u(eight.low.w, eight.high.xyz)); }
+fn pushed(eight: Eight, word: u32) -> Eight {
+    return Eight(vec4u(word, eight.low.xyz), vec4u(eight.low.w, eight.high.xyz));
+}
 
 fn word_of(eight: Eight, index: u32) -> u32 {
     let four = select(eight.low, eight.high, (index & 4u) != 0u);

@@ -19,7 +19,9 @@ struct Three {
     squared: vec3f,
 }
 
-fn load_three(me: Agent, species: u32, slots: vec3u, weight: f32) -> Three {
+fn load_three(me: Agent, species: u32, hits: vec3u, weight: f32) -> Three {
+    // A load out of bounds may end the invocation, so a missing hit reads the first slot.
+    let slots = select(hits, vec3u(0u), hits == vec3u(NOBODY));
     let a = load_record(slots.x);
     let b = load_record(slots.y);
     let c = load_record(slots.z);
@@ -32,7 +34,7 @@ fn load_three(me: Agent, species: u32, slots: vec3u, weight: f32) -> Three {
         neighbor_at(species, slots.x, a, to_a, to_a * per_distance.x, weight),
         neighbor_at(species, slots.y, b, to_b, to_b * per_distance.y, weight),
         neighbor_at(species, slots.z, c, to_c, to_c * per_distance.z, weight),
-        select(squared, vec3f(FAR), slots == vec3u(NOBODY)),
+        select(squared, vec3f(FAR), hits == vec3u(NOBODY)),
     );
 }
 
