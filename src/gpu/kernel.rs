@@ -1,7 +1,6 @@
 //! Compute kernels: linked and compiled once, and bound by the names of their variables.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use super::buffer::filled;
 use super::caps::DeviceCaps;
@@ -62,10 +61,11 @@ struct Kernel {
 pub(crate) struct Kernels {
     pub device: wgpu::Device,
     pub caps: DeviceCaps,
-    /// Looking here first saves linking.
-    by_shader: HashMap<(Shader, &'static str), Arc<Kernel>>,
+    compiled: Vec<Kernel>,
+    /// Looking a kernel up here first saves linking.
+    by_shader: HashMap<(Shader, &'static str), usize>,
     /// Shaders that differ only in what a kernel does not use link to the same text.
-    by_text: HashMap<String, Arc<Kernel>>,
+    by_text: HashMap<String, usize>,
 }
 
 impl Kernels {
@@ -73,13 +73,14 @@ impl Kernels {
         Self {
             device: device.clone(),
             caps: DeviceCaps::of(device),
+            compiled: Vec::new(),
             by_shader: HashMap::new(),
             by_text: HashMap::new(),
         }
     }
 
     pub fn count(&self) -> usize {
-        self.by_text.len()
+        self.compiled.len()
     }
 
     pub fn has(&self, shader: &Shader, entry: &'static str) -> bool {
@@ -104,21 +105,20 @@ impl Kernels {
         Ok(Dispatch { pipeline: kernel.pipeline.clone(), bindings: kernel.program.bind(resources)?, groups })
     }
 
-    fn kernel(&mut self, shader: &Shader, entry: &'static str) -> Result<Arc<Kernel>> {
+    fn kernel(&mut self, shader: &Shader, entry: &'static str) -> Result<&Kernel> {
         let key = (shader.clone(), entry);
-        if let Some(kernel) = self.by_shader.get(&key) {
-            return Ok(Arc::clone(kernel));
+        if let Some(&index) = self.by_shader.get(&key) {
+            return Ok(&self.compiled[index]);
         }
         let mesa = self.caps.mesa;
         let linked = shader.clone().with_feature("MESA_LOOP_LIMIT", mesa.limits_loops).link(&[entry])?;
         let wgsl = if mesa.specializes_on_uniforms { hide_uniforms(linked, entry) } else { linked.to_string() };
-        let kernel = match self.by_text.get(&wgsl) {
-            Some(kernel) => Arc::clone(kernel),
-            None => Arc::new(self.compile(shader, entry, &wgsl)?),
-        };
-        self.by_text.insert(wgsl, Arc::clone(&kernel));
-        self.by_shader.insert(key, Arc::clone(&kernel));
-        Ok(kernel)
+        if !self.by_text.contains_key(&wgsl) {
+            self.compiled.push(self.compile(shader, entry, &wgsl)?);
+        }
+        let index = *self.by_text.entry(wgsl).or_insert(self.compiled.len() - 1);
+        self.by_shader.insert(key, index);
+        Ok(&self.compiled[index])
     }
 
     fn compile(&self, shader: &Shader, entry: &str, wgsl: &str) -> Result<Kernel> {

@@ -1,15 +1,18 @@
 //! A scenario with its species' kernels generated, ready to run alone or packed with others.
 
+use std::sync::Arc;
+
 use super::scent::PhysicsPlan;
 use super::steering::SpeciesKernels;
 use crate::error::Result;
 use crate::model::Model;
 use crate::scenario::Scenario;
 
+#[derive(Clone)]
 pub(crate) struct CompiledWorld {
     pub(crate) scenario: Scenario,
     pub(super) model: Model,
-    pub(super) species: Vec<SpeciesKernels>,
+    pub(super) species: Arc<[SpeciesKernels]>,
 }
 
 impl CompiledWorld {
@@ -18,6 +21,12 @@ impl CompiledWorld {
         let species =
             (0..model.species.len()).map(|index| SpeciesKernels::new(&model, index)).collect::<Result<_>>()?;
         Ok(Self { scenario, model, species })
+    }
+
+    /// The same world with another seed, which needs no second check.
+    pub fn with_seed(mut self, seed: u64) -> Self {
+        (self.scenario.seed, self.model.seed) = (seed, seed);
+        self
     }
 
     /// What keeps the two from sharing their dispatches, if anything.
@@ -30,7 +39,7 @@ impl CompiledWorld {
         };
         let physics = |model: &Model| model.scents.iter().map(|it| PhysicsPlan::of(model, it)).collect::<Vec<_>>();
         let searched = |model: &Model| model.queries().map(|(_, query)| query.target.clone()).collect::<Vec<_>>();
-        let same_kernels = self.species.iter().zip(&other.species).all(|(one, two)| one.is_same_code(two));
+        let same_kernels = self.species.iter().zip(&*other.species).all(|(one, two)| one.is_same_code(two));
         let differences = [
             (one.space != two.space, "the world's boundaries"),
             (one.steps_per_second != two.steps_per_second, "the length of a step"),

@@ -49,8 +49,15 @@ pub(super) fn measure_runs(
 /// Deals the runs from `first` on into packs, until one of those is full.
 fn gather(gpu: &Gpu, plan: &Plan, runs: &[u64], first: usize) -> Result<Vec<Pack>> {
     let mut packs: Vec<Pack> = Vec::new();
+    // Most runs differ from the one before only in their seed, and reading a scenario can take longer than running it.
+    let mut last: Option<(u64, CompiledWorld)> = None;
     for (place, &run) in runs.iter().enumerate().skip(first) {
-        let world = CompiledWorld::new(plan.scenario(run)?)?;
+        let combination = run / plan.seeds();
+        let world = match last.take() {
+            Some((before, world)) if before == combination => world.with_seed(plan.seed(run)),
+            _ => CompiledWorld::new(plan.scenario(run)?)?,
+        };
+        last = Some((combination, world.clone()));
         let index =
             packs.iter().position(|pack| pack.worlds[0].difference_from(&world).is_none()).unwrap_or(packs.len());
         if index == MOST_PACKS_AT_ONCE {
