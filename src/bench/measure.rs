@@ -229,8 +229,12 @@ mod tests {
 
     #[test]
     fn an_agent_takes_at_most_130_bytes() {
-        let runner = on_the_gpu_path(&Gpu::new().unwrap(), &Workload::Box.scenario(200_000).unwrap());
-        assert!(runner.simulation().memory().0 <= 130 * 200_000, "{:?}", runner.simulation().memory());
+        let gpu = Gpu::new().unwrap();
+        // A search for the nearest has the most cells.
+        for (workload, agents) in [(Workload::Flat, 80_000), (Workload::Box, 200_000), (Workload::Nearest, 200_000)] {
+            let (bytes, _) = on_the_gpu_path(&gpu, &workload.scenario(agents).unwrap()).simulation().memory();
+            assert!(bytes <= 130 * u64::from(agents), "{workload:?}: {bytes}");
+        }
     }
 
     #[test]

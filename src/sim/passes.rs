@@ -7,14 +7,14 @@ use super::compiled_world::CompiledWorld;
 use super::metrics::MetricPasses;
 use super::obstacles::Obstacle;
 use super::scent::{self, FieldPasses};
-use super::search::{self, Grids, SortPasses};
+use super::search::{self, CellBuffers, Grids, SortPasses};
 use super::shaders::{base_shader, slots};
 use super::species::SpeciesSpan;
 use super::state::State;
 use super::table::{fits_uniforms, number_quads, table_bytes};
 use super::world::World;
 use crate::error::Result;
-use crate::gpu::{Dispatch, Kernels, Shader, Tuning, WgslStruct, array_bytes};
+use crate::gpu::{Dispatch, Kernels, Shader, Tuning, WgslStruct, allocate, array_bytes};
 use crate::model::Model;
 
 /// The generated modules and the features that all kernels of a run share.
@@ -24,7 +24,7 @@ pub(super) fn run_shader(world: &CompiledWorld, worlds: u32, tuning: Tuning) -> 
     scent::configure(search::configure(base, tuning), tuning)
 }
 
-/// The worlds' numbers on the GPU. Tuning makes new ones, so work already encoded keeps the old.
+/// What depends on the worlds' numbers, on the GPU. Tuning makes new ones, so work already encoded keeps the old.
 pub(super) struct Constants {
     base: Shader,
     world: wgpu::Buffer,
@@ -33,10 +33,11 @@ pub(super) struct Constants {
     pub obstacles: wgpu::Buffer,
     waypoints: wgpu::Buffer,
     spans: Vec<wgpu::Buffer>,
+    pub cells: CellBuffers,
 }
 
 impl Constants {
-    fn new(kernels: &Kernels, worlds: &[CompiledWorld], state: &State, grids: &Grids) -> Self {
+    fn new(kernels: &Kernels, worlds: &[CompiledWorld], state: &State, grids: &Grids) -> Result<Self> {
         let (model, count) = (&worlds[0].model, worlds.len() as u32);
         let models = || worlds.iter().map(|world| &world.model);
         let mut obstacles: Vec<_> = models().flat_map(|model| &model.obstacles).map(Obstacle::of).collect();
@@ -44,7 +45,7 @@ impl Constants {
         let mut waypoints: Vec<_> = models().flat_map(Model::waypoints).map(|at| at.as_vec3().extend(0.0)).collect();
         waypoints.resize(slots(model.waypoints().count(), count), glam::Vec4::ZERO);
         let spans = (0..model.species.len()).map(|index| SpeciesSpan::of(model, &state.ids, index));
-        Self {
+        Ok(Self {
             base: run_shader(&worlds[0], count, state.search.tuning),
             world: kernels.constants("world", &World::of(model).bytes()),
             sorting: kernels.constants("sorting", &state.search.sorting(grids.cells).bytes()),
@@ -52,7 +53,8 @@ impl Constants {
             obstacles: kernels.constants("obstacles", &array_bytes(obstacles)),
             waypoints: kernels.constants("waypoints", bytemuck::cast_slice(&waypoints)),
             spans: spans.map(|span| kernels.constants("span", &span.bytes())).collect(),
-        }
+            cells: allocate(&kernels.device, |allocator| CellBuffers::new(allocator, grids.cells))?,
+        })
     }
 
     pub fn builder<'a>(
@@ -77,6 +79,7 @@ impl Constants {
         let mut shared = Vec::from(buffers.map(|(name, buffer)| (name, buffer.into())));
         shared.extend(state.agents.resources());
         shared.extend(state.search.resources());
+        shared.extend(self.cells.resources());
         let of_species = self.spans.iter().zip(&state.agents.memories);
         let of_species = of_species.map(|(span, memory)| vec![("span", span.into()), ("memory", memory.into())]);
         let models = worlds.iter().map(|world| &world.model).collect();
@@ -100,7 +103,7 @@ impl Passes {
     pub fn new(kernels: &mut Kernels, worlds: &[CompiledWorld], state: &State) -> Result<Self> {
         let (search, models) = (&state.search, Vec::from_iter(worlds.iter().map(|world| &world.model)));
         let grids = Grids::new(&models, &state.ids, &search.entries, search.tuning);
-        let constants = Constants::new(kernels, worlds, state, &grids);
+        let constants = Constants::new(kernels, worlds, state, &grids)?;
         let builder = &mut constants.builder(kernels, worlds, state);
         let steering = worlds[0].species.iter().map(|species| species.step_pass(builder, search, &state.fields));
         let steering = steering.collect::<Result<_>>()?;
@@ -108,7 +111,7 @@ impl Passes {
         let fields =
             state.fields.iter().enumerate().map(|(scent, field)| FieldPasses::new(builder, scent, field, search));
         let fields = fields.collect::<Result<_>>()?;
-        let sort = SortPasses::new(builder, search, &grids)?;
+        let sort = SortPasses::new(builder, search, &grids, &constants.cells)?;
         Ok(Self { constants, advance, actors, fields, sort, steering, editors: BTreeMap::new(), metrics: None })
     }
 }

@@ -190,7 +190,7 @@ impl Simulation {
     /// The bytes of GPU memory that it holds for agents and their search, and for scent.
     #[doc(hidden)]
     pub fn memory(&self) -> (u64, u64) {
-        (self.run.state.agent_bytes, self.run.state.scent_bytes)
+        (self.run.state.agent_bytes + self.run.passes.constants.cells.bytes, self.run.state.scent_bytes)
     }
 
     /// The kernels compiled so far.

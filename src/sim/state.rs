@@ -33,7 +33,7 @@ pub(super) struct State {
     pub fields: Vec<FieldState>,
     pub scent_views: Vec<wgpu::TextureView>,
     pub generation: u64,
-    /// All of it but the scent.
+    /// All of it but the scent and the cells of the search.
     pub agent_bytes: u64,
     pub scent_bytes: u64,
 }
@@ -56,7 +56,7 @@ impl State {
             let drift_bytes = fields.len() * worlds as usize * Drift::default().bytes().len();
             Self {
                 agents: AgentBuffers::new(allocator, model, &ids, worlds),
-                search: Search::new(allocator, Entries::new(model, &ids), &ids, worlds, tuning),
+                search: Search::new(allocator, Entries::new(model, &ids), worlds, tuning),
                 schedule: Schedule::new(allocator, actors.order_bytes(), drift_bytes),
                 actors,
                 counters: CounterBuffer::new(allocator, worlds),

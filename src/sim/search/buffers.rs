@@ -54,6 +54,22 @@ pub(in crate::sim) fn most_worlds(caps: &DeviceCaps, ids: &IdRanges, tuning: Tun
     (most_agents(caps, tuning) / u64::from(ids.total.max(1))).min(caps.largest_binding() / (4 * cells + 4096))
 }
 
+/// The memory for the cells. Their number follows the rules' radii, so tuning allocates it anew.
+pub(in crate::sim) struct CellBuffers {
+    pub(super) scan: Scan,
+    pub bytes: u64,
+}
+
+impl CellBuffers {
+    pub fn new(allocator: &mut Allocator<'_>, cells: u32) -> Self {
+        Self { scan: Scan::new(allocator, cells + 1), bytes: allocator.bytes }
+    }
+
+    pub fn resources(&self) -> Resources<'_> {
+        vec![("counts", (&self.scan.counts).into()), ("starts", (&self.scan.starts).into())]
+    }
+}
+
 /// The sorted copy of the agents.
 enum SortedCopy {
     /// With the state in cell order. `plain/records.wgsl` has the layouts.
@@ -72,7 +88,6 @@ enum SortedCopy {
 pub(in crate::sim) struct Search {
     pub entries: Entries,
     pub tuning: Tuning,
-    pub(super) scan: Scan,
     /// The entries of all worlds.
     pub(super) capacity: u32,
     tickets: wgpu::Buffer,
@@ -82,9 +97,7 @@ pub(in crate::sim) struct Search {
 }
 
 impl Search {
-    pub fn new(allocator: &mut Allocator<'_>, entries: Entries, ids: &IdRanges, worlds: u32, tuning: Tuning) -> Self {
-        let sorted_counts = ids.counts.iter().zip(&entries.sorted).filter(|(_, sorted)| **sorted);
-        let cells: u32 = sorted_counts.map(|(&count, _)| cell_capacity(count, tuning)).sum();
+    pub fn new(allocator: &mut Allocator<'_>, entries: Entries, worlds: u32, tuning: Tuning) -> Self {
         let capacity = entries.ids.len() * worlds;
         let bytes = |each: u64| u64::from(capacity) * each;
         let copy = match tuning {
@@ -101,7 +114,6 @@ impl Search {
             },
         };
         Self {
-            scan: Scan::new(allocator, cells * worlds + 1),
             tickets: allocator.storage("tickets", bytes(8)),
             unordered: allocator.storage("unordered ids", bytes(4)),
             crowds: allocator.storage("crowds", 4 * u64::from(1 + capacity / CROWD)),
@@ -133,8 +145,6 @@ impl Search {
     /// A `new_` name is the same buffer or texture, bound for writing.
     pub fn resources(&self) -> Resources<'_> {
         let mut resources: Resources<'_> = vec![
-            ("counts", (&self.scan.counts).into()),
-            ("starts", (&self.scan.starts).into()),
             ("tickets", (&self.tickets).into()),
             ("unordered", (&self.unordered).into()),
             ("crowds", (&self.crowds).into()),

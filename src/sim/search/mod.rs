@@ -11,7 +11,7 @@ mod plan;
 mod sort;
 mod zoom;
 
-pub(super) use buffers::{Search, configure, most_agents, most_worlds};
+pub(super) use buffers::{CellBuffers, Search, configure, most_agents, most_worlds};
 pub(super) use entries::Entries;
 pub(super) use grid::{Grid, Grids};
 pub(super) use sort::{SortPasses, kernels};

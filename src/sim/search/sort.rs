@@ -1,6 +1,6 @@
 //! The passes that sort the searched species of all worlds into cells: count, scan, scatter, order.
 
-use super::buffers::Search;
+use super::buffers::{CellBuffers, Search};
 use super::grid::Grids;
 use super::zoom;
 use crate::error::Result;
@@ -39,13 +39,13 @@ pub(in crate::sim) struct SortPasses {
 }
 
 impl SortPasses {
-    pub fn new(builder: &mut PassBuilder<'_>, search: &Search, grids: &Grids) -> Result<Self> {
+    pub fn new(builder: &mut PassBuilder<'_>, search: &Search, grids: &Grids, cells: &CellBuffers) -> Result<Self> {
         let (sorting, mut passes) = (search.sorting(grids.cells), Self::default());
         if sorting.entries == 0 {
             return Ok(passes);
         }
         let mut counting = zoom::passes(builder, grids, sorting.entries, search.tuning)?;
-        let scanning = search.scan.dispatches(builder.kernels, grids.cells + 1)?;
+        let scanning = cells.scan.dispatches(builder.kernels, grids.cells + 1)?;
         let each_entry = builder.threads(sorting.entries);
         let mut pass = |module: &str, entry, groups| builder.dispatch(&Shader::new(module), entry, &[], groups);
 
