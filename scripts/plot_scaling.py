@@ -1,4 +1,4 @@
-"""Draws the scaling plot: `driftwing bench --json | plot_scaling.py docs/plots/scaling.svg`. It needs matplotlib."""
+"""Draws the scaling plot: `driftwing bench --json | plot_scaling.py scaling.svg`. It needs matplotlib."""
 
 import json
 import sys
@@ -18,7 +18,7 @@ def main() -> None:
     axes.axhline(1000 / 60, color="gray", linestyle=":", label="60 a second")
     axes.set(xlabel="agents", ylabel="milliseconds a step or frame", title=report["adapter"])
     axes.grid(alpha=0.3)
-    axes.legend()
+    figure.legend(loc="outside right upper")
     figure.savefig(sys.argv[1], metadata={"Date": None})
 
 

@@ -182,7 +182,7 @@ fn paths_that_cannot_work_are_reported_before_the_run() {
         folder.refuses(&format!("{run} {flag}straight.toml"), "both name");
     }
     folder.refuses(&format!("{run} --state ."), "a folder");
-    folder.refuses(&format!("{run} --ply pair.csv"), "not a folder");
+    folder.refuses(&format!("{run} --ply flock.toml"), "not a folder");
     folder.refuses(&format!("{run} --state out --metrics ./out"), "both name");
     for command in ["screenshot -o missing/a.png", "record --seconds 1 -o missing/a.mp4", "sweep -o missing/a.csv"] {
         folder.refuses(&format!("{command} flock.toml --steps {FOREVER}"), "missing does not exist");

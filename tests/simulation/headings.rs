@@ -50,7 +50,7 @@ fn a_flock_that_has_formed_still_matches() {
 #[test]
 fn the_stress_scenarios_match_for_a_sample() {
     for name in ["stress-2d", "stress-3d"] {
-        let mut sim = start_with(&fixture(name), Records::Texture);
+        let mut sim = start(&fixture(name));
         Comparison::default().step(&mut sim).assert_agrees(name);
         // As written they turn so little that a lost neighbor could hide within the tolerance.
         sim.edit().set("species.boids.inertia", 0.02).unwrap();
