@@ -64,13 +64,15 @@ impl<'a> Stepper<'a> {
         self.report(self.progress.clone())
     }
 
-    /// Runs up to that step. Returns false if the callback stopped it first.
+    /// Like `run_ahead_to`, but waits for the last batch.
+    #[cfg(feature = "render")]
     pub fn run_to(&mut self, runner: &mut Runner, step: u64) -> Result<bool> {
         let reached = self.run_ahead_to(runner, step)?;
         self.catch_up(runner).map(|()| reached)
     }
 
-    /// Like `run_to`, but returns while the last batch runs. `catch_up` must follow.
+    /// Runs up to that step, and returns while the last batch runs, so `catch_up` must follow. Returns false if the
+    /// callback stopped it first.
     pub fn run_ahead_to(&mut self, runner: &mut Runner, step: u64) -> Result<bool> {
         while runner.simulation().step() < step {
             if !self.report_progress() {

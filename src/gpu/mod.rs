@@ -18,19 +18,19 @@ pub(crate) mod wgsl_struct;
 
 #[cfg(feature = "app")]
 pub(crate) use adapter::{adapter_line, describe_adapter};
-#[cfg(feature = "render")]
-pub(crate) use buffer::filled;
 pub(crate) use buffer::{Allocator, allocate};
 pub(crate) use caps::{DeviceCaps, Tuning};
 pub(crate) use commands::{CommandList, Work};
 pub use device::Gpu;
-pub(crate) use error_scope::{block_on, scoped};
+pub(crate) use error_scope::scoped;
 pub(crate) use kernel::{Dispatch, Groups, Kernels, MOST_GROUPS_ALONG_AN_AXIS, kernel_shader};
-pub(crate) use program::{Program, Resource};
+pub(crate) use program::Resource;
 pub use readback::Readback;
 pub(crate) use readback::Region;
 pub(crate) use scan::Scan;
 pub(crate) use shader::{Shader, declared_name, module_source};
 pub(crate) use timer::Timer;
 pub(crate) use validation::{WgslError, validate};
-pub(crate) use wgsl_struct::{WgslStruct, WgslType, array_bytes, wgsl_constants, wgsl_struct};
+pub(crate) use wgsl_struct::{WgslStruct, array_bytes, wgsl_constants, wgsl_struct};
+#[cfg(feature = "render")]
+pub(crate) use {buffer::filled, error_scope::block_on, program::Program, wgsl_struct::WgslType};
