@@ -96,6 +96,8 @@ impl Folder {
         let mut command = Command::new(program.as_ref());
         command.current_dir(self.0.path()).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+        #[cfg(unix)]
+        restore_signals(&mut command);
         command
     }
 
@@ -135,6 +137,21 @@ impl Folder {
         wait_for(&mut child, ready);
         succeed(self.other_program("sh").args(["-c", &format!("kill -s {signal} -- -{}", child.id())]));
         child.wait_with_output().unwrap()
+    }
+}
+
+/// Tests started in the background or under `nohup` pass on ignored signals, and the program leaves those ignored.
+#[cfg(unix)]
+#[expect(unsafe_code)]
+fn restore_signals(command: &mut Command) {
+    use std::os::unix::process::CommandExt;
+    // SAFETY: `signal` may be called between fork and exec.
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGINT, libc::SIG_DFL);
+            libc::signal(libc::SIGHUP, libc::SIG_DFL);
+            Ok(())
+        });
     }
 }
 
