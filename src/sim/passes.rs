@@ -18,9 +18,10 @@ use crate::gpu::{Dispatch, Kernels, Shader, Tuning, WgslStruct, allocate, array_
 use crate::model::Model;
 
 /// The generated modules and the features that all kernels of a run share.
-pub(super) fn run_shader(world: &CompiledWorld, worlds: u32, tuning: Tuning) -> Shader {
+pub(super) fn run_shader(world: &CompiledWorld, worlds: u32, tuning: Tuning, is_gl: bool) -> Shader {
     let base = base_shader(&world.model, worlds, number_quads(world));
-    let base = base.with_feature("NUMBERS_IN_UNIFORMS", fits_uniforms(world, worlds, tuning));
+    // Mesa's GL rounds differently with uniforms, so a lone world would not have the bits of a packed one.
+    let base = base.with_feature("NUMBERS_IN_UNIFORMS", !is_gl && fits_uniforms(world, worlds, tuning));
     scent::configure(search::configure(base, tuning), tuning)
 }
 
@@ -46,7 +47,7 @@ impl Constants {
         waypoints.resize(slots(model.waypoints().count(), count), glam::Vec4::ZERO);
         let spans = (0..model.species.len()).map(|index| SpeciesSpan::of(model, &state.ids, index));
         Ok(Self {
-            base: run_shader(&worlds[0], count, state.search.tuning),
+            base: run_shader(&worlds[0], count, state.search.tuning, kernels.caps.is_gl),
             world: kernels.constants("world", &World::of(model).bytes()),
             sorting: kernels.constants("sorting", &state.search.sorting(grids.cells).bytes()),
             table: kernels.constants("table", &table_bytes(worlds, grids)),

@@ -10,8 +10,10 @@ pub(super) const MOST_OBSTACLE_SLOTS: usize = 2048;
 pub(super) const MOST_WAYPOINT_SLOTS: usize = 4096;
 
 /// The length of a uniform array with that many elements for each world. Rounding up saves compilations.
+///
+/// Mesa's GL rounds differently around very short arrays, which would set a lone world apart from a packed one.
 pub(super) fn slots(count: usize, worlds: u32) -> usize {
-    (count * worlds as usize).next_power_of_two()
+    (count * worlds as usize).max(16).next_power_of_two()
 }
 
 /// A shader to derive the others from. Nothing in it depends on a number that can be tuned.
@@ -24,7 +26,7 @@ pub(super) fn base_shader(model: &Model, worlds: u32, number_quads: usize) -> Sh
         ("ACTOR_SLOTS", slots(actors, worlds)),
         ("OBSTACLE_SLOTS", slots(obstacles, worlds)),
         ("WAYPOINT_SLOTS", slots(waypoints, worlds)),
-        ("ROW_SLOTS", slots(model.species.len(), 1)),
+        ("ROW_SLOTS", model.species.len().next_power_of_two()),
         ("NUMBER_QUADS", number_quads),
     ];
     let counts = counts.map(|(name, count)| format!("const {name} = {count}u;\n")).concat();

@@ -31,14 +31,14 @@ pub fn shader_sources(scenario: &Scenario, records: Records) -> Result<Vec<Strin
         shaders.push((placed(&species.step), &["step_agents"]));
         shaders.extend(species.census.as_ref().map(|census| (placed(census), &["count_neighbors"][..])));
     }
-    let base = run_shader(&world, 1, tuning);
+    let base = run_shader(&world, 1, tuning, false);
     shaders.into_iter().map(|(shader, entries)| Ok(shader.with_all_of(&base).link(entries)?.to_string())).collect()
 }
 
 /// Finds the mistakes in a scenario's custom rules, each with its file and line. This takes no adapter.
 pub fn check_custom_rules(scenario: &Scenario) -> Result<()> {
     let world = CompiledWorld::new(scenario.clone())?;
-    let base = run_shader(&world, 1, Tuning::Gpu);
+    let base = run_shader(&world, 1, Tuning::Gpu, false);
     world.species.iter().try_for_each(|species| species.check(&base))
 }
 

@@ -2,7 +2,6 @@
 
 use super::compiled_world::CompiledWorld;
 use super::search::{Grid, Grids};
-use super::shaders::slots;
 use super::species::SpeciesParams;
 use super::world::table_rows;
 use crate::gpu::{Tuning, WgslStruct};
@@ -24,7 +23,7 @@ fn row_bytes(world: &CompiledWorld) -> usize {
 
 /// The bytes of the table of one world, as an array whose length is a power of two.
 fn uniform_bytes(world: &CompiledWorld) -> usize {
-    slots(world.species.len(), 1) * row_bytes(world)
+    world.species.len().next_power_of_two() * row_bytes(world)
 }
 
 /// Whether the numbers of each world are bound as uniforms, which a software adapter reads several times faster.
