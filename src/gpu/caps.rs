@@ -18,7 +18,6 @@ pub(crate) struct DeviceCaps {
     pub limits: wgpu::Limits,
     /// Whether the shaders run on the CPU.
     pub is_software: bool,
-    pub is_gl: bool,
     pub mesa: MesaFaults,
 }
 
@@ -27,7 +26,7 @@ impl DeviceCaps {
         let info = device.adapter_info();
         let mesa = MesaFaults::of(&info.name, info.backend, &info.driver_info);
         let is_software = info.device_type == wgpu::DeviceType::Cpu || mesa.limits_loops;
-        Self { limits: device.limits(), is_software, is_gl: info.backend == wgpu::Backend::Gl, mesa, name: info.name }
+        Self { limits: device.limits(), is_software, mesa, name: info.name }
     }
 
     /// The adapter's own kind, unless the environment asks for one.

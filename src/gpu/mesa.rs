@@ -6,6 +6,8 @@
 //!   counts as over budget.
 //! - In a loop with one exit, running threads overwrite the results of finished ones. So wgpu's loop guard, which is
 //!   a second exit, stays on.
+//! - On GL, a kernel rounds differently when it reads its numbers from uniforms. So a lone world reads them from
+//!   storage there, as packed worlds do, and has the same bits.
 
 use wesl::syntax::{AddressSpace, DeclarationKind, TranslationUnit};
 
@@ -18,6 +20,7 @@ const FIRST_WITHOUT_SPECIALIZING: u32 = 26;
 pub(crate) struct MesaFaults {
     pub specializes_on_uniforms: bool,
     pub limits_loops: bool,
+    pub rounds_uniforms_differently: bool,
 }
 
 impl MesaFaults {
@@ -28,6 +31,7 @@ impl MesaFaults {
         Self {
             specializes_on_uniforms: is_llvmpipe && backend == wgpu::Backend::Vulkan && is_old,
             limits_loops: is_llvmpipe,
+            rounds_uniforms_differently: is_llvmpipe && backend == wgpu::Backend::Gl,
         }
     }
 }
@@ -108,6 +112,12 @@ mod tests {
         assert_eq!(faults(llvmpipe, Vulkan, "Mesa 26.0.1 (LLVM 21.1.0)"), (false, true));
         assert_eq!(faults("AMD Radeon RX 6800 (RADV NAVI21)", Vulkan, "Mesa 22.3.6"), (false, false));
         assert_eq!(faults("SwiftShader Device (Subzero)", Vulkan, ""), (false, false));
+
+        let rounds_differently =
+            |name, backend| MesaFaults::of(name, backend, "Mesa 22.3.6").rounds_uniforms_differently;
+        assert!(rounds_differently(llvmpipe, Gl));
+        assert!(!rounds_differently(llvmpipe, Vulkan));
+        assert!(!rounds_differently("AMD Radeon RX 6800 (radeonsi, navi21)", Gl));
     }
 
     #[test]

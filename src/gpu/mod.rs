@@ -24,6 +24,7 @@ pub(crate) use commands::{CommandList, Work};
 pub use device::Gpu;
 pub(crate) use error_scope::scoped;
 pub(crate) use kernel::{Dispatch, Groups, Kernels, MOST_GROUPS_ALONG_AN_AXIS, kernel_shader};
+pub(crate) use mesa::MesaFaults;
 pub(crate) use program::Resource;
 pub use readback::Readback;
 pub(crate) use readback::Region;

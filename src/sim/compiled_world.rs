@@ -15,6 +15,10 @@ pub(crate) struct CompiledWorld {
     pub(super) species: Arc<[SpeciesKernels]>,
 }
 
+pub(super) fn models(worlds: &[CompiledWorld]) -> Vec<&Model> {
+    worlds.iter().map(|world| &world.model).collect()
+}
+
 impl CompiledWorld {
     pub fn new(scenario: Scenario) -> Result<Self> {
         let model = Model::new(&scenario)?;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::builder::PassBuilder;
-use super::compiled_world::CompiledWorld;
+use super::compiled_world::{CompiledWorld, models};
 use super::metrics::MetricPasses;
 use super::obstacles::Obstacle;
 use super::scent::{self, FieldPasses};
@@ -11,17 +11,16 @@ use super::search::{self, CellBuffers, Grids, SortPasses};
 use super::shaders::{base_shader, slots};
 use super::species::SpeciesSpan;
 use super::state::State;
-use super::table::{fits_uniforms, number_quads, table_bytes};
+use super::table::{number_quads, numbers_in_uniforms, table_bytes};
 use super::world::World;
 use crate::error::Result;
-use crate::gpu::{Dispatch, Kernels, Shader, Tuning, WgslStruct, allocate, array_bytes};
+use crate::gpu::{Dispatch, Kernels, MesaFaults, Shader, Tuning, WgslStruct, allocate, array_bytes};
 use crate::model::Model;
 
 /// The generated modules and the features that all kernels of a run share.
-pub(super) fn run_shader(world: &CompiledWorld, worlds: u32, tuning: Tuning, is_gl: bool) -> Shader {
+pub(super) fn run_shader(world: &CompiledWorld, worlds: u32, tuning: Tuning, mesa: MesaFaults) -> Shader {
     let base = base_shader(&world.model, worlds, number_quads(world));
-    // Mesa's GL rounds differently with uniforms, so a lone world would not have the bits of a packed one.
-    let base = base.with_feature("NUMBERS_IN_UNIFORMS", !is_gl && fits_uniforms(world, worlds, tuning));
+    let base = base.with_feature("NUMBERS_IN_UNIFORMS", numbers_in_uniforms(world, worlds, tuning, mesa));
     scent::configure(search::configure(base, tuning), tuning)
 }
 
@@ -40,14 +39,15 @@ pub(super) struct Constants {
 impl Constants {
     fn new(kernels: &Kernels, worlds: &[CompiledWorld], state: &State, grids: &Grids) -> Result<Self> {
         let (model, count) = (&worlds[0].model, worlds.len() as u32);
-        let models = || worlds.iter().map(|world| &world.model);
-        let mut obstacles: Vec<_> = models().flat_map(|model| &model.obstacles).map(Obstacle::of).collect();
+        let models = models(worlds);
+        let mut obstacles: Vec<_> = models.iter().flat_map(|model| &model.obstacles).map(Obstacle::of).collect();
         obstacles.resize(slots(model.obstacles.len(), count), Obstacle::default());
-        let mut waypoints: Vec<_> = models().flat_map(Model::waypoints).map(|at| at.as_vec3().extend(0.0)).collect();
+        let mut waypoints: Vec<_> =
+            models.into_iter().flat_map(Model::waypoints).map(|at| at.as_vec3().extend(0.0)).collect();
         waypoints.resize(slots(model.waypoints().count(), count), glam::Vec4::ZERO);
         let spans = (0..model.species.len()).map(|index| SpeciesSpan::of(model, &state.ids, index));
         Ok(Self {
-            base: run_shader(&worlds[0], count, state.search.tuning, kernels.caps.is_gl),
+            base: run_shader(&worlds[0], count, state.search.tuning, kernels.caps.mesa),
             world: kernels.constants("world", &World::of(model).bytes()),
             sorting: kernels.constants("sorting", &state.search.sorting(grids.cells).bytes()),
             table: kernels.constants("table", &table_bytes(worlds, grids)),
@@ -83,7 +83,7 @@ impl Constants {
         shared.extend(self.cells.resources());
         let of_species = self.spans.iter().zip(&state.agents.memories);
         let of_species = of_species.map(|(span, memory)| vec![("span", span.into()), ("memory", memory.into())]);
-        let models = worlds.iter().map(|world| &world.model).collect();
+        let models = models(worlds);
         PassBuilder { kernels, models, ids: &state.ids, base: &self.base, shared, of_species: of_species.collect() }
     }
 }
@@ -102,8 +102,8 @@ pub(super) struct Passes {
 
 impl Passes {
     pub fn new(kernels: &mut Kernels, worlds: &[CompiledWorld], state: &State) -> Result<Self> {
-        let (search, models) = (&state.search, Vec::from_iter(worlds.iter().map(|world| &world.model)));
-        let grids = Grids::new(&models, &state.ids, &search.entries, search.tuning);
+        let search = &state.search;
+        let grids = Grids::new(&models(worlds), &state.ids, &search.entries, search.tuning);
         let constants = Constants::new(kernels, worlds, state, &grids)?;
         let builder = &mut constants.builder(kernels, worlds, state);
         let steering = worlds[0].species.iter().map(|species| species.step_pass(builder, search, &state.fields));

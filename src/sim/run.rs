@@ -1,7 +1,7 @@
 //! Worlds under way: how they start, and the order of a step. A simulation is a run of one world.
 
 use super::builder::PassBuilder;
-use super::compiled_world::CompiledWorld;
+use super::compiled_world::{CompiledWorld, models};
 use super::metrics::MetricPasses;
 use super::passes::Passes;
 use super::state::{Setup, State};
@@ -31,10 +31,6 @@ pub(super) struct Run {
     /// Work that waits for an encoder.
     pub commands: CommandList,
     stale: Stale,
-}
-
-fn models(worlds: &[CompiledWorld]) -> Vec<&Model> {
-    worlds.iter().map(|world| &world.model).collect()
 }
 
 impl Run {

@@ -9,11 +9,18 @@ pub(super) const MOST_ACTOR_SLOTS: usize = 1024;
 pub(super) const MOST_OBSTACLE_SLOTS: usize = 2048;
 pub(super) const MOST_WAYPOINT_SLOTS: usize = 4096;
 
+/// A compiler may treat a very short array as plain variables and round differently, as Mesa's GL seems to. A lone
+/// world would then not have the bits of a packed one.
+const FEWEST_SLOTS: usize = 16;
+
 /// The length of a uniform array with that many elements for each world. Rounding up saves compilations.
-///
-/// Mesa's GL rounds differently around very short arrays, which would set a lone world apart from a packed one.
 pub(super) fn slots(count: usize, worlds: u32) -> usize {
-    (count * worlds as usize).max(16).next_power_of_two()
+    (count * worlds as usize).max(FEWEST_SLOTS).next_power_of_two()
+}
+
+/// The length of one world's table, where it is bound as a uniform.
+pub(super) fn row_slots(model: &Model) -> usize {
+    model.species.len().next_power_of_two()
 }
 
 /// A shader to derive the others from. Nothing in it depends on a number that can be tuned.
@@ -26,7 +33,7 @@ pub(super) fn base_shader(model: &Model, worlds: u32, number_quads: usize) -> Sh
         ("ACTOR_SLOTS", slots(actors, worlds)),
         ("OBSTACLE_SLOTS", slots(obstacles, worlds)),
         ("WAYPOINT_SLOTS", slots(waypoints, worlds)),
-        ("ROW_SLOTS", model.species.len().next_power_of_two()),
+        ("ROW_SLOTS", row_slots(model)),
         ("NUMBER_QUADS", number_quads),
     ];
     let counts = counts.map(|(name, count)| format!("const {name} = {count}u;\n")).concat();

@@ -5,7 +5,7 @@ use super::passes::run_shader;
 use super::simulation::Records;
 use super::{actors, metrics, populate, scent, schedule, search};
 use crate::error::Result;
-use crate::gpu::{Shader, Tuning};
+use crate::gpu::{MesaFaults, Shader, Tuning};
 use crate::scenario::Scenario;
 
 /// The linked WGSL of every kernel that the scenario can need.
@@ -31,14 +31,14 @@ pub fn shader_sources(scenario: &Scenario, records: Records) -> Result<Vec<Strin
         shaders.push((placed(&species.step), &["step_agents"]));
         shaders.extend(species.census.as_ref().map(|census| (placed(census), &["count_neighbors"][..])));
     }
-    let base = run_shader(&world, 1, tuning, false);
+    let base = run_shader(&world, 1, tuning, MesaFaults::default());
     shaders.into_iter().map(|(shader, entries)| Ok(shader.with_all_of(&base).link(entries)?.to_string())).collect()
 }
 
 /// Finds the mistakes in a scenario's custom rules, each with its file and line. This takes no adapter.
 pub fn check_custom_rules(scenario: &Scenario) -> Result<()> {
     let world = CompiledWorld::new(scenario.clone())?;
-    let base = run_shader(&world, 1, Tuning::Gpu, false);
+    let base = run_shader(&world, 1, Tuning::Gpu, MesaFaults::default());
     world.species.iter().try_for_each(|species| species.check(&base))
 }
 

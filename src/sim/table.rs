@@ -2,9 +2,10 @@
 
 use super::compiled_world::CompiledWorld;
 use super::search::{Grid, Grids};
+use super::shaders::row_slots;
 use super::species::SpeciesParams;
 use super::world::table_rows;
-use crate::gpu::{Tuning, WgslStruct};
+use crate::gpu::{MesaFaults, Tuning, WgslStruct};
 
 /// Few scenarios need more, so most share their compiled kernels.
 const FEWEST_QUADS: usize = 16;
@@ -23,14 +24,17 @@ fn row_bytes(world: &CompiledWorld) -> usize {
 
 /// The bytes of the table of one world, as an array whose length is a power of two.
 fn uniform_bytes(world: &CompiledWorld) -> usize {
-    world.species.len().next_power_of_two() * row_bytes(world)
+    row_slots(&world.model) * row_bytes(world)
 }
 
 /// Whether the numbers of each world are bound as uniforms, which a software adapter reads several times faster.
 ///
 /// Real GPUs read them in the same way for any count of worlds, so that no compiler can round the two differently.
-pub(super) fn fits_uniforms(world: &CompiledWorld, worlds: u32, tuning: Tuning) -> bool {
-    tuning == Tuning::Software && worlds == 1 && uniform_bytes(world) <= LARGEST_UNIFORM
+pub(super) fn numbers_in_uniforms(world: &CompiledWorld, worlds: u32, tuning: Tuning, mesa: MesaFaults) -> bool {
+    tuning == Tuning::Software
+        && worlds == 1
+        && !mesa.rounds_uniforms_differently
+        && uniform_bytes(world) <= LARGEST_UNIFORM
 }
 
 pub(super) fn table_bytes(worlds: &[CompiledWorld], grids: &Grids) -> Vec<u8> {
