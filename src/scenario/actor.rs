@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::appearance::Look;
 use super::limits;
+use super::look::Look;
 use super::scent::Emit;
 use super::schema_types::{NotNegative, Vector};
 use super::serde_helpers::is_default;

@@ -25,6 +25,7 @@ mod files;
 mod find_key;
 mod from_tree;
 mod location;
+mod look;
 mod messages;
 mod obstacle;
 mod overrides;
@@ -48,8 +49,9 @@ mod write;
 
 pub use crate::rules::{Number, Receptor, Rule, Value};
 pub use actor::{Actor, Path};
-pub use appearance::{CameraSetup, Keyframe, Look, Model, Scenery, SunSetup};
+pub use appearance::{CameraSetup, Keyframe, Scenery, SunSetup};
 pub use definition::Scenario;
+pub use look::{Look, Model};
 pub use obstacle::{Obstacle, Shape};
 pub use overrides::Overrides;
 pub use scent::{Emit, Scent};

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::appearance::Look;
 use super::limits;
+use super::look::Look;
 use super::scent::Emit;
 use super::schema_types::{NotNegative, RuleForm, SpawnForm, SpeedForm};
 use super::serde_helpers::{is_default, one};
