@@ -48,12 +48,18 @@ struct OutputOptions {
     /// A series of positions, indexed by sample, id and axis
     #[arg(long, value_name = "FILE.npy")]
     trajectory: Option<PathBuf>,
+    /// A series of a scent's densities, indexed by sample and cell; may be repeated
+    #[arg(long = "fields", value_name = "NAME=FILE.npy")]
+    field_series: Vec<String>,
     /// A series of point clouds, one file a sample
     #[arg(long, value_name = "DIR")]
     ply: Option<PathBuf>,
     /// Sample the series at every multiple of K steps
     #[arg(long, value_name = "K", default_value = "1", value_parser = values::positive)]
     every: u64,
+    /// First run the scenario's scenery.warm_up, as footage does; --steps and --every count from its end
+    #[arg(long)]
+    warm_up: bool,
     /// A checkpoint at the end, for --resume
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -110,13 +116,18 @@ impl Args {
 
 impl OutputOptions {
     fn outputs(self, start: &StartOptions, scenario: &Scenario) -> Result<Outputs> {
+        let scent_files = |flag, values: &[String]| -> Result<_> {
+            values.iter().map(|value| scent_and_path(flag, value, scenario)).collect()
+        };
         Ok(Outputs {
             state: self.state,
-            fields: self.fields.iter().map(|field| scent_and_path(field, scenario)).collect::<Result<_>>()?,
+            fields: scent_files("--field", &self.fields)?,
             metrics: self.metrics,
             trajectory: self.trajectory,
+            field_series: scent_files("--fields", &self.field_series)?,
             ply: self.ply,
             every: self.every,
+            warm_up: self.warm_up,
             save: self.save,
             save_every: self.save_every,
             scenario_file: start.scenario_file(),
@@ -128,11 +139,11 @@ impl OutputOptions {
 }
 
 /// Splits `NAME=FILE` after a scent's name, since either half may itself hold an `=`.
-fn scent_and_path(field: &str, scenario: &Scenario) -> Result<(String, PathBuf)> {
+fn scent_and_path(flag: &str, field: &str, scenario: &Scenario) -> Result<(String, PathBuf)> {
     let names: Vec<&str> = scenario.scents.iter().map(|scent| scent.name.as_str()).collect();
     let mut splits = field.match_indices('=').map(|(at, _)| (field[..at].to_owned(), field[at + 1..].into()));
     splits.find(|(name, _)| names.contains(&name.as_str())).ok_or_else(|| {
         let scents = if names.is_empty() { "it has none".to_owned() } else { names.join(", ") };
-        Error::input(format!("--field {field}: it takes NAME=FILE.npy, with one of the scenario's scents ({scents})"))
+        Error::input(format!("{flag} {field}: it takes NAME=FILE.npy, with one of the scenario's scents ({scents})"))
     })
 }

@@ -1,11 +1,14 @@
 //! How far a series has come. A checkpoint records this, and so knows its run's files from all others.
 
+use super::sampling::Sampling;
 use crate::Snapshot;
+use crate::scenario::limits;
+
+const SECTION_PREFIX: &str = "series.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Extent {
-    /// The steps between samples. A sample's number is its step divided by this.
-    pub every: u64,
+    pub sampling: Sampling,
     /// The number of the first sample.
     pub first: u64,
     /// The number of the sample that comes next.
@@ -17,8 +20,8 @@ pub(super) struct Extent {
 }
 
 impl Extent {
-    pub fn empty(every: u64, first: u64) -> Self {
-        Self { every, first, next: first, bytes: 0, checksum: 0 }
+    pub fn empty(sampling: Sampling, first: u64) -> Self {
+        Self { sampling, first, next: first, bytes: 0, checksum: 0 }
     }
 
     pub fn samples(&self) -> u64 {
@@ -35,19 +38,24 @@ impl Extent {
 
     /// Adds a section to the state. Resuming reads only the sections that it knows, so the format stays the same.
     pub fn record(&self, series: &str, snapshot: &mut Snapshot) {
-        let numbers = [self.every, self.first, self.next, self.bytes, self.checksum.into()];
-        snapshot.sections.insert(section(series), numbers.map(u64::to_le_bytes).concat());
+        let Sampling { origin, every } = self.sampling;
+        let numbers = [every, self.first, self.next, self.bytes, self.checksum.into(), origin];
+        snapshot.sections.insert(format!("{SECTION_PREFIX}{series}"), numbers.map(u64::to_le_bytes).concat());
     }
 
     /// What the snapshot has on that series, if it ends at the snapshot's step.
     pub fn recorded(series: &str, snapshot: &Snapshot) -> Option<Self> {
-        let numbers: [[u8; 8]; 5] = snapshot.sections.get(&section(series))?.as_chunks().0.try_into().ok()?;
-        let [every, first, next, bytes, checksum] = numbers.map(u64::from_le_bytes);
-        let fits = first <= next && next == snapshot.step.checked_div(every)? + 1;
-        fits.then_some(Self { every, first, next, bytes, checksum: checksum.try_into().ok()? })
+        let (numbers, _) = snapshot.sections.get(&format!("{SECTION_PREFIX}{series}"))?.as_chunks();
+        let [every, first, next, bytes, checksum, origin] = <[_; 6]>::try_from(numbers).ok()?.map(u64::from_le_bytes);
+        let sampling = Sampling { origin, every };
+        let is_possible = every > 0 && origin <= limits::WARM_UP.into() && first <= next;
+        let fits = is_possible && next == sampling.first_after(snapshot.step);
+        fits.then_some(Self { sampling, first, next, bytes, checksum: checksum.try_into().ok()? })
     }
-}
 
-fn section(series: &str) -> String {
-    format!("series.{series}")
+    /// The step at which the series of the snapshot's run began to count, if it had any.
+    pub fn recorded_origin(snapshot: &Snapshot) -> Option<u64> {
+        let mut names = snapshot.sections.keys().filter_map(|name| name.strip_prefix(SECTION_PREFIX));
+        names.find_map(|series| Self::recorded(series, snapshot)).map(|extent| extent.sampling.origin)
+    }
 }

@@ -38,6 +38,7 @@ mod ply;
 mod run;
 mod run_files;
 mod sample;
+mod sampling;
 mod sequence;
 mod series;
 mod stream;

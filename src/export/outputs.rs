@@ -20,10 +20,15 @@ pub struct Outputs {
     pub metrics: Option<PathBuf>,
     /// An NPY series of positions, indexed by sample, id and axis.
     pub trajectory: Option<PathBuf>,
+    /// For each scent named here, an NPY series of its densities, indexed by sample and then as `fields` are.
+    pub field_series: Vec<(String, PathBuf)>,
     /// A folder for a series of point clouds, one file a sample. It is made if its parent exists.
     pub ply: Option<PathBuf>,
     /// The series have a sample at every multiple of this many steps. The default is 1.
     pub every: u64,
+    /// First runs to the step at which footage starts, the scenario's `scenery.warm_up`. The steps to run, the samples
+    /// and the point clouds' numbers count from there. With `append`, the checkpoint's run decides this.
+    pub warm_up: bool,
     /// A checkpoint of the last step.
     pub save: Option<PathBuf>,
     /// Also writes that checkpoint at every multiple of this many steps. From the first one on, the series grow
@@ -47,8 +52,10 @@ impl Default for Outputs {
             fields: Vec::new(),
             metrics: None,
             trajectory: None,
+            field_series: Vec::new(),
             ply: None,
             every: 1,
+            warm_up: false,
             save: None,
             save_every: None,
             scenario_file: None,
@@ -76,9 +83,9 @@ impl Outputs {
             }
         }
         let scents: Vec<&str> = scenario.scents.iter().map(|scent| scent.name.as_str()).collect();
-        if let Some((name, _)) = self.fields.iter().find(|(name, _)| !scents.contains(&name.as_str())) {
+        if let Some((role, name, _)) = self.scent_files().find(|(_, name, _)| !scents.contains(name)) {
             let known = if scents.is_empty() { "none".to_owned() } else { scents.join(", ") };
-            return Err(Error::input(format!("`fields`: no scent is named `{name}`; the scenario has {known}")));
+            return Err(Error::input(format!("{role}: no scent is named `{name}`; the scenario has {known}")));
         }
         self.refuse_overlap(scenario)
     }
@@ -104,6 +111,13 @@ impl Outputs {
         Ok(())
     }
 
+    /// What messages call each file of densities, its scent and its path.
+    fn scent_files(&self) -> impl Iterator<Item = (&'static str, &str, &Path)> {
+        let roles = [self.naming.either("--field", "`fields`"), self.naming.either("--fields", "`field_series`")];
+        let lists = roles.into_iter().zip([&self.fields, &self.field_series]);
+        lists.flat_map(|(role, files)| files.iter().map(move |(scent, path)| (role, &**scent, &**path)))
+    }
+
     /// Every output's path, after what messages call it.
     pub(crate) fn paths(&self) -> impl Iterator<Item = (String, &Path)> {
         let naming = self.naming;
@@ -114,7 +128,7 @@ impl Outputs {
             ("ply", &self.ply),
             ("save", &self.save),
         ];
-        let fields = self.fields.iter().map(move |(_, path)| (naming.either("--field", "`fields`").into(), &**path));
+        let fields = self.scent_files().map(|(role, _, path)| (role.to_owned(), path));
         single.into_iter().filter_map(move |(field, path)| Some((naming.of(field), path.as_deref()?))).chain(fields)
     }
 }

@@ -2,9 +2,11 @@
 
 use std::ops::ControlFlow;
 
+use super::extent::Extent;
 use super::hash::state_hash;
 use super::outputs::Outputs;
 use super::run_files::RunFiles;
+use super::sampling::Sampling;
 use crate::arguments::{MAX_COUNT, check_range};
 use crate::progress::Event;
 use crate::stepper::Stepper;
@@ -83,8 +85,11 @@ impl<'a> PreparedRun<'a> {
         if outputs.append && append_to.is_none() {
             return Err(Error::input(format!("`append` needs a checkpoint of step {first_step} in `resumed_from`")));
         }
-        let last_step = first_step + steps;
-        Ok(Self { files: RunFiles::create(outputs, scenario, first_step..=last_step, append_to)?, steps, last_step })
+        let warm_up = if outputs.warm_up { scenario.scenery.warm_up.into() } else { 0 };
+        let origin = append_to.and_then(Extent::recorded_origin).unwrap_or(warm_up);
+        let (sampling, last_step) = (Sampling { origin, every: outputs.every }, first_step.max(origin) + steps);
+        let files = RunFiles::create(outputs, scenario, sampling, first_step..=last_step, append_to)?;
+        Ok(Self { files, steps: last_step - first_step, last_step })
     }
 
     pub fn run(self, runner: &mut Runner, mut callback: impl FnMut(Event) -> ControlFlow<()>) -> Result<RunSummary> {

@@ -7,10 +7,11 @@ use std::path::PathBuf;
 use super::atomic_file::ReservedFile;
 use super::outputs::Outputs;
 use super::sample::{Format, Sample};
+use super::sampling::Sampling;
 use super::series::Series;
 use super::{npy, table};
 use crate::progress::Warning;
-use crate::{Agent, Gpu, Metrics, Readback, Result, Runner, Scenario, Simulation, Snapshot};
+use crate::{Agent, Field, Gpu, Metrics, Readback, Result, Runner, Scenario, Simulation, Snapshot};
 
 /// With this many on their way, the oldest has always come, so reading it does not drain the GPU.
 const SAMPLES_UNDER_WAY: usize = 2;
@@ -19,18 +20,28 @@ struct RequestedSample {
     step: u64,
     metrics: Option<Readback<Vec<Metrics>>>,
     agents: Option<Readback<Vec<Agent>>>,
+    fields: Vec<Readback<Field>>,
 }
 
 impl RequestedSample {
     fn take(self, gpu: &Gpu) -> Result<Sample> {
         let metrics = self.metrics.map(|metrics| gpu.take(metrics)).transpose()?.unwrap_or_default();
         let agents = self.agents.map(|agents| gpu.take(agents)).transpose()?.unwrap_or_default();
-        Ok(Sample { step: self.step, metrics, agents })
+        let fields = self.fields.into_iter().map(|field| gpu.take(field)).collect::<Result<_>>()?;
+        Ok(Sample { step: self.step, metrics, agents, fields })
     }
+}
+
+/// The shape that [`Field`] will have, known before there is an adapter.
+fn field_shape(scenario: &Scenario, scent: &str) -> Vec<u64> {
+    let scent = scenario.scents.iter().find(|it| it.name == scent).expect("the outputs were checked");
+    let [x, y, z] = scenario.world.scent_cells(scent.cell).map(u64::from);
+    if scenario.world.is_flat() { vec![x, z] } else { vec![x, y, z] }
 }
 
 pub(super) struct RunFiles<'a> {
     outputs: &'a Outputs,
+    sampling: Sampling,
     checkpoint: Option<ReservedFile>,
     state: Option<ReservedFile>,
     fields: Vec<(&'a str, ReservedFile)>,
@@ -45,6 +56,7 @@ impl<'a> RunFiles<'a> {
     pub fn create(
         outputs: &'a Outputs,
         scenario: &Scenario,
+        sampling: Sampling,
         steps: RangeInclusive<u64>,
         append_to: Option<&Snapshot>,
     ) -> Result<Self> {
@@ -56,11 +68,16 @@ impl<'a> RunFiles<'a> {
             (Format::Trajectory { agents, axes: scenario.world.size.len() as u64 }, &outputs.trajectory),
             (Format::Clouds, &outputs.ply),
         ];
+        let field_series = outputs.field_series.iter().enumerate().map(|(place, (scent, path))| {
+            (Format::Field { scent: scent.clone(), shape: field_shape(scenario, scent), place }, &**path)
+        });
+        let series = series.into_iter().filter_map(|(format, path)| Some((format, path.as_deref()?)));
         let series = series
-            .into_iter()
-            .filter_map(|(format, path)| Some(Series::open(format, path.as_deref()?, outputs, &steps, append_to)));
+            .chain(field_series)
+            .map(|(format, path)| Series::open(format, path, outputs, sampling, &steps, append_to));
         Ok(Self {
             outputs,
+            sampling,
             checkpoint: reserve(&outputs.save)?,
             state: reserve(&outputs.state)?,
             fields: fields.collect::<Result<_>>()?,
@@ -81,14 +98,14 @@ impl<'a> RunFiles<'a> {
 
     /// The first step after this one at which something is written.
     pub fn next_due(&self, step: u64) -> u64 {
-        let intervals = [(!self.series.is_empty()).then_some(self.outputs.every), self.outputs.save_every];
-        let steps = intervals.into_iter().flatten().map(|interval| (step / interval + 1) * interval);
-        steps.min().unwrap_or(u64::MAX)
+        let sample = (!self.series.is_empty()).then(|| self.sampling.step_of(self.sampling.first_after(step)));
+        let save = self.outputs.save_every.map(|interval| (step / interval + 1) * interval);
+        sample.into_iter().chain(save).min().unwrap_or(u64::MAX)
     }
 
-    /// Asks for the current step's sample, if it is a multiple of `every`, and writes an earlier one that has come.
+    /// Asks for the current step's sample, if it has one, and writes an earlier one that has come.
     pub fn sample(&mut self, runner: &mut Runner) -> Result<()> {
-        if !runner.simulation().step().is_multiple_of(self.outputs.every) {
+        if self.sampling.number_at(runner.simulation().step()).is_none() {
             return Ok(());
         }
         self.requested.push_back(self.request(runner)?);
@@ -96,11 +113,14 @@ impl<'a> RunFiles<'a> {
     }
 
     fn request(&self, runner: &mut Runner) -> Result<RequestedSample> {
-        let Outputs { metrics, trajectory, ply, .. } = self.outputs;
+        let Outputs { metrics, trajectory, field_series, ply, .. } = self.outputs;
         let metrics = metrics.is_some().then(|| runner.request(Simulation::read_metrics)).transpose()?;
         let read_agents = || runner.request(|simulation, encoder| Ok(simulation.read_agents(encoder)));
         let agents = (trajectory.is_some() || ply.is_some()).then(read_agents).transpose()?;
-        Ok(RequestedSample { step: runner.simulation().step(), metrics, agents })
+        let read_field =
+            |(scent, _): &(String, _)| runner.request(|simulation, encoder| simulation.read_field(encoder, scent));
+        let fields = field_series.iter().map(read_field).collect::<Result<_>>()?;
+        Ok(RequestedSample { step: runner.simulation().step(), metrics, agents, fields })
     }
 
     /// Writes the oldest samples, until only that many are left.

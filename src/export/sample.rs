@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Read};
 
 use super::{npy, ply, table};
-use crate::{Agent, Metrics, Scenario};
+use crate::{Agent, Field, Metrics, Scenario};
 
 /// Far more than a row of metrics takes. It keeps a file of another kind from being read into memory.
 const MAX_ROW_BYTES: u64 = 1 << 16;
@@ -13,71 +13,90 @@ pub(super) struct Sample {
     pub step: u64,
     pub metrics: Vec<Metrics>,
     pub agents: Vec<Agent>,
+    pub fields: Vec<Field>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Format {
-    Metrics { species: usize },
-    Trajectory { agents: u64, axes: u64 },
+    Metrics {
+        species: usize,
+    },
+    Trajectory {
+        agents: u64,
+        axes: u64,
+    },
     Clouds,
+    /// `place` is that of its densities in a [`Sample`].
+    Field {
+        scent: String,
+        shape: Vec<u64>,
+        place: usize,
+    },
 }
 
 impl Format {
-    /// The name of its field in [`Outputs`](super::Outputs). Checkpoints hold it too, so it must not change.
-    pub fn name(self) -> &'static str {
+    /// What checkpoints call it, so it must not change.
+    pub fn name(&self) -> String {
         match self {
-            Self::Metrics { .. } => "metrics",
-            Self::Trajectory { .. } => "trajectory",
-            Self::Clouds => "ply",
+            Self::Metrics { .. } => "metrics".to_owned(),
+            Self::Trajectory { .. } => "trajectory".to_owned(),
+            Self::Clouds => "ply".to_owned(),
+            Self::Field { scent, .. } => format!("field.{scent}"),
         }
     }
 
     /// The start of a file of that many samples. Its length does not depend on their number.
-    pub fn header(self, samples: u64) -> Vec<u8> {
+    pub fn header(&self, samples: u64) -> Vec<u8> {
         in_memory(|out| match self {
             Self::Metrics { .. } => table::encode_metrics_header(out),
-            Self::Trajectory { agents, axes } => npy::encode_header(out, &[samples, agents, axes]),
+            Self::Trajectory { agents, axes } => npy::encode_header(out, &[samples, *agents, *axes]),
+            Self::Field { shape, .. } => npy::encode_header(out, &[&[samples], &shape[..]].concat()),
             Self::Clouds => Ok(()),
         })
     }
 
-    pub fn encode(self, scenario: &Scenario, Sample { step, metrics, agents }: &Sample) -> Vec<u8> {
+    pub fn encode(&self, scenario: &Scenario, Sample { step, metrics, agents, fields }: &Sample) -> Vec<u8> {
         in_memory(|out| match self {
             Self::Metrics { .. } => table::encode_metrics(out, scenario, metrics),
             Self::Trajectory { .. } => {
                 agents.iter().try_for_each(|agent| npy::encode_floats(out, &scenario.world.to_scenario(agent.position)))
             }
             Self::Clouds => ply::encode(out, scenario, *step, agents),
+            Self::Field { place, .. } => npy::encode_floats(out, &fields[*place].densities),
         })
     }
 
     /// Reads a header, and says whether it is this format's, for any number of samples.
-    pub fn skip_header(self, file: &mut impl Read) -> io::Result<bool> {
+    pub fn skip_header(&self, file: &mut impl Read) -> io::Result<bool> {
         let mut header = self.header(0);
         file.read_exact(&mut header)?;
         Ok(header == self.header(npy::first_length(&header).unwrap_or_default()))
     }
 
     /// Reads the bytes of the next sample. A file that ends within it gives `UnexpectedEof`.
-    pub fn read(self, file: &mut impl BufRead) -> io::Result<Vec<u8>> {
+    pub fn read(&self, file: &mut impl BufRead) -> io::Result<Vec<u8>> {
         let mut sample = Vec::new();
         let is_whole = match self {
             Self::Metrics { species } => {
-                for _ in 0..species {
+                for _ in 0..*species {
                     if file.take(MAX_ROW_BYTES).read_until(b'\n', &mut sample)? == 0 || !sample.ends_with(b"\n") {
                         return Err(io::ErrorKind::UnexpectedEof.into());
                     }
                 }
                 true
             }
-            Self::Trajectory { agents, axes } => {
-                let length = agents * axes * size_of::<f32>() as u64;
-                file.take(length).read_to_end(&mut sample)? as u64 == length
-            }
+            Self::Trajectory { agents, axes } => read_floats(file, agents * axes, &mut sample)?,
+            Self::Field { shape, .. } => read_floats(file, shape.iter().product(), &mut sample)?,
             Self::Clouds => file.read_to_end(&mut sample)? > 0,
         };
         if is_whole { Ok(sample) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
     }
+}
+
+/// Reads that many floats, and says whether they were all there.
+fn read_floats(file: &mut impl Read, count: u64, bytes: &mut Vec<u8>) -> io::Result<bool> {
+    let length = count * size_of::<f32>() as u64;
+    Ok(file.take(length).read_to_end(bytes)? as u64 == length)
 }
 
 fn in_memory(encode: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Vec<u8> {

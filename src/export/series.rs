@@ -11,6 +11,7 @@ use super::growing_file::GrowingFile;
 use super::outputs::Outputs;
 use super::paths::{older_name, resolve, write_error};
 use super::sample::{Format, Sample};
+use super::sampling::Sampling;
 use super::sequence::{CLOUDS, FileSequence};
 use super::stream::{is_discarded, is_stream};
 use crate::progress::Warning;
@@ -43,12 +44,13 @@ impl<'a> Series<'a> {
         format: Format,
         path: &'a Path,
         outputs: &'a Outputs,
+        sampling: Sampling,
         steps: &RangeInclusive<u64>,
         append_to: Option<&Snapshot>,
     ) -> Result<Self> {
-        let numbers = steps.start().div_ceil(outputs.every)..=steps.end() / outputs.every;
-        let (extent, planned) = (Extent::empty(outputs.every, *numbers.start()), numbers.end() + 1 - numbers.start());
-        let recorded = append_to.and_then(|snapshot| Extent::recorded(format.name(), snapshot));
+        let (first, end) = (sampling.first_from(*steps.start()), sampling.first_after(*steps.end()));
+        let (extent, planned) = (Extent::empty(sampling, first), end - first);
+        let recorded = append_to.and_then(|snapshot| Extent::recorded(&format.name(), snapshot));
         let exists = match format {
             Format::Clouds => !CLOUDS.files_in(path).is_empty(),
             _ => path.metadata().is_ok_and(|file| file.len() > 0),
@@ -61,7 +63,7 @@ impl<'a> Series<'a> {
         }
         let is_continued = append_to.is_some() && exists;
         let store = match format {
-            Format::Clouds => Store::Folder(FileSequence::create(path, CLOUDS, numbers)?),
+            Format::Clouds => Store::Folder(FileSequence::create(path, CLOUDS, first..=end.saturating_sub(1))?),
             _ if is_continued => Store::File(GrowingFile::reopen(path)?),
             _ => Store::File(GrowingFile::create(path, format.header(planned))?),
         };
@@ -74,19 +76,19 @@ impl<'a> Series<'a> {
 
     /// Reads the older samples up to that step, and compares them with the checkpoint's record.
     fn recognize(&mut self, recorded: Option<Extent>, step: u64) -> Result<(), String> {
-        let every = self.outputs.every;
+        let sampling = self.extent.sampling;
         match recorded {
-            Some(recorded) if recorded.every != every => {
-                let name = self.outputs.naming.of("every");
-                return Err(format!("the checkpoint's run had {name} {}, not {every}", recorded.every));
+            Some(recorded) if recorded.sampling != sampling => {
+                let (name, every) = (self.outputs.naming.of("every"), sampling.every);
+                return Err(format!("the checkpoint's run had {name} {}, not {every}", recorded.sampling.every));
             }
-            None if !step.is_multiple_of(every) => {
+            None if sampling.number_at(step).is_none() => {
                 return Err(format!("the checkpoint has no record of it, and step {step} has no sample to compare"));
             }
             _ => {}
         }
-        self.extent = Extent::empty(every, recorded.map_or(0, |recorded| recorded.first));
-        let last = self.read_until(step / every + 1).map_err(|error| match error.kind() {
+        self.extent = Extent::empty(sampling, recorded.map_or(0, |recorded| recorded.first));
+        let last = self.read_until(sampling.first_after(step)).map_err(|error| match error.kind() {
             ErrorKind::UnexpectedEof => {
                 format!("it lacks samples up to step {step}, so it is cut off or of another run")
             }
@@ -102,7 +104,7 @@ impl<'a> Series<'a> {
 
     /// Adds the stored samples before that number to the extent, and returns the last of them.
     fn read_until(&mut self, end: u64) -> io::Result<Vec<u8>> {
-        let (format, extent, mut last) = (self.format, &mut self.extent, Vec::new());
+        let (format, extent, mut last) = (&self.format, &mut self.extent, Vec::new());
         match &self.store {
             Store::File(file) => {
                 let mut contents = file.contents();
@@ -167,7 +169,7 @@ impl<'a> Series<'a> {
 
     /// Writes a sample, unless the series already has it.
     pub fn push(&mut self, scenario: &Scenario, sample: &Sample) -> Result<()> {
-        let number = sample.step / self.extent.every;
+        let number = self.extent.sampling.first_from(sample.step);
         if number < self.extent.next {
             return Ok(());
         }
@@ -200,7 +202,7 @@ impl<'a> Series<'a> {
     }
 
     pub fn record(&self, snapshot: &mut Snapshot) {
-        self.extent.record(self.format.name(), snapshot);
+        self.extent.record(&self.format.name(), snapshot);
     }
 
     /// A warning, if an earlier run left point clouds after this run's last.

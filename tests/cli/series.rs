@@ -75,6 +75,34 @@ fn appending_drops_what_came_after_the_checkpoint() {
 }
 
 #[test]
+fn series_start_after_the_warm_up_and_outlast_a_kill() {
+    let (folder, unbroken) = (Folder::new(), Folder::new());
+    let options = "--every 3 --fields puff=f.npy --metrics m.csv --ply points --save c";
+    let start = format!("run straight.toml --set scenery.warm_up=10 --warm-up {options}");
+    let mut child = folder.command(&format!("{start} --steps {FOREVER} --save-every 4")).spawn().unwrap();
+    wait_for(&mut child, || saved_step(&folder).is_some_and(|step| step > 16));
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let step = saved_step(&folder).unwrap();
+    assert!(folder.array("f.npy").0[0] > (step - 10) / 3);
+    folder.run(&format!("run --resume c --append --steps 5 {options}"));
+    assert_eq!(unbroken.summary(&format!("{start} --steps {}", step - 5))["step"], step + 5);
+    assert!(["f.npy", "m.csv"].iter().all(|name| folder.bytes(name) == unbroken.bytes(name)));
+
+    let samples = (step - 5) / 3 + 1;
+    let (shape, densities) = folder.array("f.npy");
+    assert_eq!(shape, [samples, 20, 10]);
+    for (sample, step) in [10, 13, 16].into_iter().enumerate() {
+        assert_eq!(folder.rows("m.csv")[sample]["step"], step.to_string());
+        // 2 a step, in the one cell of area 100 that holds (55, -25).
+        assert!((densities[sample * 200 + 15 * 10 + 2] - 0.02 * step as f32).abs() < 1e-4);
+    }
+    assert!(folder.path("points/points_000000.ply").exists());
+    folder.refuses("run straight.toml --steps 1 --fields smoke=f.npy", "--fields smoke=f.npy");
+    folder.refuses("run straight.toml --steps 1 --fields puff=f.npy --field puff=f.npy", "--fields");
+}
+
+#[test]
 fn a_series_of_another_run_is_refused_and_nothing_changes() {
     let folder = Folder::new();
     folder.run(&format!("run flock.toml --steps 5 --every 2 {SERIES} --save c"));
