@@ -20,6 +20,8 @@ var<storage, read_write> centers: array<vec4f>;
 var<storage, read_write> census: array<vec4u>;
 // For each world, MEANS sums over the samples so far. Each is a fixed-point number of four words.
 var<storage, read_write> sample_sums: array<vec4u>;
+// For each world, the last sample. `decode_latest` of metrics.rs reads it.
+var<storage, read_write> latest: array<array<vec4u, 2>>;
 var<storage> counters: CounterWords;
 
 // `Counters` of counters.wgsl, read without atomics.
@@ -141,11 +143,15 @@ fn add_sample(thread: Thread) {
     let agents = f32(max(count, 1u));
     let neighbors = f32(census[thread.id.z].x) + f32(census[thread.id.z].y) * 4294967296.0;
     let caught = counters.totals[thread.id.z * COUNTERS + FIRST_CAUGHT + span.species];
+    let order = vec2f(min(length(heading) / agents, 1.0), min(length(rotation) / agents, 1.0));
+    let means = vec4f(order, speed / agents, neighbors / agents);
     let first = thread.id.z * MEANS;
     add_fixed_point(first, whole_fixed_point(vec2u(count, 0u)));
-    add_fixed_point(first + 1u, fixed_point(min(length(heading) / agents, 1.0)));
-    add_fixed_point(first + 2u, fixed_point(min(length(rotation) / agents, 1.0)));
-    add_fixed_point(first + 3u, fixed_point(speed / agents));
-    add_fixed_point(first + 4u, fixed_point(neighbors / agents));
+    add_fixed_point(first + 1u, fixed_point(means.x));
+    add_fixed_point(first + 2u, fixed_point(means.y));
+    add_fixed_point(first + 3u, fixed_point(means.z));
+    add_fixed_point(first + 4u, fixed_point(means.w));
     add_fixed_point(first + 5u, whole_fixed_point(caught));
+    latest[thread.id.z][0] = bitcast<vec4u>(means);
+    latest[thread.id.z][1] = vec4u(caught, count, 0u);
 }

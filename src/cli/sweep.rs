@@ -5,32 +5,43 @@ use std::path::{Path, PathBuf};
 use super::options::{FLAGS, ScenarioOptions};
 use super::{console, interrupt, progress_bar, values};
 use crate::Result;
+use crate::arguments::parse_count;
 use crate::export::{Inputs, is_stream};
 use crate::gpu::describe_adapter;
-use crate::sweep::{self, Axis, Plan, PlanBuilder, Shard, SweepFile};
+use crate::sweep::{self, Axis, Combinations, Plan, PlanBuilder, Shard, Stat, SweepFile};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-Each row holds one run's metrics for one species, averaged over the run's second half. Started again, a sweep \
-keeps the rows in its file and runs the rest.
+Each row holds one run's metrics for one species, and its measures, averaged over the steps after the burn-in. \
+Started again, a sweep keeps the rows in its file and runs the rest.
 
 Examples:
   driftwing sweep vicsek --vary species.particles.noise=30,120 --seeds 5 --steps 2000 -o noise.csv
+  driftwing sweep vicsek --table sizes.csv --vary species.particles.noise=180:260:10 --steps 9000 --stats m2,m4 -o n.csv
   driftwing sweep cat --seeds 8 --steps 600 --shard 0/2 -o part-0.csv
   driftwing sweep cat --seeds 8 --steps 600 -o all.csv --merge part-*.csv")]
 pub(super) struct Args {
     /// A scenario file, or a name from `driftwing list`
     #[arg(value_hint = clap::ValueHint::FilePath)]
     scenario: String,
-    /// A key as for --set, or `agents`, and the values to try; may be repeated
+    /// A key as for --set, or `agents`, and the values to try, or a range A:B:STEP; may be repeated
     #[arg(long, value_name = "KEY=A,B,C")]
     vary: Vec<Axis>,
+    /// Combinations to try: the header names keys, and each row has their values
+    #[arg(long, value_name = "FILE.csv")]
+    table: Option<PathBuf>,
     /// Runs of each combination, with seeds counting up from the scenario's
     #[arg(long, value_name = "N", default_value = "1", value_parser = values::positive)]
     seeds: u64,
     /// Steps in each run
     #[arg(long, value_name = "N", value_parser = values::positive, allow_negative_numbers = true)]
     steps: u64,
+    /// Average over the steps after N [default: half of the steps]
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
+    burn_in: Option<u64>,
+    /// Add each metric's and measure's mean square, mean fourth power or last value
+    #[arg(long, value_name = "m2,m4,final", value_delimiter = ',')]
+    stats: Vec<Stat>,
     /// Average over every Kth step, counted back from the last
     #[arg(long, value_name = "K", default_value = "1", value_parser = values::positive)]
     every: u64,
@@ -58,9 +69,12 @@ impl Args {
             let scenario_file = Some(Path::new(&self.scenario)).filter(|path| path.is_file());
             Inputs::new(&scenario, scenario_file).protect_from("--output", &self.output)?;
         }
-        let mut builder = Plan::builder(scenario, self.steps);
+        let table = self.table.as_ref().map(|path| Combinations::from_file(path, &scenario)).transpose()?;
+        let mut builder = Plan::builder(scenario, self.steps).stats(self.stats.iter().copied());
         builder.naming = FLAGS;
         builder = self.batch.into_iter().fold(builder, PlanBuilder::batch);
+        builder = self.burn_in.into_iter().fold(builder, PlanBuilder::burn_in);
+        builder = table.into_iter().fold(builder, PlanBuilder::table);
         let plan =
             self.vary.iter().cloned().fold(builder, PlanBuilder::axis).seeds(self.seeds).every(self.every).build()?;
         let (done, total) = if self.merge.is_empty() {

@@ -34,11 +34,11 @@ pub(super) fn check_species(scenario: &Scenario, agents: &[Agent]) -> Result<()>
     })
 }
 
-/// The columns that `measures` fills.
-pub(crate) const MEASURES: [&str; 6] =
+/// The columns that `metric_numbers` fills.
+pub(crate) const METRICS: [&str; 6] =
     ["count", "polarization", "angular_momentum", "mean_speed", "mean_neighbors", "caught"];
 
-pub(crate) fn measures(metrics: &Metrics) -> [f64; 6] {
+pub(crate) fn metric_numbers(metrics: &Metrics) -> [f64; 6] {
     let Metrics { count, polarization, angular_momentum, mean_speed, mean_neighbors, caught, .. } = *metrics;
     [count.into(), polarization, angular_momentum, mean_speed, mean_neighbors, caught as f64]
 }
@@ -73,7 +73,7 @@ pub(super) fn encode_state(out: &mut dyn Write, scenario: &Scenario, agents: &[A
 }
 
 pub(super) fn encode_metrics_header(out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "step,time,species,{}", MEASURES.join(","))
+    writeln!(out, "step,time,species,{}", METRICS.join(","))
 }
 
 /// Writes one sample: a row for each species.
@@ -81,7 +81,7 @@ pub(super) fn encode_metrics(out: &mut dyn Write, scenario: &Scenario, sample: &
     let rows = scenario.species.iter().zip(sample).map(|(species, metrics)| {
         let time = metrics.step as f64 / scenario.steps_per_second;
         let labels = [metrics.step.to_string(), time.to_string(), text_cell(&species.name)];
-        labels.into_iter().chain(measures(metrics).map(|measure| measure.to_string()))
+        labels.into_iter().chain(metric_numbers(metrics).map(|number| number.to_string()))
     });
     encode_rows(out, rows)
 }

@@ -52,6 +52,12 @@ pub(super) fn assign(tree: &mut Json, key: &str, value: &str) -> CheckResult<Vec
     Ok(location)
 }
 
+/// Checks that a key can be set, whatever its value.
+pub(super) fn check_key(tree: &Json, key: &str) -> CheckResult {
+    let location = find_key(tree, key, 0)?;
+    check_effect(tree, &location, None).map_err(|error| CheckError { location, ..error })
+}
+
 /// Refuses a change that would do nothing, since the run would go on as if it had worked.
 fn check_effect(tree: &Json, location: &[Segment], value: Option<&Json>) -> CheckResult {
     match location {

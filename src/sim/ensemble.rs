@@ -6,6 +6,7 @@ use super::compiled_world::CompiledWorld;
 use super::counters::Counters;
 use super::metrics::Means;
 use super::run::Run;
+use super::sample_log::SampleLog;
 use super::state::Setup;
 use crate::error::{Error, Result};
 use crate::gpu::{DeviceCaps, Kernels, Readback, Work};
@@ -49,6 +50,7 @@ pub struct Ensemble {
     queue: wgpu::Queue,
     run: Run,
     samples: u64,
+    log: Option<SampleLog>,
 }
 
 fn compile(scenarios: &[Scenario]) -> Result<Vec<CompiledWorld>> {
@@ -81,11 +83,11 @@ impl Ensemble {
 
     pub(crate) fn of_worlds(device: &wgpu::Device, queue: &wgpu::Queue, worlds: Vec<CompiledWorld>) -> Result<Self> {
         let mut kernels = Kernels::new(device);
-        Ok(Self { run: start(&mut kernels, queue, worlds)?, kernels, queue: queue.clone(), samples: 0 })
+        Ok(Self { run: start(&mut kernels, queue, worlds)?, kernels, queue: queue.clone(), samples: 0, log: None })
     }
 
     pub(crate) fn restart_with(&mut self, worlds: Vec<CompiledWorld>) -> Result<()> {
-        (self.run, self.samples) = (start(&mut self.kernels, &self.queue, worlds)?, 0);
+        (self.run, self.samples, self.log) = (start(&mut self.kernels, &self.queue, worlds)?, 0, None);
         Ok(())
     }
 
@@ -116,6 +118,7 @@ impl Ensemble {
             if is_sampled(run.step) {
                 run.record_metrics();
                 run.passes.metrics.iter().for_each(|metrics| run.commands.run_all(&metrics.sampling));
+                self.log.iter_mut().for_each(|log| log.record(&mut run.commands));
                 self.samples += 1;
             }
         });
@@ -127,6 +130,23 @@ impl Ensemble {
         self.encode_steps(encoder, 0, |_| false);
         let passes = self.run.passes.metrics.as_ref().expect("they are prepared at the start");
         passes.read_means(&self.kernels.device, encoder, self.samples)
+    }
+
+    /// Keeps each sample from now on, until the next restart.
+    pub(crate) fn log_samples(&mut self) -> Result<()> {
+        let sources = Vec::from_iter(self.run.passes.metrics.iter().flat_map(|metrics| metrics.sources()));
+        self.log = Some(SampleLog::new(&mut self.kernels, &sources, self.run.worlds.len())?);
+        Ok(())
+    }
+
+    /// How many more samples the log holds, if there is one.
+    pub(crate) fn room_in_log(&self) -> Option<u64> {
+        self.log.as_ref().map(SampleLog::room)
+    }
+
+    /// Empties the log, once it is full or the run is over. For each sample and world, it has each species' metrics.
+    pub(crate) fn take_log(&mut self, encoder: &mut wgpu::CommandEncoder) -> Option<Readback<Vec<f64>>> {
+        self.log.as_mut().map(|log| log.take(&self.kernels.device, encoder))
     }
 
     /// The agents of one world.

@@ -4,12 +4,14 @@ use glam::{DVec3, Vec4};
 
 use super::builder::PassBuilder;
 use super::counters::{CounterBuffer, FIRST_CAUGHT};
+use super::sample_log::Source;
 use super::search::Search;
 use super::steering::SpeciesKernels;
 use crate::error::Result;
 use crate::gpu::{CommandList, Dispatch, Readback, Region, Shader, allocate, wgsl_constants};
 
 const SUMS_BYTES: u64 = 64;
+const LATEST_WORDS: usize = 8;
 const AGENTS_A_THREAD: u32 = 64;
 const MOST_THREADS: u32 = 4096;
 /// The fields of [`Means`], which `add_sample` sums in that order.
@@ -78,6 +80,7 @@ struct Results {
     partial_sums: wgpu::Buffer,
     census: wgpu::Buffer,
     sample_sums: wgpu::Buffer,
+    latest: wgpu::Buffer,
 }
 
 pub(super) struct MetricPasses {
@@ -95,10 +98,11 @@ impl MetricPasses {
             Self { summing: Vec::new(), sampling: Vec::new(), results: Vec::new(), worlds: worlds as usize };
         for (species, span) in builder.ids.spans.iter().enumerate() {
             let threads = span.len().div_ceil(AGENTS_A_THREAD).clamp(1, MOST_THREADS).next_multiple_of(64);
-            let [partial_sums, census, centers, sample_sums] = allocate(&builder.kernels.device, |allocator| {
-                [u64::from(threads) * SUMS_BYTES, 16, 16, u64::from(MEANS) * 16]
-                    .map(|bytes| allocator.storage("metrics", bytes * u64::from(worlds)))
-            })?;
+            let [partial_sums, census, centers, sample_sums, latest] =
+                allocate(&builder.kernels.device, |allocator| {
+                    [u64::from(threads) * SUMS_BYTES, 16, 16, u64::from(MEANS) * 16, LATEST_WORDS as u64 * 4]
+                        .map(|bytes| allocator.storage("metrics", bytes * u64::from(worlds)))
+                })?;
             let thread_count = builder.kernels.constants("threads", &threads.to_le_bytes());
             let own = [
                 ("threads", &thread_count),
@@ -106,6 +110,7 @@ impl MetricPasses {
                 ("census", &census),
                 ("centers", &centers),
                 ("sample_sums", &sample_sums),
+                ("latest", &latest),
             ];
             let mut pass = |entry, threads| {
                 let mut dispatch =
@@ -120,7 +125,7 @@ impl MetricPasses {
             ]);
             passes.sampling.push(pass("add_sample", 1)?);
             passes.summing.extend(kernels[species].census_pass(builder, search, &census)?);
-            passes.results.push(Results { partial_sums, census, sample_sums });
+            passes.results.push(Results { partial_sums, census, sample_sums, latest });
         }
         Ok(passes)
     }
@@ -128,6 +133,11 @@ impl MetricPasses {
     /// The agents must be up to date in id order, and sorted where they now are.
     pub fn record(&self, commands: &mut CommandList) {
         commands.run_all(&self.summing);
+    }
+
+    /// Where `sampling` leaves each species' metrics.
+    pub fn sources(&self) -> impl Iterator<Item = Source<'_>> {
+        self.results.iter().map(|it| Source { buffer: &it.latest, words: LATEST_WORDS, decode: decode_latest })
     }
 
     /// The metrics of a run of one world.
@@ -164,6 +174,13 @@ impl MetricPasses {
             (0..worlds).map(of_world).collect()
         })
     }
+}
+
+/// One sample, in the order of the fields of [`Means`].
+fn decode_latest(words: &[u32], numbers: &mut Vec<f64>) {
+    numbers.push(words[6].into());
+    numbers.extend(words[..4].iter().map(|&bits| f64::from(f32::from_bits(bits))));
+    numbers.push((u64::from(words[5]) << 32 | u64::from(words[4])) as f64);
 }
 
 /// Adds up the `Sums` of `metrics.wgsl`.

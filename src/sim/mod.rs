@@ -15,6 +15,7 @@ mod passes;
 mod populate;
 mod read;
 mod run;
+mod sample_log;
 mod scent;
 mod schedule;
 mod search;

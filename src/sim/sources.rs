@@ -3,7 +3,7 @@
 use super::compiled_world::CompiledWorld;
 use super::passes::run_shader;
 use super::simulation::Records;
-use super::{actors, metrics, populate, scent, schedule, search};
+use super::{actors, metrics, populate, sample_log, scent, schedule, search};
 use crate::error::Result;
 use crate::gpu::{MesaFaults, Shader, Tuning};
 use crate::scenario::Scenario;
@@ -19,6 +19,7 @@ pub fn shader_sources(scenario: &Scenario, records: Records) -> Result<Vec<Strin
         (schedule::shader(), &["advance"]),
         (actors::shader(), &["move_actors"]),
         (metrics::shader(), &["sum_motion", "find_center", "sum_rotation", "add_sample"]),
+        (sample_log::shader(), &["log_sample"]),
     ];
     shaders.extend(scent::kernels());
     shaders.extend(search::kernels(tuning));

@@ -77,14 +77,12 @@ impl SweepFile {
     pub fn add(&mut self, rows: &[Row]) -> Result<()> {
         let mut new = Records::new();
         for row in rows {
-            let species = self.plan.base().species.iter().position(|species| species.name == row.species);
-            let belongs = row.sweep == self.plan.name() && row.run < self.plan.run_count();
-            let Some(species) = species.filter(|_| belongs && self.shard.contains(row.run)) else {
+            let Some((key, record)) = table::record(&self.plan, row).filter(|_| self.shard.contains(row.run)) else {
                 let (path, run) = (self.path.display(), row.run);
                 return Err(Error::input(format!("cannot add run {run} to {path}: it is of another sweep or shard")));
             };
-            if !self.records.contains_key(&(row.run, species)) {
-                new.insert((row.run, species), table::record(&self.plan, row.run, species, row.means));
+            if !self.records.contains_key(&key) {
+                new.insert(key, record);
             }
         }
         self.file.append(&table::to_bytes(new.values()))?;
@@ -95,12 +93,12 @@ impl SweepFile {
     /// Every row in the file, by run and then by species.
     pub fn rows(&self) -> Result<Vec<Row>> {
         let rows = self.records.iter().map(|(&(run, species), record)| {
-            let means = table::means(&self.plan, record).ok_or_else(|| Diagnostic {
+            let numbers = table::numbers(&self.plan, record).ok_or_else(|| Diagnostic {
                 file: Some(self.path.display().to_string()),
                 line: record.position().map(|position| position.line() as usize),
                 ..Diagnostic::new("one of this row's metrics is not a number")
             })?;
-            Ok(Row::new(&self.plan, run, species, means))
+            Ok(Row::new(&self.plan, run, species, numbers))
         });
         rows.collect()
     }

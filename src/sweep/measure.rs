@@ -3,6 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::plan::Plan;
+use super::row::Numbers;
+use super::stats::Moments;
+use crate::export::table::METRICS;
 use crate::pacer::Pacer;
 use crate::progress::Event;
 use crate::sim::{CompiledWorld, Ensemble, Means};
@@ -20,14 +23,14 @@ struct Pack {
     capacity: usize,
 }
 
-/// Simulates these runs, and hands each run's number and its species' means to `finished`, in the order given.
+/// Simulates these runs, and hands each run's number and its species' numbers to `finished`, in the order given.
 /// If the stepper's callback stops it, the runs that could not be handed over yet are dropped.
 pub(super) fn measure_runs(
     gpu: &Gpu,
     plan: &Plan,
     runs: &[u64],
     stepper: &mut Stepper<'_>,
-    finished: &mut dyn FnMut(Vec<(u64, Vec<Means>)>) -> Result<()>,
+    finished: &mut dyn FnMut(Vec<(u64, Vec<Numbers>)>) -> Result<()>,
 ) -> Result<()> {
     let (mut ensemble, mut done, mut waiting) = (None, 0, BTreeMap::new());
     while done < runs.len() {
@@ -35,10 +38,9 @@ pub(super) fn measure_runs(
             stepper.report(Event::Runs { done: done as u64, total: runs.len() as u64 });
             let budget = worlds.iter().map(|world| world.scenario.world.neighbor_budget).min().unwrap_or_default();
             let ensemble = restart(gpu, &mut ensemble, worlds)?;
-            let Some(means) = measure_pack(gpu, ensemble, plan, budget, stepper)? else { return Ok(()) };
-            waiting.extend(places.into_iter().zip(means));
-            let ready =
-                Vec::from_iter((done..).map_while(|place| waiting.remove(&place).map(|means| (runs[place], means))));
+            let Some(numbers) = measure_pack(gpu, ensemble, plan, budget, stepper)? else { return Ok(()) };
+            waiting.extend(places.into_iter().zip(numbers));
+            let ready = Vec::from_iter((done..).map_while(|place| waiting.remove(&place).map(|it| (runs[place], it))));
             done += ready.len();
             finished(ready)?;
         }
@@ -88,21 +90,29 @@ fn restart<'a>(gpu: &Gpu, ensemble: &'a mut Option<Ensemble>, worlds: Vec<Compil
     Ok(ensemble.insert(started?))
 }
 
-/// For each world and species, the means over the second half of its run, or nothing if it was stopped.
+/// For each world and species, the numbers of its row, or nothing if the run was stopped.
 fn measure_pack(
     gpu: &Gpu,
     ensemble: &mut Ensemble,
     plan: &Plan,
     budget: u32,
     stepper: &mut Stepper<'_>,
-) -> Result<Option<Vec<Vec<Means>>>> {
+) -> Result<Option<Vec<Vec<Numbers>>>> {
     let (steps, every, mut pacer) = (plan.steps(), plan.every(), Pacer::new(gpu));
-    let is_sampled = |step: u64| step > steps / 2 && (steps - step).is_multiple_of(every);
+    let is_sampled = |step: u64| step > plan.burn_in() && (steps - step).is_multiple_of(every);
+    // For each world, those of each species' metrics.
+    let columns = plan.base().species.len() * METRICS.len();
+    let mut moments = vec![Moments::default(); ensemble.worlds() * columns];
+    if plan.further_columns().next().is_some() {
+        ensemble.log_samples()?;
+    }
     while ensemble.step() < steps {
         if !stepper.report_progress() {
             return Ok(None);
         }
-        let left = steps - ensemble.step();
+        // A batch ends before the sample that the log has no room for.
+        let end = ensemble.room_in_log().map_or(steps, |room| ensemble.step().max(plan.burn_in()) + room * every);
+        let left = end.min(steps) - ensemble.step();
         let batch = pacer.submit(left, |encoder, batch| ensemble.encode_steps(encoder, batch, is_sampled))?;
         stepper.count_steps(batch * ensemble.worlds() as u64);
         stepper.watch_budget(budget, || {
@@ -110,12 +120,34 @@ fn measure_pack(
             let counters = ensemble.read_counters(&mut encoder);
             gpu.start(encoder).map(|_| counters)
         })?;
+        if ensemble.room_in_log() == Some(0) || ensemble.step() == steps {
+            add_logged(gpu, ensemble, &mut moments)?;
+        }
     }
     let mut encoder = gpu.encoder();
     let (means, counters) = (ensemble.read_means(&mut encoder), ensemble.read_counters(&mut encoder));
     gpu.submit(encoder)?;
     stepper.warn_if_over_budget(gpu.take(counters)?, budget);
-    gpu.take(means).map(Some)
+    let of_world = |(world, means): (usize, Vec<Means>)| numbers(plan, means, &moments[world * columns..][..columns]);
+    Ok(Some(gpu.take(means)?.into_iter().enumerate().map(of_world).collect()))
+}
+
+fn add_logged(gpu: &Gpu, ensemble: &mut Ensemble, moments: &mut [Moments]) -> Result<()> {
+    let mut encoder = gpu.encoder();
+    let Some(samples) = ensemble.take_log(&mut encoder) else { return Ok(()) };
+    gpu.submit(encoder)?;
+    gpu.take(samples)?.into_iter().zip((0..moments.len()).cycle()).for_each(|(sample, at)| moments[at].add(sample));
+    Ok(())
+}
+
+/// The rows of one world, in the order of [`Plan::columns`].
+fn numbers(plan: &Plan, means: Vec<Means>, moments: &[Moments]) -> Vec<Numbers> {
+    let (metrics, measures) = moments.split_at(means.len() * METRICS.len());
+    let row = |(means, metrics): (Means, &[Moments])| {
+        let stats = metrics.iter().chain(measures).flat_map(|it| plan.stats().iter().map(|&stat| it.get(stat)));
+        Numbers { means, more: measures.iter().map(Moments::mean).chain(stats).collect() }
+    };
+    means.into_iter().zip(metrics.chunks(METRICS.len())).map(row).collect()
 }
 
 #[cfg(test)]

@@ -24,17 +24,21 @@
 
 mod append_file;
 mod axis;
+mod combinations;
 mod file;
 mod measure;
 mod merge;
 mod plan;
+mod range;
 mod row;
 mod run;
 mod shard;
+mod stats;
 mod table;
 mod warnings;
 
 pub use axis::Axis;
+pub use combinations::Combinations;
 pub use file::SweepFile;
 pub use merge::merge;
 pub use plan::{Plan, PlanBuilder};
@@ -43,3 +47,5 @@ pub use row::Row;
 pub use crate::sim::Means;
 pub use run::run;
 pub use shard::Shard;
+pub use stats::Stat;
+pub use table::to_csv;

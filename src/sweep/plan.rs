@@ -2,21 +2,25 @@
 
 use std::collections::HashSet;
 
-use super::axis::Axis;
+use super::axis::{Axis, MAX_RUNS};
+use super::combinations::Combinations;
 use super::shard::Shard;
+use super::stats::Stat;
 use crate::arguments::{MAX_COUNT, Naming, check_range, parse_count};
 use crate::export::hash_of_parts;
+use crate::export::table::METRICS;
 use crate::scenario::Overrides;
 use crate::{Error, Result, Scenario};
 
-const MAX_RUNS: u64 = 1_000_000;
-
 /// The runs of a sweep. It needs no adapter.
 ///
-/// Runs are numbered from 0 as nested loops would visit them: the first axis is outermost, and the seeds are innermost.
+/// Runs are numbered from 0 as nested loops would visit them: the table's rows are outermost, then come the axes in
+/// their order, and the seeds are innermost.
 #[derive(Clone, Debug)]
 pub struct Plan {
     settings: PlanBuilder,
+    /// The table and the axes, outermost first.
+    loops: Vec<Combinations>,
     run_count: u64,
     name: String,
 }
@@ -26,10 +30,13 @@ pub struct Plan {
 #[must_use]
 pub struct PlanBuilder {
     base: Scenario,
+    table: Option<Combinations>,
     axes: Vec<Axis>,
     seeds: u64,
     steps: u64,
+    burn_in: u64,
     every: u64,
+    stats: Vec<Stat>,
     batch: Option<u64>,
     pub(crate) naming: Naming,
 }
@@ -46,9 +53,27 @@ impl PlanBuilder {
         self
     }
 
+    /// Tries each row of a table, with every combination of the axes' values.
+    pub fn table(self, table: Combinations) -> Self {
+        Self { table: Some(table), ..self }
+    }
+
     /// Runs each combination this many times, with seeds that count up from the scenario's. The default is 1.
     pub fn seeds(self, seeds: u64) -> Self {
         Self { seeds, ..self }
+    }
+
+    /// Averages only the steps after this one. The default is half of the steps.
+    pub fn burn_in(self, burn_in: u64) -> Self {
+        Self { burn_in, ..self }
+    }
+
+    /// Adds these columns for each metric and measure. Their order does not matter.
+    pub fn stats(mut self, stats: impl IntoIterator<Item = Stat>) -> Self {
+        self.stats.extend(stats);
+        self.stats.sort();
+        self.stats.dedup();
+        self
     }
 
     /// Averages only steps that are this far apart, counted back from the last. The default is 1.
@@ -69,15 +94,20 @@ impl PlanBuilder {
         {
             check_range(name, count, 1..=MAX_COUNT)?;
         }
-        let (seeds, seeds_name) = (self.seeds, self.naming.of("seeds"));
-        let mut keys = HashSet::from(["seed"]);
+        if self.burn_in >= self.steps {
+            let [burn_in, steps] = ["burn_in", "steps"].map(|setting| self.naming.of(setting));
+            return Err(Error::input(format!("{burn_in} must be less than {steps}, or no step is left to average")));
+        }
         for axis in &self.axes {
             axis.check().map_err(|cause| Error::input(format!("{} {}: {cause}", self.naming.of("vary"), axis.key)))?;
-            if !keys.insert(&axis.key) {
-                return Err(Error::input(format!("{} is varied twice ({seeds_name} varies the seed)", axis.key)));
-            }
         }
-        let combinations = self.axes.iter().fold(1u64, |all, axis| all.saturating_mul(axis.values.len() as u64));
+        let loops: Vec<_> = self.table.iter().cloned().chain(self.axes.iter().map(Combinations::of_axis)).collect();
+        let (seeds, seeds_name) = (self.seeds, self.naming.of("seeds"));
+        let mut keys = HashSet::from(["seed"]);
+        if let Some(key) = loops.iter().flat_map(Combinations::keys).find(|key| !keys.insert(key)) {
+            return Err(Error::input(format!("{key} is varied twice ({seeds_name} varies the seed)")));
+        }
+        let combinations = loops.iter().fold(1u64, |all, it| all.saturating_mul(it.rows().len() as u64));
         let run_count = combinations.saturating_mul(seeds);
         if run_count > MAX_RUNS {
             let advice = match MAX_RUNS / combinations {
@@ -92,7 +122,7 @@ impl PlanBuilder {
         if self.base.seed.checked_add(seeds - 1).is_none() {
             return Err(Error::input(format!("{seeds} seeds from {} on pass the highest seed", self.base.seed)));
         }
-        let plan = Plan { name: self.name(), run_count, settings: self };
+        let plan = Plan { name: self.name(), run_count, loops, settings: self };
         plan.refuse_overlap(0).map(|()| plan)
     }
 
@@ -100,7 +130,12 @@ impl PlanBuilder {
     fn name(&self) -> String {
         let Self { base, seeds, steps, every, .. } = self;
         let axes: String = self.axes.iter().map(|axis| format!("{}={}\n", axis.key, axis.values.join(","))).collect();
-        let text = format!("{axes}{seeds} {steps} {every}\n{}", base.to_toml());
+        let mut text = format!("{axes}{seeds} {steps} {every}\n{}", base.to_toml());
+        if self.burn_in != steps / 2 {
+            text += &format!("\nburn-in {}", self.burn_in);
+        }
+        text.extend(self.stats.iter().map(|stat| format!("\nstat {}", stat.name())));
+        text.extend(self.table.iter().map(|it| format!("\ntable {}", serde_json::json!([it.keys(), it.rows()]))));
         let files = base.files.values().map(|contents| &contents[..]);
         // The letter keeps spreadsheets and pandas from reading it as a number.
         format!("s{}", hash_of_parts([text.as_bytes()].into_iter().chain(files)))
@@ -108,14 +143,17 @@ impl PlanBuilder {
 }
 
 impl Plan {
-    /// Starts a plan whose runs take that many steps. Each run's metrics are averaged over its second half.
+    /// Starts a plan whose runs take that many steps. By default their second half is averaged.
     pub fn builder(scenario: Scenario, steps: u64) -> PlanBuilder {
         PlanBuilder {
             base: scenario,
+            table: None,
             axes: Vec::new(),
             seeds: 1,
             steps,
+            burn_in: steps / 2,
             every: 1,
+            stats: Vec::new(),
             batch: None,
             naming: Naming::default(),
         }
@@ -129,6 +167,32 @@ impl Plan {
     /// The varied keys and their values.
     pub fn axes(&self) -> &[Axis] {
         &self.settings.axes
+    }
+
+    /// Every key that is varied: those of the table, then those of the axes.
+    pub fn keys(&self) -> Vec<&str> {
+        self.loops.iter().flat_map(Combinations::keys).map(String::as_str).collect()
+    }
+
+    /// The names of the CSV's columns.
+    pub fn columns(&self) -> Vec<String> {
+        let fixed = self.keys().into_iter().chain(["seed", "species"]).chain(METRICS).map(String::from);
+        fixed.chain(self.further_columns()).chain(["sweep".to_owned()]).collect()
+    }
+
+    /// The names of [`Row::more`](super::Row::more).
+    pub(super) fn further_columns(&self) -> impl Iterator<Item = String> {
+        METRICS.into_iter().flat_map(|column| self.stats().iter().map(move |stat| format!("{column}_{}", stat.name())))
+    }
+
+    /// The step after which the averaged ones begin.
+    pub fn burn_in(&self) -> u64 {
+        self.settings.burn_in
+    }
+
+    /// The further columns of each metric and measure.
+    pub fn stats(&self) -> &[Stat] {
+        &self.settings.stats
     }
 
     /// The runs of each combination.
@@ -169,14 +233,21 @@ impl Plan {
     /// The scenario of one run, with its values and its seed.
     pub fn scenario(&self, run: u64) -> Result<Scenario> {
         self.check_number(run)?;
+        self.apply_values(run).map_err(|error| match &self.settings.table {
+            Some(table) => table.blame((run / (self.run_count / table.rows().len() as u64)) as usize, error),
+            None => error,
+        })
+    }
+
+    fn apply_values(&self, run: u64) -> Result<Scenario> {
         let vary = self.naming().of("vary");
         let mut overrides = Overrides::default().with_seed(self.seed(run));
-        for (axis, value) in self.axes().iter().zip(self.values(run)) {
-            overrides = if axis.key == "agents" {
+        for (key, value) in self.keys().into_iter().zip(self.values(run)) {
+            overrides = if key == "agents" {
                 let refusal = |cause| Error::input(format!("{vary} agents={value}: {cause}"));
                 overrides.with_agents(parse_count(value).map_err(refusal)?)
             } else {
-                overrides.with(&axis.key, value)
+                overrides.with(key, value)
             };
         }
         let scenario = self.base().overridden(&overrides)?;
@@ -196,7 +267,7 @@ impl Plan {
     /// Refuses axes that spell one key differently, since the later would win and the earlier's column would be false.
     fn refuse_overlap(&self, run: u64) -> Result<()> {
         let (base, seed) = (self.base(), self.seed(run).to_string());
-        let changes = self.axes().iter().map(|axis| axis.key.as_str()).zip(self.values(run));
+        let changes = self.keys().into_iter().zip(self.values(run));
         let (mut changes, total): (Vec<_>, Vec<_>) = changes.partition(|&(key, _)| key != "agents");
         let mut names: Vec<String> = changes.iter().map(|&(key, _)| key.to_owned()).collect();
         // A lone species' count is the total.
@@ -223,14 +294,18 @@ impl Plan {
         self.base().seed + run % self.seeds()
     }
 
-    /// Each axis's value in a run.
+    pub(super) fn loops(&self) -> &[Combinations] {
+        &self.loops
+    }
+
+    /// Each key's value in a run.
     pub(super) fn values(&self, run: u64) -> Vec<&str> {
         let mut stride = self.run_count;
-        let values = self.axes().iter().map(|axis| {
-            let count = axis.values.len() as u64;
+        let values = self.loops.iter().flat_map(|it| {
+            let count = it.rows().len() as u64;
             stride /= count;
-            axis.values[(run / stride % count) as usize].as_str()
+            &it.rows()[(run / stride % count) as usize]
         });
-        values.collect()
+        values.map(String::as_str).collect()
     }
 }

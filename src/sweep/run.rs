@@ -34,8 +34,8 @@ pub(super) fn for_each_run(
     let mut stepper = Stepper::new(plan.steps().saturating_mul(runs.len() as u64), &mut callback);
     measure_runs(gpu, plan, runs, &mut stepper, &mut |runs| {
         let mut rows = Vec::new();
-        for (run, means) in runs {
-            rows.extend(means.into_iter().enumerate().map(|(species, means)| Row::new(plan, run, species, means)));
+        for (run, numbers) in runs {
+            rows.extend(numbers.into_iter().enumerate().map(|(species, it)| Row::new(plan, run, species, it)));
         }
         finished(rows)
     })

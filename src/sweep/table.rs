@@ -5,27 +5,39 @@ use std::path::Path;
 
 use csv::StringRecord;
 
-use super::axis::Axis;
+use super::combinations::Combinations;
 use super::plan::Plan;
-use crate::export::table::{MEASURES, encode_rows, text_cell};
+use super::row::{Numbers, Row};
+use crate::export::table::{METRICS, encode_rows, text_cell};
 use crate::sim::Means;
 use crate::{Diagnostic, Result};
 
 /// Rows by run and species. They stay text, so that merging changes no byte of them.
 pub(super) type Records = BTreeMap<(u64, usize), StringRecord>;
 
-/// The columns between the varied keys and the metrics.
-const LABELS: [&str; 2] = ["seed", "species"];
-
-pub(super) fn header(plan: &Plan) -> StringRecord {
-    let keys = plan.axes().iter().map(|axis| text_cell(&axis.key));
-    keys.chain(LABELS.into_iter().chain(MEASURES).chain(["sweep"]).map(String::from)).collect()
+/// The CSV of these rows, with the bytes that a [`SweepFile`](super::SweepFile) of them has. It is in the order of the
+/// runs, and has each row once.
+pub fn to_csv(plan: &Plan, rows: &[Row]) -> Result<Vec<u8>> {
+    let foreign = |row: &Row| Diagnostic::new(format!("run {} is of another sweep", row.run));
+    let records: Result<Records, _> = rows.iter().map(|row| record(plan, row).ok_or_else(|| foreign(row))).collect();
+    Ok(to_bytes([&header(plan)].into_iter().chain(records?.values())))
 }
 
-pub(super) fn record(plan: &Plan, run: u64, species: usize, means: Means) -> StringRecord {
-    let values = plan.values(run).into_iter().map(value_cell);
-    let labels = [plan.seed(run).to_string(), text_cell(&plan.base().species[species].name)];
-    values.chain(labels).chain(means.to_array().map(|mean| mean.to_string())).chain([plan.name().to_owned()]).collect()
+pub(super) fn header(plan: &Plan) -> StringRecord {
+    plan.columns().iter().map(|name| text_cell(name)).collect()
+}
+
+/// A row's run and species, and its cells, if it is of this sweep.
+pub(super) fn record(plan: &Plan, row: &Row) -> Option<((u64, usize), StringRecord)> {
+    let species = plan.base().species.iter().position(|species| species.name == row.species)?;
+    if row.sweep != plan.name() || row.run >= plan.run_count() || row.more.len() != plan.further_columns().count() {
+        return None;
+    }
+    let values = plan.values(row.run).into_iter().map(value_cell);
+    let labels = [plan.seed(row.run).to_string(), text_cell(&row.species)];
+    let numbers = row.means.to_array().map(Some).into_iter().chain(row.more.iter().map(|(_, number)| *number));
+    let numbers = numbers.map(|number| number.map(|number| number.to_string()).unwrap_or_default());
+    Some(((row.run, species), values.chain(labels).chain(numbers).chain([plan.name().to_owned()]).collect()))
 }
 
 /// A varied value as its column shows it. A negative number is not a formula, so it gets no apostrophe.
@@ -33,11 +45,14 @@ fn value_cell(value: &str) -> String {
     if value.parse::<f64>().is_ok() { value.to_owned() } else { text_cell(value) }
 }
 
-/// A row's metrics, if they are all numbers.
-pub(super) fn means(plan: &Plan, record: &StringRecord) -> Option<Means> {
-    let cells = record.iter().skip(plan.axes().len() + LABELS.len()).take(MEASURES.len());
-    let numbers: Vec<f64> = cells.map(|cell| cell.parse().ok()).collect::<Option<_>>()?;
-    numbers.try_into().ok().map(Means::from_array)
+/// A row's numbers, if they are all numbers. Only the further columns may be empty.
+pub(super) fn numbers(plan: &Plan, record: &StringRecord) -> Option<Numbers> {
+    // They stand between the species and the sweep's name.
+    let cells: Vec<&str> = record.iter().take(record.len() - 1).skip(plan.keys().len() + 2).collect();
+    let (means, more) = cells.split_at_checked(METRICS.len())?;
+    let means: Vec<f64> = means.iter().map(|cell| cell.parse().ok()).collect::<Option<_>>()?;
+    let more = more.iter().map(|cell| if cell.is_empty() { Some(None) } else { cell.parse().ok().map(Some) });
+    Some(Numbers { means: Means::from_array(means.try_into().ok()?), more: more.collect::<Option<_>>()? })
 }
 
 /// Whether the run has a row for every species.
@@ -69,7 +84,7 @@ pub(super) fn parse(plan: &Plan, path: &Path, contents: &[u8]) -> Result<(Record
         return Err(refusal(None, "it has other columns").into());
     }
     let [vary, seeds, steps] = ["vary", "seeds", "steps"].map(|setting| plan.naming().of(setting));
-    let other_settings = format!("another scenario, {vary}, {seeds} or {steps}");
+    let other_settings = format!("another scenario, {vary}, {seeds}, {steps} or other option");
     let index = RowIndex::new(plan);
     let mut records = Records::new();
     for record in reader.into_records() {
@@ -85,22 +100,25 @@ pub(super) fn parse(plan: &Plan, path: &Path, contents: &[u8]) -> Result<(Record
 /// Finds a row's run and species from its cells.
 struct RowIndex<'a> {
     plan: &'a Plan,
-    axes: Vec<HashMap<String, u64>>,
+    /// For each of the plan's loops, its number of keys and the places of its rows.
+    loops: Vec<(usize, HashMap<Vec<String>, u64>)>,
     species: HashMap<String, usize>,
 }
 
 impl<'a> RowIndex<'a> {
     fn new(plan: &'a Plan) -> Self {
-        let cells = |axis: &Axis| axis.values.iter().map(|value| value_cell(value)).zip(0..).collect();
+        let cells = |row: &Vec<String>| row.iter().map(|value| value_cell(value)).collect();
+        let places = |it: &Combinations| (it.keys().len(), it.rows().iter().map(cells).zip(0..).collect());
         let species = plan.base().species.iter().map(|species| text_cell(&species.name)).zip(0..).collect();
-        Self { plan, axes: plan.axes().iter().map(cells).collect(), species }
+        Self { plan, loops: plan.loops().iter().map(places).collect(), species }
     }
 
     fn run_and_species(&self, record: &StringRecord) -> Option<(u64, usize)> {
         let mut cells = record.iter();
         let mut combination = 0;
-        for axis in &self.axes {
-            combination = combination * axis.len() as u64 + axis.get(cells.next()?)?;
+        for (keys, places) in &self.loops {
+            let values: Vec<String> = cells.by_ref().take(*keys).map(str::to_owned).collect();
+            combination = combination * places.len() as u64 + places.get(&values)?;
         }
         let repeat = cells.next()?.parse::<u64>().ok()?.checked_sub(self.plan.base().seed)?;
         let species = *self.species.get(cells.next()?)?;

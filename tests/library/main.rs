@@ -4,4 +4,5 @@ mod exports;
 #[cfg(feature = "render")]
 mod pictures;
 mod support;
+mod sweep_tables;
 mod sweeps;

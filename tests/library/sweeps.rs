@@ -2,10 +2,10 @@
 
 use std::fs;
 
-use driftwing::sweep::{self, Plan, Shard, SweepFile};
+use driftwing::sweep::{self, Axis, Plan, Shard, Stat, SweepFile};
 use driftwing::{Event, Gpu, Scenario};
 
-use crate::support::{assert_refused, go_on, stop_if, straight};
+use crate::support::{assert_refused, go_on, start, stop_if, straight};
 
 fn plan() -> Plan {
     let mut scenario = straight();
@@ -54,6 +54,63 @@ fn resuming_adding_rows_and_merging_all_give_the_same_file() {
     assert_refused(SweepFile::open(path("longer.csv"), &longer, Shard::ALL).unwrap().add(&rows), "another sweep");
 }
 
+#[test]
+fn stats_are_those_of_the_steps_after_the_burn_in_however_the_runs_are_packed() {
+    let (folder, gpu, mut scenario) = (tempfile::tempdir().unwrap(), Gpu::new().unwrap(), straight());
+    scenario.species[0].noise = 40.0;
+    // With 1,029 samples, the log on the GPU fills and starts over.
+    let builder = || Plan::builder(scenario.clone(), 2060).burn_in(3).every(2).seeds(2);
+    let plan = builder().stats([Stat::Final, Stat::M4, Stat::M2]).build().unwrap();
+    let rows = sweep::run(&gpu, &plan, &[0, 1], go_on).unwrap();
+    assert_eq!(plan.columns()[7..12], ["caught", "count_m2", "count_m4", "count_final", "polarization_m2"]);
+
+    let mut runner = start(&plan.scenario(1).unwrap());
+    runner.run(2).unwrap();
+    let samples = Vec::from_iter((4..=2060).step_by(2).map(|_| {
+        runner.run(2).unwrap();
+        runner.metrics().unwrap()[0].polarization
+    }));
+    let mean = |power| samples.iter().map(|sample| sample.powi(power)).sum::<f64>() / 1029.0;
+    for (suffix, expected) in [("", mean(1)), ("_m2", mean(2)), ("_m4", mean(4)), ("_final", samples[1028])] {
+        let found = rows[1].get(&format!("polarization{suffix}")).unwrap();
+        assert!((found - expected).abs() < 1e-6, "polarization{suffix}: {found}, not {expected}");
+    }
+    assert_eq!(["count_m4", "caught_final", "speed"].map(|column| rows[1].get(column)), [Some(16.0), Some(0.0), None]);
+
+    let path = folder.path().join("alone.csv");
+    let alone = builder().batch(1).stats([Stat::M2, Stat::M4, Stat::Final]).build().unwrap();
+    SweepFile::open(&path, &alone, Shard::ALL).unwrap().run(&gpu, go_on).unwrap();
+    assert_eq!(fs::read(&path).unwrap(), sweep::to_csv(&plan, &rows).unwrap());
+    assert_eq!(SweepFile::open(&path, &plan, Shard::ALL).unwrap().rows().unwrap(), rows);
+    let later = builder().burn_in(5).stats(plan.stats().to_vec()).build().unwrap();
+    assert_refused(SweepFile::open(&path, &later, Shard::ALL), "different sweep");
+    assert_refused(sweep::to_csv(&later, &rows), "another sweep");
+}
+
+#[test]
+fn a_range_holds_exact_decimals_up_to_its_end() {
+    for (range, values) in [
+        ("0:1:0.1", "0 0.1 0.2 0.3 0.4 0.5 0.6 0.7 0.8 0.9 1"),
+        ("0.5:-0.5:-0.5", "0.5 0 -0.5"),
+        ("1e2 : 1e3 : 400", "100 500 900"),
+        ("7:7:1", "7"),
+        ("1,1e-9:3e-9:2e-9,wrap", "1 0.000000001 0.000000003 wrap"),
+    ] {
+        assert_eq!(format!("key={range}").parse::<Axis>().unwrap().values.join(" "), values);
+    }
+    for (range, cause) in [
+        ("0:1", "A:B:STEP"),
+        ("0:1:0", "step of 0"),
+        ("0:0.1:1", "longer than the range"),
+        ("5:1:1", "leads away"),
+        ("0:1:1e-12", "1000000000001 values"),
+        ("0:inf:1", "18 digits"),
+        ("1:3:1,2", "2 twice"),
+    ] {
+        assert_refused(format!("key={range}").parse::<Axis>(), cause);
+    }
+}
+
 /// Version 0.1.0 wrote the file, as shard 0/2 of `sweep scenario.toml --vary world.neighbor_budget=512,1024 --seeds 2
 /// --steps 4 --every 2`.
 #[test]
@@ -71,6 +128,8 @@ fn a_bad_plan_is_refused_without_an_adapter() {
     let builder = || Plan::builder(straight(), 4);
     assert_refused(Plan::builder(straight(), 0).build(), "`steps`");
     assert_refused(builder().seeds(0).build(), "`seeds`");
+    assert_refused(builder().burn_in(4).build(), "`burn_in` must be less than `steps`");
+    assert_refused("m3".parse::<Stat>(), "m2, m4 and final");
     assert_refused(builder().every(0).build(), "`every`");
     assert_refused(builder().vary("seed", [1, 2]).build(), "`seeds` varies the seed");
     assert_refused(builder().vary("species.pair.speed", [0; 0]).build(), "one or more");

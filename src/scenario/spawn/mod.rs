@@ -1,6 +1,5 @@
 //! Spawn tables, as Driftwing, spreadsheets, pandas, numpy and R write them.
 
-mod decimal;
 mod frames;
 mod read;
 mod table;

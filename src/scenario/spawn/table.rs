@@ -2,15 +2,15 @@
 
 use std::str::FromStr;
 
-use csv::{ReaderBuilder, StringRecord};
+use csv::StringRecord;
 
-use super::decimal::Mark;
 use crate::error::Diagnostic;
+use crate::scenario::decimal::Mark;
+use crate::scenario::delimited::{DELIMITERS, cells, header_cells, not_a_table, reader};
 use crate::scenario::limits::LARGEST;
 use crate::scenario::messages::{printable, suggest};
 use crate::scenario::text::line_at;
 
-const DELIMITERS: [u8; 5] = *b",;\t| ";
 /// The header must end within this many bytes, and this many lines that are not blank.
 const HEADER_BYTES: usize = 1 << 18;
 const HEADER_LINES: usize = 1000;
@@ -45,7 +45,7 @@ impl<'a> Table<'a> {
         let mut closest: Option<(usize, Vec<&str>)> = None;
         for (line, body) in lines.filter(|(line, _)| !line.trim().is_empty()).take(HEADER_LINES) {
             for delimiter in DELIMITERS.into_iter().filter(|&delimiter| line.contains(char::from(delimiter))) {
-                let names = header_names(line, delimiter);
+                let names: Vec<String> = header_cells(line, delimiter).iter().map(|cell| column_name(cell)).collect();
                 let missing: Vec<&str> =
                     needed.iter().copied().filter(|name| !names.iter().any(|n| n == name)).collect();
                 if missing.is_empty() {
@@ -58,10 +58,10 @@ impl<'a> Table<'a> {
             }
         }
         let all = needed.join(", ");
-        let is_binary = text.chars().take(1024).any(|letter| letter < '\t');
+        if let Some(cause) = not_a_table(text) {
+            return Err(Diagnostic::new(format!("{cause}, with the columns {all}")));
+        }
         Err(match closest {
-            _ if text.starts_with("PK\u{3}\u{4}") => Diagnostic::new("is a workbook; save it as CSV"),
-            _ if is_binary => Diagnostic::new(format!("is not a text table; export it as CSV, with the columns {all}")),
             Some((offset, missing)) => Diagnostic {
                 line: Some(line_at(text, offset)),
                 ..Diagnostic::new(format!(
@@ -225,27 +225,6 @@ impl Row<'_> {
         let is_row = |line: &str| delimiters(line) + 1 >= self.table.names.len() && line.contains(char::is_numeric);
         self.cells.iter().any(|cell| cell.contains('\n') && cell.lines().skip(1).any(is_row))
     }
-}
-
-fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
-    ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes())
-}
-
-fn cells(record: &StringRecord, delimiter: u8) -> Vec<&str> {
-    // After `, ` the reader takes a quote for part of the cell.
-    let unpadded = |cell| match str::trim(cell) {
-        trimmed if cell.starts_with(' ') => {
-            trimmed.strip_prefix('"').and_then(|t| t.strip_suffix('"')).unwrap_or(trimmed)
-        }
-        trimmed => trimmed,
-    };
-    record.iter().filter(|cell| delimiter != b' ' || !cell.is_empty()).map(unpadded).collect()
-}
-
-fn header_names(line: &str, delimiter: u8) -> Vec<String> {
-    let line = line.strip_prefix('#').filter(|rest| rest.starts_with(' ') || delimiter == b' ').unwrap_or(line);
-    let record = reader(line.trim_start_matches(' '), delimiter).into_records().next().and_then(Result::ok);
-    cells(&record.unwrap_or_default(), delimiter).into_iter().map(column_name).collect()
 }
 
 /// Reduces names such as `# X`, `v_x` and `vx (m/s)` to `x` and `vx`.
