@@ -5,7 +5,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | none | the simulation, its checkpoints, [`export`] and [`sweep`] |
+//! | none | the simulation, its checkpoints, [`export`], [`sweep`] and [`analysis`] |
 //! | `render` | the `render` module, pictures and videos in `export`, and the image crate |
 //! | `viewer` | `render`, and the `viewer` module, which opens a window on a scenario |
 //! | `app` (default) | `viewer`, and the `driftwing` program |
@@ -14,6 +14,7 @@
 //! The API uses types of [`wgpu`] and [`glam`], which are re-exported so that your versions match. Items that
 //! are hidden from this documentation serve the crate's own tests and may change.
 
+pub mod analysis;
 mod arguments;
 #[cfg(feature = "app")]
 mod bench;
@@ -47,7 +48,7 @@ pub use runner::Runner;
 pub use scenario::Scenario;
 pub use sim::{
     ActorState, Agent, Catch, Catches, Columns, Counters, Ensemble, Field, Means, Metrics, SimView, Simulation,
-    Snapshot, check_custom_rules,
+    Snapshot, Vectors, check_custom_rules,
 };
 #[doc(hidden)]
 pub use sim::{Records, shader_sources};

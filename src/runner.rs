@@ -3,7 +3,7 @@
 use crate::pacer::Pacer;
 use crate::{
     ActorState, Agent, Catches, Columns, Counters, Field, Gpu, Metrics, Readback, Result, Scenario, Simulation,
-    Snapshot,
+    Snapshot, Vectors,
 };
 
 /// A simulation whose calls submit their work and wait for it.
@@ -117,6 +117,11 @@ impl Runner {
     /// Every agent, as columns.
     pub fn columns(&mut self) -> Result<Columns> {
         self.read(|simulation, encoder| Ok(simulation.read_columns(encoder)))
+    }
+
+    /// The positions or the velocities alone, indexed `[id, axis]` in the scenario's coordinates.
+    pub fn coordinates(&mut self, column: Vectors) -> Result<Vec<f32>> {
+        self.read(|simulation, encoder| Ok(simulation.read_coordinates(encoder, column)))
     }
 
     /// Every actor, in the scenario's order.

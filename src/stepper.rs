@@ -5,11 +5,24 @@ use std::time::Duration;
 
 use web_time::Instant;
 
+use crate::arguments::{MAX_COUNT, check_range};
 use crate::progress::{Event, Warning};
 use crate::{Counters, Readback, Result, Runner};
 
 /// How often a long run checks that its neighbor search is still exact.
 const BUDGET_CHECK_INTERVAL: Duration = Duration::from_secs(1);
+
+impl Runner {
+    /// Like [`run`](Self::run), but tells the callback of its progress and its warnings, and stops when that asks it
+    /// to. See [`Event`].
+    pub fn run_reporting(&mut self, steps: u64, mut callback: impl FnMut(Event) -> ControlFlow<()>) -> Result<()> {
+        check_range("steps", steps, 0..=MAX_COUNT)?;
+        let (mut stepper, last_step) = (Stepper::new(steps, &mut callback), self.simulation().step() + steps);
+        let stepped = stepper.run_ahead_to(self, last_step);
+        stepped.and(stepper.catch_up(self))?;
+        stepper.check_budget(self).map(drop)
+    }
+}
 
 /// The steps and the time that they took.
 #[derive(Clone, Copy, Default)]

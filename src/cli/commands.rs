@@ -1,5 +1,6 @@
 //! The list of commands, and the program's exit status.
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -71,12 +72,16 @@ enum Command {
 
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
-    match dispatch(Cli::parse().command) {
-        Ok(()) if interrupt::requested() => ExitCode::FAILURE,
-        Ok(()) => ExitCode::SUCCESS,
+    main_with(std::env::args_os()).into()
+}
+
+/// Runs a command line, whose first word is the program's name, and returns the exit status.
+pub fn main_with(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    match dispatch(Cli::parse_from(arguments).command) {
+        Ok(()) => interrupt::requested().into(),
         Err(error) => {
             console::note(format_args!("error: {error}"));
-            ExitCode::from(if error.is_bad_input() { 2 } else { 1 })
+            if error.is_bad_input() { 2 } else { 1 }
         }
     }
 }

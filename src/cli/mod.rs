@@ -20,4 +20,4 @@ mod validate;
 mod values;
 mod view;
 
-pub use commands::main;
+pub use commands::{main, main_with};

@@ -36,6 +36,12 @@ impl Scenario {
         Self::read(toml, Origin { files, ..Origin::default() }, &Overrides::default())
     }
 
+    /// Like [`from_toml`](Self::from_toml), but a file that is among `files` is not read, and the overrides are applied
+    /// before the scenario is checked.
+    pub fn from_toml_with(toml: &str, files: BTreeMap<String, Arc<[u8]>>, overrides: &Overrides) -> Result<Self> {
+        Self::read(toml, Origin { label: None, folder: Some(Path::new("")), files }, overrides)
+    }
+
     /// Completes and checks a scenario that was built in code.
     ///
     /// Reads from `folder` every file that the scenario names and [`files`](Self::files) lacks, and sets the count of

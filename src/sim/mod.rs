@@ -6,6 +6,7 @@ mod builder;
 mod capacity;
 mod columns;
 mod compiled_world;
+mod coordinates;
 mod counters;
 mod edit;
 mod ensemble;
@@ -32,6 +33,7 @@ mod world;
 
 pub use columns::Columns;
 pub(crate) use compiled_world::CompiledWorld;
+pub use coordinates::Vectors;
 pub use counters::{Catch, Catches, Counters};
 pub use ensemble::Ensemble;
 pub use metrics::{Means, Metrics};

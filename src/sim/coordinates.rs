@@ -1,0 +1,66 @@
+//! One column of vectors in the scenario's coordinates, laid out as array libraries take it.
+
+use bytemuck::{cast_slice, cast_slice_mut, pod_collect_to_vec};
+use glam::Vec3;
+
+use super::read::visible_velocity;
+use super::simulation::Simulation;
+use crate::error::{Error, Result};
+use crate::gpu::Readback;
+
+/// A vector that every agent has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Vectors {
+    /// Where the agents are.
+    Positions,
+    /// Their velocities, in units a second.
+    Velocities,
+}
+
+impl Simulation {
+    /// One column alone, indexed `[id, axis]` in the scenario's two or three axes, with the axis running fastest.
+    pub fn read_coordinates(&mut self, encoder: &mut wgpu::CommandEncoder, column: Vectors) -> Readback<Vec<f32>> {
+        self.encode_id_order(encoder);
+        let is_flat = self.scenario().world.is_flat();
+        let [positions, velocities, _] = self.run.state.agents.regions(0, self.agent_count());
+        let region = if column == Vectors::Positions { positions } else { velocities };
+        Readback::new(&self.kernels.device, encoder, &[region], move |parts| {
+            let mut numbers: Vec<f32> = pod_collect_to_vec(parts[0]);
+            if column == Vectors::Velocities {
+                cast_slice_mut(&mut numbers).iter_mut().for_each(|velocity| *velocity = visible_velocity(*velocity));
+            }
+            if is_flat {
+                flatten(&mut numbers);
+            }
+            numbers
+        })
+    }
+
+    /// Like [`write_positions`](Self::write_positions) or [`write_velocities`](Self::write_velocities), from numbers
+    /// that are laid out as [`read_coordinates`](Self::read_coordinates) gives them.
+    pub fn write_coordinates(&mut self, column: Vectors, numbers: &[f32]) -> Result<()> {
+        let (agents, axes) = (self.agent_count() as usize, self.scenario().world.size.len());
+        if numbers.len() != agents * axes {
+            let found = numbers.len();
+            return Err(Error::input(format!("there are {found} numbers, not {axes} for each of {agents} agents")));
+        }
+        let vectors: Vec<Vec3> = match axes {
+            2 => cast_slice::<f32, [f32; 2]>(numbers).iter().map(|&[x, y]| Vec3::new(x, 0.0, 0.0 - y)).collect(),
+            _ => cast_slice(numbers).to_vec(),
+        };
+        match column {
+            Vectors::Positions => self.write_positions(&vectors),
+            Vectors::Velocities => self.write_velocities(&vectors),
+        }
+    }
+}
+
+/// Turns triples of world space into a flat world's pairs, in place.
+fn flatten(numbers: &mut Vec<f32>) {
+    let (count, slice) = (numbers.len() / 3, numbers.as_mut_slice());
+    for agent in 0..count {
+        (slice[2 * agent], slice[2 * agent + 1]) = (slice[3 * agent], 0.0 - slice[3 * agent + 2]);
+    }
+    numbers.truncate(2 * count);
+}
