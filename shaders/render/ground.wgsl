@@ -1,9 +1,10 @@
 // Dunes are a sharp-crested wave over a smooth phase. Vertices carry the phase and each pixel finds the
 // wave's slope and shadow from it, so that crests are crisp at any distance.
+// The aprons around rocks are the same surface, raised, so nothing shows where they meet the dunes.
 // Lengths are in units of `frame.scale`.
 
 import package::generated::globals::{CUSTOM_GROUND, FLAT};
-import package::generated::ground::GROUND_SECTORS;
+import package::generated::ground::{APRON_RINGS, APRON_SECTORS, GRAIN_SIDE, GROUND_SECTORS};
 import package::render::atmosphere::haze;
 import package::render::color::to_output_color;
 import package::render::frame::{frame, has_flag, project_scenery};
@@ -13,9 +14,13 @@ import package::render::sand::{SAND_COLOR, SHADOW_TINT, ambient_weight, sunlit_s
 import package::render::shadows::{flock_visibility, rock_visibility, shadow_coordinates};
 
 var sand_tile: texture_2d<f32>;
+var grain_tile: texture_2d<f32>;
 
 // The phase at which a dune peaks.
 const CREST = 0.7;
+// The rings of the mesh are evenly spaced out to this radius, and from there on its cells are square.
+const EVEN_RADIUS = 0.6;
+const CELL_ANGLE = 6.2831853 / f32(GROUND_SECTORS);
 
 struct GroundVertex {
     @builtin(position) clip: vec4<f32>,
@@ -27,6 +32,8 @@ struct GroundVertex {
     @location(3) slow: vec4<f32>,
     @location(4) haze: vec4<f32>,
     @location(5) shadow: vec3<f32>,
+    // The gradient that an apron adds, and how far up it this is, from 0 to 1.
+    @location(6) apron: vec3<f32>,
 }
 
 // A sine wave and its gradient.
@@ -43,20 +50,65 @@ fn profile(phase: f32) -> vec2<f32> {
     return vec2(climb * climb * (1.7 - 0.7 * climb), climb * (3.4 - 2.1 * climb) * rate);
 }
 
+// The mean height over a span of the phase. A mesh would cut a crest that is sharper than its cells into teeth.
+fn rounded_profile(phase: f32, span: f32) -> f32 {
+    let near = profile(phase - 0.3 * span).x + profile(phase + 0.3 * span).x;
+    let far = profile(phase - 0.65 * span).x + profile(phase + 0.65 * span).x;
+    return mix(0.28 * profile(phase).x + 0.23 * near + 0.13 * far, 0.39, ease(0.4, 0.9, span));
+}
+
 fn beyond_world(at: vec2<f32>) -> f32 {
     return length(max(abs(at) - frame.high.xz / frame.scale, vec2(0.0)));
 }
 
 @vertex
 fn ground_vertex(@builtin(vertex_index) index: u32) -> GroundVertex {
-    // Rings are even across the world, then spread out toward the horizon.
     let ring = f32(index / GROUND_SECTORS);
-    let radius = 0.015 * min(ring, 48.0) * pow(1.021, max(ring - 48.0, 0.0)) * pow(1.4, max(ring - 128.0, 0.0));
-    let angle = f32(index % GROUND_SECTORS) * 6.2831853 / f32(GROUND_SECTORS);
-    let at = radius * vec2(cos(angle), sin(angle));
+    // The last rings hurry to the horizon.
+    let spread = exp(CELL_ANGLE * max(ring - 48.0, 0.0)) * pow(1.4, max(ring - 140.0, 0.0));
+    let angle = f32(index % GROUND_SECTORS) * CELL_ANGLE;
+    return sand_at(EVEN_RADIUS * min(ring / 48.0, 1.0) * spread * vec2(cos(angle), sin(angle)), vec3(0.0), 0.0, 0.0);
+}
 
+struct Apron {
+    // The middle of its top, and its rotation about y. These lengths are in world units.
+    @location(0) top: vec4<f32>,
+    // The half-extents of its top, and the width of its slope.
+    @location(1) size: vec3<f32>,
+}
+
+// Where an apron's vertex lies, and in z its share of the apron's height. `out` runs from its top at 0 to its foot at 1.
+fn apron_point(apron: Apron, angle: f32, out: f32) -> vec3<f32> {
+    let shift = dot(apron.top.xz, vec2(37.0, 53.0)) / frame.scale;
+    let lobes = 0.13 * sin(2.0 * angle + shift) + 0.09 * sin(3.0 * angle - 2.0 * shift);
+    let gullies = 0.06 * sin(5.0 * angle + shift + 2.5 * out) + 0.035 * sin(11.0 * angle - shift - 3.0 * out);
+    let local = vec2(cos(angle), sin(angle)) * (apron.size.xy + apron.size.z * out * (1.0 + lobes));
+    let turn = vec2(cos(apron.top.w), sin(apron.top.w));
+    let at = apron.top.xz + vec2(dot(local, turn), local.y * turn.x - local.x * turn.y);
+    return vec3(at / frame.scale, (1.0 - out) * (1.0 - out) * (1.0 + gullies * (0.3 + 2.0 * out)));
+}
+
+@vertex
+fn apron_vertex(@builtin(vertex_index) index: u32, apron: Apron) -> GroundVertex {
+    let ring = index / APRON_SECTORS;
+    let out = f32(max(ring, 1u) - 1u) / f32(APRON_RINGS - 1u);
+    let angle = f32(index % APRON_SECTORS) * 6.2831853 / f32(APRON_SECTORS);
+    let here = apron_point(apron, angle, out);
+    let normal = cross(apron_point(apron, angle + 0.02, out) - here, apron_point(apron, angle, out + 0.02) - here);
+    // The first ring closes the top. The foot dips under the dunes, whose mesh is only close to their surface.
+    let at = select(here.xy, apron.top.xz / frame.scale, ring == 0u);
+    let sink = 0.03 * apron.size.z / frame.scale * ease(0.7, 1.0, out);
+    return sand_at(at, vec3(here.z, -normal.xy / normal.z), apron.top.y / frame.scale, sink);
+}
+
+// The dunes, raised toward the height `top` by a share that is given with its gradient.
+fn sand_at(at: vec2<f32>, share: vec3<f32>, top: f32, sink: f32) -> GroundVertex {
+    let radius = length(at);
+    let cell = max(radius, EVEN_RADIUS) * CELL_ANGLE;
+    // A bend that is finer than the mesh would come out as a zigzag.
     let meander = 0.62 * wave(at, vec2(-1.3, 2.9), 0.4) + 0.3 * wave(at, vec2(3.1, 6.3), 2.0)
-        + 0.15 * wave(at, vec2(-8.9, 9.7), 1.0) + 0.05 * wave(at, vec2(2.0, 24.0), 4.0);
+        + 0.15 * ease(0.1, 0.04, cell) * wave(at, vec2(-8.9, 9.7), 1.0)
+        + 0.05 * ease(0.05, 0.02, cell) * wave(at, vec2(2.0, 24.0), 4.0);
     let large = vec3(dot(at, vec2(3.7, 2.3)), 3.7, 2.3) + meander;
     let small = vec3(dot(at, vec2(11.0, -1.5)), 11.0, -1.5) + 1.2 * meander + 0.22 * wave(at, vec2(9.0, 21.0), 0.0);
     let swell = vec3(0.62, 0.0, 0.0) + 0.22 * wave(at, vec2(-6.1, 5.3), 3.0) + 0.16 * wave(at, vec2(7.7, 8.9), 0.5);
@@ -68,18 +120,32 @@ fn ground_vertex(@builtin(vertex_index) index: u32) -> GroundVertex {
     let shaded = max(solid, select(0.4, 0.1, has_flag(FLAT))) * ease(11.0, 3.8, radius);
     let tall = swell * (0.03 + 0.012 * outside);
     let short = 0.0075 * ease(-0.3, 0.7, patches) * ease(3.5, 1.5, radius);
-    let height = (tall.x * profile(large.x).x + short * profile(small.x).x) * solid * ease(4.2, 2.5, radius);
-    let point = vec3(at.x, height - frame.dune_depth, at.y) * frame.scale;
+    let relief = tall.x * rounded_profile(large.x, 2.0 * cell * length(large.yz))
+        + short * rounded_profile(small.x, 2.0 * cell * length(small.yz));
+    let dunes = relief * solid * ease(6.0, 3.5, radius) - frame.dune_depth;
+    let rise = max(top - dunes, 0.0);
+    let point = vec3(at.x, dunes + rise * share.x - sink, at.y) * frame.scale;
+    // The dunes' ridges die out up an apron.
+    let ridges = shaded * ease(0.55, 0.0, share.x);
 
     var out: GroundVertex;
     out.clip = project_scenery(point);
     out.at = at;
-    out.large = vec4(large, tall.x * shaded);
-    out.small = vec4(small, short * shaded);
-    out.slow = vec4(tall.yz * shaded, patches, meander.x);
+    out.large = vec4(large, tall.x * ridges);
+    out.small = vec4(small, short * ridges);
+    out.slow = vec4(tall.yz * ridges, patches, meander.x);
     out.haze = haze(point);
     out.shadow = shadow_coordinates(point + vec3(0.0, 0.0005 * frame.scale, 0.0));
+    out.apron = vec3(rise * share.yz, share.x);
     return out;
+}
+
+// The grain of the sand at a number of texels for each unit, in the channels of the sand tile.
+fn grain(at: vec2<f32>, texels: f32, footprint: f32) -> vec3<f32> {
+    let level = log2(footprint * texels);
+    let texel = textureSampleLevel(grain_tile, repeat_sampler, at * texels / f32(GRAIN_SIDE), level).rgb - 0.5;
+    // Grains that are many pixels wide would look like stains.
+    return texel * (1.0 - 0.75 * ease(-1.0, -3.5, level));
 }
 
 // A dune's height and its derivative by the phase, with the crest blurred over one pixel.
@@ -102,7 +168,8 @@ fn crest_visibility(dune: vec4<f32>, height: f32) -> f32 {
 fn ground_fragment(in: GroundVertex) -> @location(0) vec4<f32> {
     let large = smooth_profile(in.large.x);
     let small = smooth_profile(in.small.x);
-    let slope = large.y * in.large.w * in.large.yz + large.x * in.slow.xy + small.y * in.small.w * in.small.yz;
+    let slope = large.y * in.large.w * in.large.yz + large.x * in.slow.xy + small.y * in.small.w * in.small.yz
+        + in.apron.xy;
 
     // Two sizes of ripple, bent and turned against each other, never line up into a pattern.
     let custom = has_flag(CUSTOM_GROUND);
@@ -115,7 +182,13 @@ fn ground_fragment(in: GroundVertex) -> @location(0) vec4<f32> {
     let outside = beyond_world(in.at);
     let arena = select(0.0, ease(0.003, 0.0, outside), has_flag(FLAT));
     let rough = select(saturate(1.0 + large.y * in.large.w * 14.0) * (1.0 - 0.62 * arena), 0.0, custom);
-    let tilt = slope + vec2(ripple.x * 0.95 - ripple.y * 0.3, ripple.x * 0.3 + ripple.y * 0.95) * rough * 0.42;
+    // Rubble takes over from the ripples up an apron.
+    let rubble = ease(0.15, 0.8, in.apron.z + 0.7 * (coarse.z - 0.5) * ease(0.0, 0.2, in.apron.z));
+    // The geometric mean of a pixel's sides keeps the grain at a glancing angle, where the longer one would blur it.
+    let footprint = sqrt(length(dpdx(in.at)) * length(dpdy(in.at))) + 1e-9;
+    let grains = (grain(bent, 3100.0, footprint) * (0.45 + rubble) + grain(in.at, 21000.0, footprint)) * f32(!custom);
+    let ripples = vec2(ripple.x * 0.95 - ripple.y * 0.3, ripple.x * 0.3 + ripple.y * 0.95) * rough * (1.0 - rubble);
+    let tilt = slope + ripples * 0.42 + grains.xy * 0.22;
     // Under a high sun true slopes would hardly differ in shade, so they are lit as if steeper.
     let normal = normalize(vec3(-tilt.x, 1.0 - 0.62 * frame.light.y * frame.light.y, -tilt.y));
 
@@ -123,6 +196,7 @@ fn ground_fragment(in: GroundVertex) -> @location(0) vec4<f32> {
     let paleness = saturate(0.3 + large.x * in.large.w * 26.0 + 0.14 * in.slow.z + 0.05 * large.y * in.large.w * 30.0);
     var albedo = mix(SAND_COLOR * vec3(0.86, 0.74, 0.70), SAND_COLOR * vec3(1.06, 1.2, 1.36), paleness);
     albedo = mix(albedo, vec3(0.88, 0.64, 0.34), 0.8 * arena) * (1.0 + 0.3 * ripple.z * rough);
+    albedo = mix(albedo, vec3(0.56, 0.2, 0.09), 0.8 * rubble) * (1.0 + 0.42 * grains.z);
     let rim = select(0.0, ease(0.006, 0.003, outside) - arena, has_flag(FLAT));
     albedo = select(albedo, coarse, custom) * (1.0 - 0.45 * rim);
 

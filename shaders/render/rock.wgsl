@@ -6,7 +6,7 @@ import package::render::frame::{frame, project_scenery};
 import package::render::math::ease;
 import package::render::rock_instance::{RockInput, rotate_to_world, world_position};
 import package::render::samplers::repeat_sampler;
-import package::render::sand::{SAND_COLOR, SHADOW_TINT, ambient_weight, sunlit_sand};
+import package::render::sand::{SAND_COLOR, ambient_weight};
 import package::render::shadows::{flock_visibility, rock_visibility, shadow_coordinates};
 
 var rock_tile: texture_2d<f32>;
@@ -38,28 +38,26 @@ fn rock_fragment(in: RockVertex) -> @location(0) vec4<f32> {
     let to_eye = -normalize(in.offset);
     let across = cross(normalize(dpdx(in.offset)), normalize(dpdy(in.offset)));
     let facet = normalize(across) * sign(dot(across, to_eye));
-    let sand = in.paint.x;
     let glaze = in.paint.w;
-    let texel = (textureSample(rock_tile, repeat_sampler, in.uv).rgb - 0.5) * (1.0 - sand) * (1.0 - glaze);
+    let texel = (textureSample(rock_tile, repeat_sampler, in.uv).rgb - 0.5) * (1.0 - glaze);
     let rounded = normalize(in.normal) * select(-1.0, 1.0, dot(in.normal, facet) > 0.0);
     let bump = vec3(texel.x * facet.z, -texel.y, -texel.x * facet.x) * 1.1 * (1.0 - facet.y * facet.y);
-    let normal = normalize(mix(facet, rounded, max(glaze, sand)) + bump);
+    let normal = normalize(mix(facet, rounded, glaze) + bump);
 
     let tone = texel.z * 2.0;
     var albedo = mix(vec3(0.50, 0.15, 0.075), vec3(0.70, 0.27, 0.11), ease(-0.8, 0.05, tone));
     albedo = mix(albedo, vec3(0.86, 0.50, 0.23), ease(0.15, 0.75, tone));
-    albedo = mix(albedo, SAND_COLOR * vec3(0.92, 0.86, 0.86), max(sand, 0.6 * ease(0.6, 0.95, facet.y)));
+    albedo = mix(albedo, SAND_COLOR * vec3(0.92, 0.86, 0.86), 0.6 * ease(0.6, 0.95, facet.y));
     albedo = mix(albedo, mix(vec3(0.02, 0.33, 0.40), vec3(0.9, 0.8, 0.6), in.paint.y), glaze);
 
     let at = shadow_coordinates(frame.eye + in.offset + (facet * 0.002 + frame.light * 0.0012) * frame.scale);
     let visible = rock_visibility(at) * flock_visibility(at);
     let facing = max(dot(normal, frame.light), 0.0);
-    let direct = mix(facing * 1.3 / (1.0 + 0.4 * facing) * (1.0 - 0.7 * in.paint.z), sunlit_sand(normal), sand);
+    let direct = facing * 1.3 / (1.0 + 0.4 * facing) * (1.0 - 0.7 * in.paint.z);
     // In the shade one side takes the sand's warmth and the other the sky's blue, so that facets still differ.
     let side = dot(normal.xz, frame.light.zx * vec2(1.0, -1.0));
     let tint = mix(vec3(0.55, 0.75, 1.9), vec3(1.75, 1.6, 2.0), saturate(0.5 + 0.6 * side + 0.45 * normal.y));
-    let shade = mix(ambient(normal) * tint, frame.ambient * SHADOW_TINT, sand);
-    let sky = shade * ambient_weight(direct * visible) * (1.0 - in.paint.z);
+    let sky = ambient(normal) * tint * ambient_weight(direct * visible) * (1.0 - in.paint.z);
     let shine = pow(max(dot(normal, normalize(frame.light + to_eye)), 0.0), 70.0) * glaze;
     let color = albedo * sky + frame.light_color * visible * (albedo * direct + shine);
     return vec4(to_output_color(mix(color, in.haze.rgb, in.haze.a)), 1.0);

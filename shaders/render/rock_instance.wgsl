@@ -5,7 +5,7 @@ import package::render::math::quat_rotate;
 struct RockInput {
     @location(0) position: vec3<f32>,
     @location(1) normal: vec3<f32>,
-    // x: how much sand covers it. y: pale trim. z: how hidden from the sky it is.
+    // y: pale trim. z: how hidden from the sky it is.
     @location(3) tint: vec4<f32>,
     // x: glaze.
     @location(4) finish: vec4<f32>,

@@ -29,7 +29,7 @@ fn glow_fragment(in: FullscreenVertex) -> GlowOutput {
     }
     let along = textureSampleLevel(glow_distance, clamp_sampler, in.uv, 0.0).r / color.a * frame.scale;
     let clip = frame.clip_from_world * vec4(frame.eye + in.start + normalize(in.ray) * along, 1.0);
-    return GlowOutput(vec4(to_output_color(color.rgb / color.a), 0.72) * color.a, saturate(clip.z / clip.w));
+    return GlowOutput(vec4(to_output_color(color.rgb / color.a), 1.0) * color.a * 0.85, saturate(clip.z / clip.w));
 }
 
 struct SparkVertex {
@@ -51,7 +51,7 @@ fn spark_vertex(@builtin(vertex_index) index: u32) -> SparkVertex {
     let angle = f32(index % 3u) * 2.0943951;
     let within = 2.0 * vec2(sin(angle), cos(angle));
     let clip = center + vec4(within * pixels * sign(shine) * 2.0 / frame.pixels * center.w, 0.0, 0.0);
-    return SparkVertex(clip, within, vec4(to_output_color(texel.rgb / max(texel.a, 0.01) * 1.5 + 0.5), 0.8) * shine);
+    return SparkVertex(clip, within, vec4(to_output_color(texel.rgb / max(texel.a, 0.01) * 1.2 + 0.2), 1.0) * shine);
 }
 
 @fragment
@@ -76,7 +76,7 @@ fn overlay_fragment(in: OverlayVertex) -> @location(0) vec4<f32> {
     let texel = textureSampleLevel(volume, clamp_sampler, vec3(in.uv, 0.5), 0.0);
     // Deep at its edges, and luminous where it is fresh.
     let fresh = texel.a * texel.a * texel.a;
-    let color = texel.rgb / max(texel.a, 0.004) * (0.55 + 0.8 * fresh) + 0.3 * fresh * fresh;
+    let color = texel.rgb / max(texel.a, 0.004) * (0.45 + 0.55 * fresh);
     // Against dark sand the faint fringe would drown the trail.
     let fringe = 0.25 - 0.18 * frame.night;
     let opacity = fringe * ease(0.0, 0.3, texel.a) + (0.9 - fringe) * ease(0.25, 0.9, texel.a);

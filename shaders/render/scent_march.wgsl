@@ -47,7 +47,8 @@ fn march_fragment(in: FullscreenVertex) -> Glow {
         let fold = dot(sin(bent), cos(bent.yzx));
         let strength = texel.a * texel.a * texel.a;
         let weight = saturate(strength * depth * (1.5 + 24.0 / (1.0 + 24.0 * fold * fold))) * (1.0 - glow.color.a);
-        let color = texel.rgb / max(texel.a, 0.01) * (1.0 + 1.2 * strength) + strength * strength * 0.35;
+        // The sheets are lighter than what lies between them, but never lighter than the scent's own color.
+        let color = texel.rgb / max(texel.a, 0.01) * (0.4 + 0.6 / (1.0 + 12.0 * fold * fold));
         glow.color += vec4(color, 1.0) * weight;
         glow.distance += along * weight;
     }

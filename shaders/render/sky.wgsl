@@ -1,8 +1,8 @@
 // Draws the sky: sun, moon, stars and clouds.
 
-import package::generated::globals::CUSTOM_SKY;
-import package::render::atmosphere::clear_sky;
-import package::render::color::to_output_color;
+import package::generated::globals::{BACKGROUND, CUSTOM_HAZE, CUSTOM_SKY, FLOOR};
+import package::render::atmosphere::{clear_sky, horizon_color};
+import package::render::color::{encode, tone_map};
 import package::render::frame::{frame, has_flag};
 import package::render::fullscreen::{FullscreenVertex, fullscreen_vertex};
 import package::render::math::{ease, random_from_seed};
@@ -50,5 +50,12 @@ fn sky_fragment(in: FullscreenVertex) -> @location(0) vec4<f32> {
     let cloud = mix(frame.cloud_shade * (1.0 + 0.3 * openness.y), frame.cloud_lit, lit) + lining * (1.0 - frame.night);
     let veiled = mix(clear, cloud, ease(-0.01, 0.13, direction.y) * 0.92);
     let sky = select(mix(color, veiled, texel.a), texel.rgb * frame.cloud_lit + sun, has_flag(CUSTOM_SKY));
-    return vec4(to_output_color(sky), 1.0);
+    let shown = select(tone_map(sky), frame.background, has_flag(BACKGROUND));
+
+    // The ground fades to the haze's color, so the sky does too where they meet.
+    let is_desert_sky = !has_flag(CUSTOM_SKY) && !has_flag(BACKGROUND);
+    let band = select(0.06, 0.4, is_desert_sky || frame.haze_density > 0.0);
+    let near_horizon = ease(band, 0.0, direction.y);
+    let hazy = near_horizon * near_horizon * f32(has_flag(CUSTOM_HAZE) && (has_flag(FLOOR) || is_desert_sky));
+    return vec4(encode(mix(shown, tone_map(horizon_color(direction)), hazy)), 1.0);
 }

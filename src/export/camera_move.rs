@@ -1,9 +1,9 @@
 //! How the camera moves during a recording.
 
-use glam::Quat;
+use glam::{Quat, Vec3};
 
 use super::framing::Framing;
-use super::keyframes::interpolate;
+use super::keyframes::camera_at;
 use crate::arguments::{Naming, check_range};
 use crate::render::{Camera, Chase};
 use crate::scenario::Keyframe;
@@ -32,9 +32,22 @@ pub(super) enum Subject {
 /// Gives the camera of each frame.
 pub(super) enum MovingCamera {
     Still(Camera),
-    Orbit { from: Camera, degrees_per_second: f64 },
-    Follow { subject: Subject, chase: Chase, last_time: f64 },
-    Keyframes { camera: Camera, keyframes: Vec<Keyframe> },
+    Orbit {
+        from: Camera,
+        degrees_per_second: f64,
+    },
+    /// `last` and `velocity` are those of the frame at `last_time`.
+    Follow {
+        subject: Subject,
+        chase: Chase,
+        last_time: f64,
+        last: Camera,
+        velocity: Vec3,
+    },
+    Keyframes {
+        camera: Camera,
+        keyframes: Vec<Keyframe>,
+    },
 }
 
 impl MovingCamera {
@@ -62,7 +75,7 @@ impl MovingCamera {
             }
             Some(CameraMove::Follow(who)) => {
                 let subject = Subject::named(who, scenario, framing.naming)?;
-                Self::Follow { subject, chase: Chase::default(), last_time: 0.0 }
+                Self::Follow { subject, chase: Chase::default(), last_time: 0.0, last: camera, velocity: Vec3::ZERO }
             }
             Some(CameraMove::Keyframes) if keyframes.is_empty() => {
                 let name = framing.naming.either("--keyframes", "`Keyframes`");
@@ -74,29 +87,35 @@ impl MovingCamera {
 
     /// The camera `time` seconds into the recording, which is `blend` of the way through the runner's last step.
     pub fn at(&mut self, time: f64, blend: f32, runner: &mut Runner) -> Result<Camera> {
-        Ok(match self {
+        if let Self::Follow { subject, chase, last_time, last, velocity } = self {
+            let id = subject.id(runner)?;
+            let mut encoder = runner.gpu().encoder();
+            let readback = runner.simulation_mut().read_agent(&mut encoder, id)?;
+            runner.gpu().submit(encoder)?;
+            let agent = runner.gpu().take(readback)?;
+            let scenario = runner.simulation().scenario();
+            let ahead = (blend - 1.0) / scenario.steps_per_second as f32;
+            let elapsed = time - std::mem::replace(last_time, time);
+            (*last, *velocity) = (chase.follow(scenario, &agent, ahead, elapsed as f32), agent.velocity);
+        }
+        Ok(self.near(time, 0.0))
+    }
+
+    /// The camera `offset` seconds from the frame that [`at`](Self::at) was last asked for, which is at `time`.
+    pub fn near(&self, time: f64, offset: f64) -> Camera {
+        match self {
             Self::Still(camera) => *camera,
             Self::Orbit { from, degrees_per_second } => {
-                let turn = Quat::from_rotation_y((*degrees_per_second * time).to_radians() as f32);
+                let turn = Quat::from_rotation_y((degrees_per_second * (time + offset)).to_radians() as f32);
                 Camera { position: from.look_at + turn * (from.position - from.look_at), ..*from }
             }
-            Self::Follow { subject, chase, last_time } => {
-                let id = subject.id(runner)?;
-                let mut encoder = runner.gpu().encoder();
-                let readback = runner.simulation_mut().read_agent(&mut encoder, id)?;
-                runner.gpu().submit(encoder)?;
-                let agent = runner.gpu().take(readback)?;
-                let scenario = runner.simulation().scenario();
-                let ahead = (blend - 1.0) / scenario.steps_per_second as f32;
-                let elapsed = time - std::mem::replace(last_time, time);
-                chase.follow(scenario, &agent, ahead, elapsed as f32)
+            // It moves as the agent is drawn to move, so a wrap does not smear the frame.
+            Self::Follow { last, velocity, .. } => {
+                let shift = velocity * offset as f32;
+                Camera { position: last.position + shift, look_at: last.look_at + shift, ..*last }
             }
-            Self::Keyframes { camera, keyframes } => Camera {
-                position: interpolate(keyframes, time, |keyframe| keyframe.position),
-                look_at: interpolate(keyframes, time, |keyframe| keyframe.look_at),
-                ..*camera
-            },
-        })
+            Self::Keyframes { camera, keyframes } => camera_at(keyframes, time + offset, camera),
+        }
     }
 }
 

@@ -2,11 +2,20 @@
 
 use glam::{DVec3, Vec3};
 
+use crate::render::Camera;
 use crate::scenario::Keyframe;
+
+/// The camera at a time. A keyframe without a `fov` or a `roll` has that of `still`.
+pub(super) fn camera_at(keyframes: &[Keyframe], time: f64, still: &Camera) -> Camera {
+    let angles = |it: &Keyframe| [it.fov.unwrap_or(still.fov.into()), it.roll.unwrap_or(still.roll.into()), 0.0];
+    let Vec3 { x: fov, y: roll, .. } = interpolate(keyframes, time, angles);
+    let position = interpolate(keyframes, time, |keyframe| keyframe.position);
+    Camera { position, look_at: interpolate(keyframes, time, |keyframe| keyframe.look_at), fov, roll }
+}
 
 /// A monotone cubic spline through one point of each keyframe. It starts and ends at rest. Along each axis it stays
 /// between one keyframe and the next, so the camera never dips through the ground or drifts between equal keyframes.
-pub(super) fn interpolate(keyframes: &[Keyframe], time: f64, point_of: impl Fn(&Keyframe) -> [f64; 3]) -> Vec3 {
+fn interpolate(keyframes: &[Keyframe], time: f64, point_of: impl Fn(&Keyframe) -> [f64; 3]) -> Vec3 {
     let point = |index: usize| DVec3::from(point_of(&keyframes[index]));
     let next = keyframes.partition_point(|keyframe| keyframe.time <= time);
     if next == 0 || next == keyframes.len() {
@@ -34,7 +43,7 @@ mod tests {
     #[test]
     fn a_flight_passes_its_keyframes_smoothly_and_never_overshoots() {
         let heights = [(1.0, 90.0), (2.0, 40.0), (5.0, 1.0), (6.0, 1.0), (6.5, 70.0)];
-        let keyframes = heights.map(|(time, y)| Keyframe { time, position: [0.0, y, 0.0], look_at: [0.0; 3] });
+        let keyframes = heights.map(|(time, y)| Keyframe::new(time, [0.0, y, 0.0], [0.0; 3]));
         let height = |time| f64::from(interpolate(&keyframes, time, |keyframe| keyframe.position).y);
         for (time, y) in heights {
             assert_eq!(height(time), y);

@@ -1,11 +1,11 @@
 //! Where pictures are taken from.
 
 use glam::camera::rh::{proj, view};
-use glam::{DVec3, Mat4, Vec2, Vec3, Vec4};
+use glam::{DVec3, Mat3, Mat4, Quat, Vec2, Vec3, Vec4};
 
 use crate::Scenario;
 
-/// A viewpoint in world space. It never rolls; when it looks straight down, -z is at the top of the picture.
+/// A viewpoint in world space. When it looks straight down without a roll, -z is at the top of the picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Camera {
@@ -15,6 +15,8 @@ pub struct Camera {
     pub look_at: Vec3,
     /// The vertical field of view, in degrees.
     pub fov: f32,
+    /// Degrees that it is turned about its line of sight, counterclockwise as seen from behind it.
+    pub roll: f32,
 }
 
 /// The matrices that a picture is drawn with.
@@ -30,7 +32,22 @@ pub struct Lens {
 impl Camera {
     /// A camera with a field of view of 50 degrees.
     pub fn new(position: Vec3, look_at: Vec3) -> Self {
-        Self { position, look_at, fov: 50.0 }
+        Self { position, look_at, fov: 50.0, roll: 0.0 }
+    }
+
+    /// Its rotation from a camera that looks along -z with +y up, as glTF and USD count it.
+    pub fn rotation(&self) -> Quat {
+        let [right, up, forward] = self.axes();
+        Quat::from_mat3(&Mat3::from_cols(right, up, -forward))
+    }
+
+    /// The same camera with that [`rotation`](Self::rotation). It looks at a point as far away as before.
+    #[must_use]
+    pub fn with_rotation(self, rotation: Quat) -> Self {
+        let look_at = self.position + rotation * Vec3::NEG_Z * self.position.distance(self.look_at);
+        let level = Self { look_at, roll: 0.0, ..self };
+        let ([right, up, _], wanted) = (level.axes(), rotation * Vec3::X);
+        Self { roll: wanted.dot(up).atan2(wanted.dot(right)).to_degrees(), ..level }
     }
 
     /// The scenario's camera. Where that gives no position, it shows the whole world in a picture of 4:3 or wider:
@@ -47,7 +64,8 @@ impl Camera {
         };
         let point = |point: [f64; 3]| DVec3::from(point).as_vec3();
         let look_at = scenario.camera.look_at.map_or((low + high) / 2.0, point);
-        Self { position: scenario.camera.position.map_or(look_at + offset, point), look_at, fov }
+        let position = scenario.camera.position.map_or(look_at + offset, point);
+        Self { position, look_at, fov, roll: scenario.camera.roll.unwrap_or_default() as f32 }
     }
 
     /// Its matrices for a picture whose width is `aspect` times its height. Depth runs from 0, at a thousandth of
@@ -76,7 +94,9 @@ impl Camera {
 
     fn axes(&self) -> [Vec3; 3] {
         let forward = (self.look_at - self.position).normalize_or(Vec3::NEG_Z);
-        let right = forward.cross(Vec3::Y).normalize_or(Vec3::X);
+        let level = forward.cross(Vec3::Y).normalize_or(Vec3::X);
+        let (sin, cos) = self.roll.to_radians().sin_cos();
+        let right = level * cos + level.cross(forward) * sin;
         [right, right.cross(forward), forward]
     }
 }

@@ -2,12 +2,12 @@
 
 use wgpu::TextureFormat;
 
-use super::color::takes_linear;
-use super::pipeline::PipelineBuilder;
+use super::film::{Film, Finish};
 use super::renderer::Renderer;
 use super::settings::{Frame, Shot, Target};
-use super::{appearance, passes, shaders};
-use crate::gpu::{Program, block_on, scoped};
+use super::shutter::Shutter;
+use super::{appearance, passes};
+use crate::gpu::{block_on, scoped};
 use crate::{Error, Result, SimView};
 
 /// The picture is always drawn in this format, so that blending does not depend on the host's format.
@@ -19,8 +19,7 @@ const SAMPLES: u32 = 4;
 pub struct Canvas {
     device: wgpu::Device,
     renderer: Renderer,
-    program: Program,
-    present: wgpu::RenderPipeline,
+    film: Film,
     attachments: Option<Attachments>,
 }
 
@@ -29,7 +28,8 @@ struct Attachments {
     color: wgpu::TextureView,
     depth: wgpu::TextureView,
     resolved: wgpu::TextureView,
-    bindings: wgpu::BindGroup,
+    /// Where the pictures of a motion blur add up. It is made when it is first needed.
+    sum: Option<wgpu::TextureView>,
 }
 
 impl Canvas {
@@ -48,13 +48,8 @@ impl Canvas {
     pub async fn new_async(device: &wgpu::Device, queue: &wgpu::Queue, color_format: TextureFormat) -> Result<Self> {
         let target = Target { samples: SAMPLES, reversed_depth: true, ..Target::new(COLOR, DEPTH) };
         let renderer = Renderer::new_async(device, queue, &target).await?;
-        let create = || {
-            let program = shaders::PRESENT.link(device)?;
-            let fragment = if takes_linear(color_format) { "present_linear" } else { "present_encoded" };
-            let present =
-                PipelineBuilder::new(device, &program, "present").fragment(fragment).for_colors(&[color_format]);
-            Ok(Self { device: device.clone(), renderer, program, present, attachments: None })
-        };
+        let create =
+            || Ok(Self { device: device.clone(), renderer, film: Film::new(device, color_format)?, attachments: None });
         let created = scoped(device, create).await;
         created.map_err(|cause| Error::Unsupported(format!("this device cannot draw to {color_format:?}: {cause}")))
     }
@@ -62,7 +57,8 @@ impl Canvas {
     /// Encodes one picture into `target`, whose width and height are `size`. The encoder must be submitted.
     ///
     /// # Errors
-    /// The same as for [`Renderer::prepare`], and an error for a size that is empty or more than the device can draw.
+    /// The same as for [`Renderer::prepare`], and an error for a size that is empty or more than the device can draw,
+    /// or a shutter out of range.
     pub fn paint(
         &mut self,
         queue: &wgpu::Queue,
@@ -96,35 +92,40 @@ impl Canvas {
         };
         let attachments = self.attachments.insert(attachments);
 
-        let lens = shot.camera.lens_with_near(near_plane(&view, shot), size[0] as f32 / size[1] as f32).reversed();
-        let Shot { sun, blend, receptors, full_detail, .. } = *shot;
-        let frame = Frame { lens, sun, size, blend, receptors, full_detail };
-        self.renderer.prepare_async(queue, encoder, view, &frame).await?;
+        if shot.shutter.is_some() && attachments.sum.is_none() {
+            let create = || Ok(passes::attachment(&self.device, "exposure", size, Film::SUM_FORMAT, 1));
+            attachments.sum = Some(scoped(&self.device, create).await?);
+        }
+        let sum = attachments.sum.as_ref().filter(|_| shot.shutter.is_some());
 
-        let mut color = passes::cleared(&attachments.color, wgpu::Color::BLACK);
-        (color.resolve_target, color.ops.store) = (Some(&attachments.resolved), wgpu::StoreOp::Discard);
-        self.renderer.draw(&mut passes::begin_render(
-            encoder,
-            "picture",
-            &[Some(color)],
-            Some((&attachments.depth, 0.0)),
-        ));
-
-        let mut pass =
-            passes::begin_render(encoder, "present", &[Some(passes::cleared(target, wgpu::Color::BLACK))], None);
-        passes::set_pipeline(&mut pass, &self.present, &attachments.bindings);
-        pass.draw(0..3, 0..1);
-        Ok(())
+        let moments = Shutter::moments(shot.shutter, shot.camera)?;
+        let Shot { sun, blend, receptors, full_detail, transparent, .. } = *shot;
+        for (index, &(time_offset, camera)) in moments.iter().enumerate() {
+            let lens = camera.lens_with_near(near_plane(&view, shot), size[0] as f32 / size[1] as f32).reversed();
+            let frame = Frame { lens, sun, size, blend, receptors, full_detail, transparent, time_offset };
+            self.renderer.prepare_async(queue, encoder, view, &frame).await?;
+            let mut color = passes::cleared(&attachments.color, wgpu::Color::TRANSPARENT);
+            (color.resolve_target, color.ops.store) = (Some(&attachments.resolved), wgpu::StoreOp::Discard);
+            let depth = Some((&attachments.depth, 0.0));
+            self.renderer.draw(&mut passes::begin_render(encoder, "picture", &[Some(color)], depth));
+            if let Some(sum) = sum {
+                self.film.accumulate(encoder, &attachments.resolved, sum, index == 0)?;
+            }
+        }
+        let summed = if sum.is_some() { moments.len() as u32 } else { 0 };
+        // A plain background must stay one color, to be keyed out or to continue a page.
+        let vignette = !transparent && view.scenario.scenery.background.is_none();
+        let finish = Finish { summed, transparent, vignette };
+        self.film.present(encoder, sum.unwrap_or(&attachments.resolved), finish, target)
     }
 
     fn create_attachments(&self, size: [u32; 2]) -> Result<Attachments> {
-        let resolved = passes::attachment(&self.device, "picture", size, COLOR, 1);
         Ok(Attachments {
             size,
             color: passes::attachment(&self.device, "picture samples", size, COLOR, SAMPLES),
             depth: passes::attachment(&self.device, "picture depth", size, DEPTH, SAMPLES),
-            bindings: self.program.bind(&[("picture", (&resolved).into())])?,
-            resolved,
+            resolved: passes::attachment(&self.device, "picture", size, COLOR, 1),
+            sum: None,
         })
     }
 }

@@ -30,7 +30,7 @@ impl Chase {
         let rise = if scenario.world.is_flat() { 1.8 } else { 0.8 };
         let mut position = center + (Vec3::Y * rise - bearing * 2.6) * appearance.size;
         position.y = position.y.max(appearance.size * 0.4);
-        Camera { position, look_at: center + (bearing + Vec3::Y * 0.15) * appearance.size, fov: 55.0 }
+        Camera { fov: 55.0, ..Camera::new(position, center + (bearing + Vec3::Y * 0.15) * appearance.size) }
     }
 }
 

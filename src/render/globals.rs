@@ -3,8 +3,10 @@
 use glam::camera::rh::view;
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
-use super::color::takes_linear;
+use super::backdrop::Backdrop;
+use super::color::{linear, takes_linear};
 use super::daylight::Daylight;
+use super::images::Horizon;
 use super::landscape::Landscape;
 use super::settings::{Frame, Target};
 use crate::gpu::{WgslStruct, WgslType, wgsl_struct};
@@ -22,7 +24,7 @@ impl WgslType for Vec2 {
 type FlagTest = fn(&Scenario, &Frame, &Target) -> bool;
 
 /// The bits of [`Globals::flags`] from the lowest on, with their names in WGSL.
-const FLAGS: [(&str, FlagTest); 7] = [
+const FLAGS: [(&str, FlagTest); 11] = [
     ("TONE_MAP", |_, _, target| target.tone_map),
     ("ENCODE_SRGB", |_, _, target| target.tone_map && !takes_linear(target.color_format)),
     ("FLAT", |scenario, _, _| scenario.world.is_flat()),
@@ -30,6 +32,12 @@ const FLAGS: [(&str, FlagTest); 7] = [
     ("SMOOTH_WINGS", |scenario, _, _| scenario.scenery.smooth_wings),
     ("CUSTOM_GROUND", |scenario, _, _| scenario.scenery.ground.is_some()),
     ("CUSTOM_SKY", |scenario, _, _| !scenario.scenery.sky.is_empty()),
+    ("FLOOR", |scenario, frame, _| Backdrop::of(scenario, frame).floor),
+    ("BACKGROUND", |scenario, _, _| scenario.scenery.background.is_some()),
+    ("HAZE", |scenario, frame, _| Backdrop::of(scenario, frame).haze),
+    ("CUSTOM_HAZE", |scenario, _, _| {
+        scenario.scenery.haze.or(scenario.scenery.background).is_some() || !scenario.scenery.sky.is_empty()
+    }),
 ];
 
 wgsl_struct! {
@@ -41,6 +49,8 @@ wgsl_struct! {
         shadow_from_world: Mat4,
         /// The four sides of the view, as planes whose unit normals point inward.
         frustum: Mat4,
+        /// See [`Horizon::waves`].
+        horizon_waves: Mat4,
         eye: Vec3,
         /// See [`Landscape::scale`].
         scale: f32,
@@ -77,6 +87,9 @@ wgsl_struct! {
         shadow_opacity: f32,
         cloud_lit: Vec3,
         cloud_shade: Vec3,
+        /// How often a uniform haze halves what is seen, for each unit of distance. It is 0 for the desert's air.
+        haze_density: f32,
+        background: Vec3,
         /// The size of the viewport.
         pixels: Vec2,
     }
@@ -95,13 +108,18 @@ impl Globals {
         frame: &Frame,
         target: &Target,
         landscape: &Landscape,
-        custom_horizon: Option<Vec3>,
+        custom_horizon: Option<Horizon>,
     ) -> Self {
         let scenario = view.scenario;
         let Daylight { light, night, colors } = Daylight::at(frame.sun);
         let [zenith, mut sky, mut horizon, sun_glow, cloud_lit, cloud_shade, light_color, ambient] = colors;
-        if let Some(custom) = custom_horizon {
-            (sky, horizon) = (custom * cloud_lit, custom * cloud_lit);
+        let (scenery, mut horizon_waves) = (&scenario.scenery, Mat4::ZERO);
+        if let Some(color) = scenery.haze.or(scenery.background) {
+            horizon = linear(color);
+            sky = scenery.background.map_or(sky, linear);
+        } else if let Some(custom) = custom_horizon {
+            (sky, horizon) = (custom.mean * cloud_lit, custom.mean * cloud_lit);
+            horizon_waves = Mat4::from_scale(cloud_lit) * custom.waves;
         }
         let clip_from_world = frame.lens.projection * frame.lens.view;
         let side = |axis: usize, sign: f32| {
@@ -110,7 +128,8 @@ impl Globals {
         };
         let rotation_only = Mat4 { w_axis: Vec4::W, ..frame.lens.view };
         let lag_fraction = 1.0 - frame.blend.clamp(0.0, 1.0);
-        let lag = f64::from(lag_fraction) / scenario.steps_per_second;
+        let lag = f64::from(lag_fraction) / scenario.steps_per_second - f64::from(frame.time_offset);
+        let lag_fraction = (lag_fraction - frame.time_offset * scenario.steps_per_second as f32).clamp(0.0, 1.0);
         let flags =
             FLAGS.iter().enumerate().map(|(bit, (_, is_set))| u32::from(is_set(scenario, frame, target)) << bit);
         let (low, high) = scenario.world.bounds();
@@ -120,6 +139,7 @@ impl Globals {
             offset_from_clip: (frame.lens.projection * rotation_only).as_dmat4().inverse().as_mat4(),
             shadow_from_world: shadow_from_world(light, landscape.shadow_bounds),
             frustum: Mat4::from_cols(side(0, 1.0), side(0, -1.0), side(1, 1.0), side(1, -1.0)),
+            horizon_waves,
             eye: frame.lens.view.inverse().w_axis.truncate(),
             scale: landscape.scale,
             low,
@@ -130,7 +150,7 @@ impl Globals {
             night,
             light,
             // This restarts each hour, before float32 gets too coarse for a wingbeat.
-            time: (view.time - lag).rem_euclid(3600.0) as f32,
+            time: ((view.time - lag) % 3600.0) as f32,
             light_color,
             lag: lag as f32,
             lag_fraction,
@@ -146,6 +166,8 @@ impl Globals {
             shadow_opacity: if view.agent_count > 5000 { 0.3 } else { 0.6 },
             cloud_lit,
             cloud_shade,
+            haze_density: scenery.haze_distance.map_or(0.0, |distance| distance.recip() as f32),
+            background: linear(scenery.background.unwrap_or_default()),
             pixels,
         }
     }

@@ -3,13 +3,15 @@
 use std::f32::consts::{PI, TAU};
 use std::sync::{Arc, LazyLock};
 
-use glam::Vec3;
+use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
 use image::imageops::{FilterType, interpolate_bilinear};
 use image::{DynamicImage, RgbaImage};
 use wgpu::TextureFormat;
 use wgpu::util::DeviceExt;
 
 use super::color::linear;
+use super::rocks::random;
+use super::shader_data::GRAIN_SIDE;
 use crate::{Diagnostic, Result, Scenario};
 
 macro_rules! built_in {
@@ -22,6 +24,12 @@ fn decode_built_in(bytes: &[u8]) -> DynamicImage {
 
 static TILES: LazyLock<[Vec<RgbaImage>; 2]> =
     LazyLock::new(|| built_in!("sand", "rock").map(decode_built_in).map(mipmaps));
+/// White noise, whose channels mean what the sand tile's do.
+static GRAIN: LazyLock<Vec<RgbaImage>> = LazyLock::new(|| {
+    let texel =
+        |x, y| [0, 1, 2, 3].map(|channel| (random(channel, (y * GRAIN_SIDE + x) as usize) * 256.0) as u8).into();
+    mipmaps(RgbaImage::from_fn(GRAIN_SIDE, GRAIN_SIDE, texel).into())
+});
 static CLOUDS: LazyLock<[RgbaImage; 6]> = LazyLock::new(|| {
     built_in!("sky-px", "sky-nx", "sky-py", "sky-ny", "sky-pz", "sky-nz").map(|face| decode_built_in(face).into_rgba8())
 });
@@ -33,10 +41,19 @@ pub(super) struct Images {
     /// The files that they were made from.
     sources: [Vec<Arc<[u8]>>; 2],
     pub ground: wgpu::TextureView,
+    pub grain: wgpu::TextureView,
     pub rock: wgpu::TextureView,
     pub sky: wgpu::TextureView,
-    /// The mean color along the horizon of a scenario's own sky, which the haze takes on.
-    pub custom_horizon: Option<Vec3>,
+    pub custom_horizon: Option<Horizon>,
+}
+
+/// The colors along the horizon of a scenario's own sky, which the haze takes on.
+#[derive(Clone, Copy)]
+pub(super) struct Horizon {
+    pub mean: Vec3,
+    /// How they vary around it. The columns multiply the cosine and the sine of the angle from +x toward +z, and of
+    /// twice that angle.
+    pub waves: Mat4,
 }
 
 fn file_names(scenario: &Scenario) -> [&[String]; 2] {
@@ -74,9 +91,10 @@ impl Images {
         Ok(Self {
             sources,
             ground,
+            grain: upload("grain", data, &GRAIN, 1),
             rock: upload("rock", data, &TILES[1], 1),
             sky: if faces.is_empty() { upload("clouds", data, &*CLOUDS, 6) } else { upload("sky", color, &faces, 6) },
-            custom_horizon: (!faces.is_empty()).then(|| horizon_color(&faces)),
+            custom_horizon: (!faces.is_empty()).then(|| horizon(&faces)),
         })
     }
 }
@@ -110,9 +128,7 @@ fn cube_faces(images: &[DynamicImage]) -> Vec<RgbaImage> {
     let panorama = panorama.to_rgba8();
     let (width, height) = (panorama.width() as f32, panorama.height() as f32);
     let texel = |face: usize, x: u32, y: u32| {
-        let [u, v] = [x, y].map(|i| (i as f32 + 0.5) / side as f32 * 2.0 - 1.0);
-        let directions = [[1.0, -v, -u], [-1.0, -v, u], [u, 1.0, v], [u, -1.0, -v], [u, -v, 1.0], [-u, -v, -1.0]];
-        let direction = Vec3::from(directions[face]).normalize();
+        let direction = texel_direction(face, [x, y], side);
         let column = (direction.x.atan2(-direction.z) / TAU + 0.5) * width - 0.5;
         let row = direction.y.acos() / PI * height - 0.5;
         interpolate_bilinear(&panorama, column.clamp(0.0, width - 1.0), row.clamp(0.0, height - 1.0))
@@ -120,10 +136,29 @@ fn cube_faces(images: &[DynamicImage]) -> Vec<RgbaImage> {
     (0..6).map(|face| RgbaImage::from_fn(side, side, |x, y| texel(face, x, y).unwrap_or([0; 4].into()))).collect()
 }
 
-fn horizon_color(faces: &[RgbaImage]) -> Vec3 {
+fn texel_direction(face: usize, texel: [u32; 2], side: u32) -> Vec3 {
+    let [u, v] = texel.map(|i| (i as f32 + 0.5) / side as f32 * 2.0 - 1.0);
+    let directions = [[1.0, -v, -u], [-1.0, -v, u], [u, 1.0, v], [u, -1.0, -v], [u, -v, 1.0], [-u, -v, -1.0]];
+    Vec3::from(directions[face]).normalize()
+}
+
+/// The first terms of the Fourier series of the row of texels just above the horizon.
+fn horizon(faces: &[RgbaImage]) -> Horizon {
     let side = faces[0].width();
-    let row = |face: usize| (0..side).map(move |x| faces[face].get_pixel(x, side * 15 / 32).0);
-    [0, 1, 4, 5].into_iter().flat_map(row).map(|[r, g, b, _]| linear([r, g, b])).sum::<Vec3>() / (4 * side) as f32
+    let row = side * 31 / 64;
+    let (mut sums, mut total) = ([Vec3::ZERO; 5], 0.0);
+    for (face, column) in [0, 1, 4, 5].into_iter().flat_map(|face| (0..side).map(move |column| (face, column))) {
+        let [red, green, blue, _] = faces[face].get_pixel(column, row).0;
+        let once: Vec2 = texel_direction(face, [column, row], side).xz().normalize();
+        // A texel spans a smaller angle toward the edge of its face.
+        let (twice, angle) = (once.rotate(once), once.abs().max_element().powi(2));
+        for (sum, wave) in sums.iter_mut().zip([0.5, once.x, once.y, twice.x, twice.y]) {
+            *sum += linear([red, green, blue]) * 2.0 * wave * angle;
+        }
+        total += angle;
+    }
+    let [mean, a, b, c, d] = sums.map(|sum| (sum / total).extend(0.0));
+    Horizon { mean: mean.truncate(), waves: Mat4::from_cols(a, b, c, d) }
 }
 
 /// `images` are the mipmaps of one layer, or the six layers of a cube.

@@ -3,6 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::apron::Apron;
+use super::backdrop::Backdrop;
 use super::rocks::{RockShape, VARIANTS, random};
 use crate::Scenario;
 use crate::scenario::{Obstacle, Shape};
@@ -29,6 +31,7 @@ impl RockInstance {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Landscape {
+    pub backdrop: Backdrop,
     /// The world's longest side, which the scenery is measured in.
     pub scale: f32,
     /// How far the dunes' troughs lie under the world's floor, in units of `scale`. It is 0 if anything walks.
@@ -39,29 +42,36 @@ pub(super) struct Landscape {
     pub rocks: Vec<(usize, RockInstance)>,
     /// How many of the rocks belong to obstacles.
     pub obstacle_rocks: usize,
+    pub aprons: Vec<Apron>,
 }
 
 impl Landscape {
     /// `has_walkers` says whether anything stands on the world's floor.
-    pub fn of(scenario: &Scenario, has_walkers: bool) -> Self {
+    pub fn of(scenario: &Scenario, backdrop: Backdrop, has_walkers: bool) -> Self {
         let (low, high) = scenario.world.bounds();
         let scale = (high - low).max_element();
-        let dune_depth = if has_walkers || scenario.world.is_flat() { 0.0 } else { 0.034 };
+        let dune_depth = if has_walkers || scenario.world.is_flat() || !backdrop.floor { 0.0 } else { 0.034 };
         let margin = Vec3::new(0.14, 0.04, 0.14) * scale;
         let mut land = Self {
+            backdrop,
             scale,
             dune_depth,
             shadow_bounds: (low - margin, high + margin),
             rocks: Vec::new(),
             obstacle_rocks: 0,
+            aprons: Vec::new(),
         };
         for (index, obstacle) in scenario.obstacles.iter().enumerate() {
             land.add_obstacle(scenario, obstacle, index);
         }
         land.obstacle_rocks = land.rocks.len();
-        land.add_teapot();
-        land.add_mesas();
-        if dune_depth == 0.0 {
+        if backdrop.teapot {
+            land.add_teapot();
+        }
+        if backdrop.landmarks {
+            land.add_mesas();
+        }
+        if backdrop.landmarks && backdrop.floor && dune_depth == 0.0 {
             land.add_boulders(high.xz());
             land.add_path_markers(scenario);
         }
@@ -73,11 +83,7 @@ impl Landscape {
     }
 
     fn add(&mut self, shape: RockShape, seed: usize, center: Vec3, half_size: Vec3) {
-        let rotation = if matches!(shape, RockShape::Block | RockShape::Teapot) {
-            0.0
-        } else {
-            random(seed, 0) * std::f32::consts::TAU
-        };
+        let rotation = if matches!(shape, RockShape::Block | RockShape::Teapot) { 0.0 } else { yaw(seed) };
         let texture_height = (self.scale * 0.16).max(half_size.y).min(half_size.y.max(half_size.x) * 9.0);
         let mesh = shape as usize * VARIANTS + seed % VARIANTS;
         self.rocks.push((mesh, RockInstance { center, rotation, half_size, texture_height }));
@@ -102,22 +108,30 @@ impl Landscape {
             Shape::Cylinder if top.y - (center.y - half_size.y).max(0.0) > 2.6 * half_size.x => RockShape::Spire,
             Shape::Cylinder => RockShape::Butte,
         };
-        let grounded = center.y - half_size.y <= 0.002 * self.scale;
+        let grounded = self.backdrop.floor && center.y - half_size.y <= 0.002 * self.scale;
         if grounded && shape != RockShape::Boulder {
             self.add_grounded(shape, seed, top, half_size.xz());
         } else {
             self.add(shape, seed, center, half_size);
         }
         if grounded && self.dune_depth > 0.0 {
-            let spread = half_size.xz() * 2.7 + self.dune_depth * self.scale;
-            self.add_grounded(RockShape::Talus, seed, center.with_y((top.y * 0.1).min(half_size.x * 0.55)), spread);
-            for i in 0..7 {
-                let at = center.xz()
-                    + Vec2::from_angle(random(seed, 10 + i) * 6.3) * spread * (0.5 + 0.2 * random(seed, 20 + i));
-                let size = half_size.x.min(0.04 * self.scale) * (0.1 + 0.2 * random(seed, 30 + i).powi(2));
-                let center = Vec3::new(at.x, -0.42 * self.dune_depth * self.scale, at.y);
-                self.add(RockShape::Boulder, seed + i, center, Vec3::new(1.3, 1.1, 1.0) * size);
-            }
+            let rise = (top.y * 0.1).min(half_size.xz().min_element() * 0.55);
+            self.add_apron(seed, center.with_y(rise), half_size.xz());
+        }
+    }
+
+    /// Heaps sand around an obstacle's foot, up to `top`, with a few fallen stones in it.
+    fn add_apron(&mut self, seed: usize, top: Vec3, half_size: Vec2) {
+        let foot = -self.dune_depth * self.scale;
+        let width = 2.4 * (top.y - foot);
+        self.aprons.push(Apron::new(top, 0.0, half_size, width));
+        for i in 0..12 {
+            let out = 0.08 + 0.25 * random(seed, 30 + i);
+            let at = top.xz() + Vec2::from_angle(random(seed, 10 + i) * 6.3) * (half_size + width * out);
+            let size = half_size.min_element().min(0.04 * self.scale) * (0.1 + 0.2 * random(seed, 50 + i).powi(2));
+            // This is the apron's height over the deepest trough, so a stone may be buried but never floats.
+            let center = Vec3::new(at.x, foot + (top.y - foot) * (1.0 - out).powi(2), at.y);
+            self.add(RockShape::Boulder, seed + i, center, Vec3::new(1.3, 1.1, 1.0) * size);
         }
     }
 
@@ -139,7 +153,8 @@ impl Landscape {
             let height = (0.085 + 0.12 * tall * tall) * distance.sqrt() * self.scale;
             let half_size = Vec2::new(0.3 + 2.4 * wide * wide * (distance / 5.0), 0.3 + 0.7 * wide) * height;
             self.add_grounded(RockShape::Butte, i, Vec3::new(at.x, height, at.y), half_size);
-            self.add_grounded(RockShape::Talus, i, Vec3::new(at.x, height * 0.4, at.y), half_size * 2.4 + height * 0.5);
+            let top = Vec3::new(at.x, height * 0.4, at.y);
+            self.aprons.push(Apron::new(top, yaw(i), half_size * 0.8, height * 1.3));
             if wide < 0.55 {
                 let beside =
                     at + direction.perp() * (half_size.x + height * 0.35) * if aside < 0.5 { 1.0 } else { -1.0 };
@@ -191,4 +206,9 @@ impl Landscape {
             self.add(RockShape::Boulder, i, Vec3::new(at.x, size * 0.3, at.y), Vec3::new(1.25, 0.8, 1.0) * size);
         }
     }
+}
+
+/// Radians about y for a rock that has no sides to keep in line.
+fn yaw(seed: usize) -> f32 {
+    random(seed, 0) * std::f32::consts::TAU
 }

@@ -5,6 +5,8 @@
 //! submits work or waits for it. Each call that needs an answer from the device also has an `_async` form.
 
 mod appearance;
+mod apron;
+mod backdrop;
 mod camera;
 mod canvas;
 mod chase;
@@ -12,7 +14,9 @@ mod color;
 mod context;
 mod creatures;
 mod daylight;
+mod film;
 mod globals;
+mod ground;
 mod images;
 mod landscape;
 mod models;
@@ -28,6 +32,7 @@ mod settings;
 mod shader_data;
 mod shaders;
 mod shadows;
+mod shutter;
 
 pub use camera::{Camera, Lens};
 pub use canvas::Canvas;
@@ -37,3 +42,4 @@ pub use daylight::Sun;
 pub use photographer::Photographer;
 pub use renderer::Renderer;
 pub use settings::{Frame, Shot, Target};
+pub use shutter::Shutter;

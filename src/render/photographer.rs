@@ -34,7 +34,7 @@ impl Photographer {
         Ok(Self { gpu: gpu.clone(), canvas: Canvas::new_async(&gpu.device, &gpu.queue, FORMAT).await? })
     }
 
-    /// An opaque sRGB picture of that width and height.
+    /// An sRGB picture of that width and height. It is opaque unless the shot is `transparent`.
     ///
     /// # Errors
     /// The same as for [`Canvas::paint`], and [`Error::Device`] if the GPU fails.

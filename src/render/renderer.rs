@@ -1,6 +1,7 @@
 //! The renderer that draws in a host's own pass.
 
 use super::appearance;
+use super::backdrop::Backdrop;
 use super::context::Context;
 use super::creatures::Creatures;
 use super::globals::Globals;
@@ -100,7 +101,7 @@ impl Renderer {
         scent.allocate(context, &view, frame.size).await?;
         scenery.load_images(context, queue, scenario, shadows).await?;
 
-        let landscape = Landscape::of(scenario, has_walkers(scenario));
+        let landscape = Landscape::of(scenario, Backdrop::of(scenario, frame), has_walkers(scenario));
         let globals = Globals::new(&view, frame, &context.target, &landscape, scenery.custom_horizon());
         if !globals.is_finite() {
             return Err(Error::input(
@@ -139,7 +140,7 @@ impl Renderer {
         }
     }
 
-    /// Draws the dunes, the mesas beyond the world and the teapot at its origin.
+    /// Draws the dunes, the mesas beyond the world and the teapot at its origin, as far as the scenario has them.
     pub fn draw_ground(&self, pass: &mut wgpu::RenderPass<'_>) {
         if self.prepared {
             self.scenery.draw_rocks(pass, RockGroup::Decoration);

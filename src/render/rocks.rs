@@ -12,13 +12,11 @@ pub(super) enum RockShape {
     Butte,
     Block,
     Boulder,
-    /// The slope of sand and rubble at a rock's foot.
-    Talus,
     Teapot,
 }
 
-pub(super) const SHAPES: [RockShape; 6] =
-    [RockShape::Spire, RockShape::Butte, RockShape::Block, RockShape::Boulder, RockShape::Talus, RockShape::Teapot];
+pub(super) const SHAPES: [RockShape; 5] =
+    [RockShape::Spire, RockShape::Butte, RockShape::Block, RockShape::Boulder, RockShape::Teapot];
 /// Different meshes of each shape.
 pub(super) const VARIANTS: usize = 4;
 
@@ -157,18 +155,6 @@ pub(super) fn build(shape: RockShape, variant: usize) -> Mesh {
                 (0.8 + 0.14 * random(seed + 3, i)) / direction.dot(normal).max(0.01)
             };
             (direction * (0..22).map(slice).fold(1.04, f32::min), Joint(0), Material::MATTE.dark(0.4 * (1.0 - v)))
-        }),
-        RockShape::Talus => mesh.sheet([24, 10], |turn, v| {
-            // Sand at the foot, then terraces of bare rock.
-            let row = (v * 10.0).round() as usize;
-            let gullies = 0.2 * circular_noise(seed, 5, turn)
-                + 0.1 * circular_noise(seed + 1, 12, turn)
-                + 0.13 * v * circular_noise(seed + 2 + row / 2, 9, turn);
-            let distance = interpolate(&[1.0, 0.82, 0.68, 0.58, 0.52, 0.51, 0.43, 0.42, 0.34, 0.33, 0.0], v);
-            let up = interpolate(&[0.0, 0.14, 0.3, 0.44, 0.53, 0.64, 0.73, 0.86, 0.93, 1.0, 1.0], v);
-            let sand = interpolate(&[1.0, 1.0, 1.0, 0.9, 0.3, 0.0, 0.2, 0.0, 0.1, 0.0, 0.0], v);
-            let at = Vec2::from_angle(turn * TAU) * distance * (1.0 + gullies);
-            (Vec3::new(at.x, up * 2.0 - 1.0, at.y), Joint(0), Material::MATTE.accent(sand))
         }),
         RockShape::Teapot if variant == 0 => teapot(&mut mesh),
         RockShape::Teapot => {}

@@ -1,22 +1,20 @@
 //! Draws the sky, the dunes, the rocks and the rocks' shadows.
 
-use glam::{Mat4, Vec3};
+use glam::Mat4;
 use wgpu::BufferUsages;
 
+use super::backdrop::Backdrop;
 use super::context::Context;
-use super::images::Images;
+use super::ground::Ground;
+use super::images::{Horizon, Images};
 use super::landscape::{Landscape, RockInstance};
 use super::models::{MeshBuffers, Vertex};
 use super::pipeline::PipelineBuilder;
 use super::rocks::{self, SHAPES, VARIANTS};
-use super::shader_data::GROUND_SECTORS;
 use super::shadows::ShadowMaps;
 use super::{passes, shaders};
 use crate::gpu::{Program, filled, scoped};
 use crate::{Result, Scenario};
-
-/// Rings of quads in the ground's mesh. The vertex shader spaces them so that this many reach the horizon.
-const GROUND_RINGS: u32 = 137;
 
 #[derive(Clone, Copy)]
 pub(super) enum RockGroup {
@@ -28,14 +26,12 @@ pub(super) enum RockGroup {
 
 pub(super) struct Scenery {
     sky_program: Program,
-    ground_program: Program,
     rock_program: Program,
     sky: wgpu::RenderPipeline,
-    ground: wgpu::RenderPipeline,
+    ground: Ground,
     rock: wgpu::RenderPipeline,
     rock_shadow: wgpu::RenderPipeline,
     rock_shadow_bindings: wgpu::BindGroup,
-    ground_indices: wgpu::Buffer,
     rock_meshes: MeshBuffers,
     bindings: Option<Bindings>,
     placed: Option<PlacedRocks>,
@@ -60,7 +56,6 @@ impl Scenery {
     pub fn new(context: &Context) -> Result<Self> {
         let Context { device, target, .. } = context;
         let sky_program = shaders::SKY.link(device)?;
-        let ground_program = shaders::GROUND.link(device)?;
         let rock_program = shaders::ROCK.link(device)?;
         let shadow_program = shaders::ROCK_SHADOW.link(device)?;
         let buffers = &[Some(Vertex::LAYOUT), Some(RockInstance::LAYOUT)];
@@ -68,16 +63,14 @@ impl Scenery {
             SHAPES.into_iter().flat_map(|shape| (0..VARIANTS).map(move |variant| rocks::build(shape, variant)));
         Ok(Self {
             sky: PipelineBuilder::new(device, &sky_program, "sky").for_target(target),
-            ground: PipelineBuilder::new(device, &ground_program, "ground").for_target(target),
+            ground: Ground::new(context)?,
             rock: PipelineBuilder::new(device, &rock_program, "rock").vertex_buffers(buffers).for_target(target),
             rock_shadow: PipelineBuilder::new(device, &shadow_program, "shadow")
                 .vertex_buffers(buffers)
                 .for_depth(ShadowMaps::ROCK_FORMAT),
             rock_shadow_bindings: context.bind(&shadow_program, &[])?,
             sky_program,
-            ground_program,
             rock_program,
-            ground_indices: filled(device, "ground", bytemuck::cast_slice(&ground_indices()), BufferUsages::INDEX),
             rock_meshes: MeshBuffers::new(device, "rocks", meshes),
             bindings: None,
             placed: None,
@@ -104,17 +97,18 @@ impl Scenery {
     fn bind(&self, context: &Context, images: Images, shadows: &ShadowMaps) -> Result<Bindings> {
         let textures = [
             ("sand_tile", (&images.ground).into()),
+            ("grain_tile", (&images.grain).into()),
             ("rock_tile", (&images.rock).into()),
             ("skybox", (&images.sky).into()),
         ];
         let resources = [&textures[..], &shadows.resources()].concat();
         let [sky, ground, rock] =
-            [&self.sky_program, &self.ground_program, &self.rock_program].map(|it| context.bind(it, &resources));
+            [&self.sky_program, &self.ground.program, &self.rock_program].map(|it| context.bind(it, &resources));
         Ok(Bindings { images, sky: sky?, ground: ground?, rock: rock? })
     }
 
-    /// The mean color along the horizon, if the scenario has a sky of its own.
-    pub fn custom_horizon(&self) -> Option<Vec3> {
+    /// The colors along the horizon, if the scenario has a sky of its own.
+    pub fn custom_horizon(&self) -> Option<Horizon> {
         self.bindings.as_ref()?.images.custom_horizon
     }
 
@@ -133,6 +127,7 @@ impl Scenery {
         }
         let instances: Vec<RockInstance> = landscape.rocks.iter().map(|(_, instance)| *instance).collect();
         let instances = filled(&context.device, "rocks", bytemuck::cast_slice(&instances), BufferUsages::VERTEX);
+        self.ground.place_aprons(context, &landscape.aprons);
         self.placed = Some(PlacedRocks { landscape, shadow_from_world, instances });
         let mut pass = passes::begin_render(encoder, "rock shadows", &[], Some((&shadows.rocks, 1.0)));
         passes::set_pipeline(&mut pass, &self.rock_shadow, &self.rock_shadow_bindings);
@@ -155,7 +150,7 @@ impl Scenery {
     }
 
     pub fn draw_sky(&self, pass: &mut wgpu::RenderPass<'_>) {
-        let Some(bindings) = &self.bindings else { return };
+        let Some(bindings) = self.bindings_if(|backdrop| backdrop.sky) else { return };
         passes::set_pipeline(pass, &self.sky, &bindings.sky);
         pass.draw(0..3, 0..1);
     }
@@ -167,18 +162,11 @@ impl Scenery {
     }
 
     pub fn draw_dunes(&self, pass: &mut wgpu::RenderPass<'_>) {
-        let Some(bindings) = &self.bindings else { return };
-        passes::set_pipeline(pass, &self.ground, &bindings.ground);
-        pass.set_index_buffer(self.ground_indices.slice(..), wgpu::IndexFormat::Uint32);
-        pass.draw_indexed(0..GROUND_SECTORS * GROUND_RINGS * 6, 0, 0..1);
+        let Some(bindings) = self.bindings_if(|backdrop| backdrop.floor) else { return };
+        self.ground.draw(pass, &bindings.ground);
     }
-}
 
-/// Two triangles for each quad of the ground. The vertex shader computes each vertex from its index.
-fn ground_indices() -> Vec<[u32; 6]> {
-    let quad = |corner: u32| {
-        let next = corner / GROUND_SECTORS * GROUND_SECTORS + (corner + 1) % GROUND_SECTORS;
-        [corner, next, corner + GROUND_SECTORS, next, next + GROUND_SECTORS, corner + GROUND_SECTORS]
-    };
-    (0..GROUND_SECTORS * GROUND_RINGS).map(quad).collect()
+    fn bindings_if(&self, is_shown: fn(Backdrop) -> bool) -> Option<&Bindings> {
+        self.bindings.as_ref().filter(|_| self.placed.as_ref().is_some_and(|it| is_shown(it.landscape.backdrop)))
+    }
 }

@@ -2,6 +2,7 @@
 
 use super::camera::{Camera, Lens};
 use super::daylight::Sun;
+use super::shutter::Shutter;
 use crate::Scenario;
 
 /// The render pass that a [`Renderer`](super::Renderer) draws in.
@@ -44,12 +45,18 @@ pub struct Frame {
     pub receptors: bool,
     /// Whether to draw every creature in full detail, in view or not.
     pub full_detail: bool,
+    /// Whether to leave out the sky and the ground, with all that lies on it and the haze that they cause. A target
+    /// that was cleared to zero then holds colors that are multiplied by their alpha.
+    pub transparent: bool,
+    /// Seconds by which the picture is ahead of the moment that `blend` gives, or behind it if negative. Creatures move
+    /// along their velocities, so a mean of such pictures has motion blur with no streak where one wraps or respawns.
+    pub time_offset: f32,
 }
 
 impl Frame {
     /// A frame that shows the end of the last step.
     pub fn new(lens: Lens, sun: Sun, size: [u32; 2]) -> Self {
-        Self { lens, sun, size, blend: 1.0, receptors: false, full_detail: false }
+        Self { lens, sun, size, blend: 1.0, receptors: false, full_detail: false, transparent: false, time_offset: 0.0 }
     }
 }
 
@@ -67,11 +74,23 @@ pub struct Shot {
     pub receptors: bool,
     /// See [`Frame::full_detail`].
     pub full_detail: bool,
+    /// Whether the picture has straight alpha, and neither sky nor ground.
+    pub transparent: bool,
+    /// Motion blur. By default there is none.
+    pub shutter: Option<Shutter>,
 }
 
 impl Shot {
     /// The scenario's own camera and sun.
     pub fn of(scenario: &Scenario) -> Self {
-        Self { camera: Camera::of(scenario), sun: Sun::of(scenario), blend: 1.0, receptors: false, full_detail: false }
+        Self {
+            camera: Camera::of(scenario),
+            sun: Sun::of(scenario),
+            blend: 1.0,
+            receptors: false,
+            full_detail: false,
+            transparent: false,
+            shutter: None,
+        }
     }
 }

@@ -31,7 +31,12 @@ const _: () = assert!(APPEARANCE_BITS + POSE_BITS <= 16, "both must fit in the l
 const _: () = assert!(BINS <= CULL_GROUP_SIZE as usize, "one thread of a workgroup counts each bin");
 
 /// The ground's mesh is a disc of rings with this many vertices each.
-pub(super) const GROUND_SECTORS: u32 = 192;
+pub(super) const GROUND_SECTORS: u32 = 256;
+/// The same for the apron of sand around a rock, and the number of its rings of quads.
+pub(super) const APRON_SECTORS: u32 = 48;
+pub(super) const APRON_RINGS: u32 = 14;
+/// Texels along a side of the sand's grain.
+pub(super) const GRAIN_SIDE: u32 = 128;
 
 pub(super) const MAX_RECEPTORS: usize = limits::RECEPTORS;
 pub(super) const VERTICES_PER_RECEPTOR: u32 = 9;
@@ -113,6 +118,18 @@ wgsl_struct! {
         padding_3: u32,
     }
 
+    /// How a canvas's picture becomes its target's.
+    struct Development {
+        /// The number of pictures whose linear light the texture adds up, or 0 if it is one encoded picture.
+        summed: u32,
+        /// How far colors spread into empty pixels. It is 0 for an opaque picture.
+        bleed: u32,
+        /// 1 to darken the corners.
+        vignette: f32,
+        /// 1 if the target takes linear light.
+        decode: u32,
+    }
+
     /// One scent to mix into the color volume.
     struct ScentSource {
         color: Vec3,
@@ -133,7 +150,7 @@ pub(super) fn array_bytes<T: encase::ShaderType>(count: usize) -> u64 {
 }
 
 /// The name and the WGSL of each module.
-pub(super) fn modules() -> [(&'static str, String); 4] {
+pub(super) fn modules() -> [(&'static str, String); 5] {
     let creatures = [
         wgsl_constants!(KEYS, POSES_PER_KEY, POSES, MAX_JOINTS, LODS, BINS_PER_MODEL, BINS, CULL_GROUP_SIZE),
         wgsl_constants!(MAX_ACTORS, FIRST_ACTOR, APPEARANCES, APPEARANCE_BITS, POSE_BITS),
@@ -145,7 +162,8 @@ pub(super) fn modules() -> [(&'static str, String); 4] {
     ];
     [
         ("generated::creatures", creatures.concat()),
-        ("generated::ground", wgsl_constants!(GROUND_SECTORS)),
+        ("generated::ground", wgsl_constants!(GROUND_SECTORS, APRON_SECTORS, APRON_RINGS, GRAIN_SIDE)),
+        ("generated::present", Development::wgsl()),
         ("generated::receptors", wgsl_constants!(MAX_SPECIES, MAX_RECEPTORS, VERTICES_PER_RECEPTOR)),
         ("generated::scent", wgsl_constants!(SCENT_GROUP_SIZE, FIRST_PEAK) + &ScentSource::wgsl()),
     ]

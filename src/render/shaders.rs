@@ -22,7 +22,7 @@ macro_rules! programs {
 
 programs! {
     SKY = "render::sky": ["sky_vertex", "sky_fragment"];
-    GROUND = "render::ground": ["ground_vertex", "ground_fragment"];
+    GROUND = "render::ground": ["ground_vertex", "apron_vertex", "ground_fragment"];
     ROCK = "render::rock": ["rock_vertex", "rock_fragment"];
     ROCK_SHADOW = "render::rock_shadow": ["shadow_vertex"];
     POSE = "render::pose": ["pose_joints"];
@@ -34,7 +34,7 @@ programs! {
     SCENT_MARCH = "render::scent_march": ["march_vertex", "march_fragment"];
     SCENT = "render::scent":
         ["glow_vertex", "glow_fragment", "spark_vertex", "spark_fragment", "overlay_vertex", "overlay_fragment"];
-    PRESENT = "render::present": ["present_vertex", "present_encoded", "present_linear"];
+    PRESENT = "render::present": ["present_vertex", "present_fragment", "accumulate_fragment"];
 }
 
 impl ProgramSource {

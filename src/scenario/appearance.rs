@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::limits;
-use super::schema_types::{NotNegative, OneOrList, Real};
-use super::serde_helpers::{is_default, one_or_list};
+use super::schema_types::{Color, NotNegative, OneOrList, Positive, Real};
+use super::serde_helpers::{color, is_default, one_or_list};
 
 /// The `[camera]` table. Its points are in world space and have three numbers, also in a flat world.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -23,6 +23,10 @@ pub struct CameraSetup {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "f64", range(min = 1, max = 170))]
     pub fov: Option<f64>,
+    /// Degrees that it is turned about its line of sight, counterclockwise as seen from behind it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Real")]
+    pub roll: Option<f64>,
     /// A flight for recordings, in order of time.
     #[serde(rename = "keyframe", default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = limits::KEYFRAMES))]
@@ -42,6 +46,14 @@ pub struct Keyframe {
     /// What it looks at.
     #[schemars(with = "[Real; 3]")]
     pub look_at: [f64; 3],
+    /// Its vertical field of view, in degrees; by default that of `[camera]`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "f64", range(min = 1, max = 170))]
+    pub fov: Option<f64>,
+    /// Its roll, in degrees; by default that of `[camera]`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Real")]
+    pub roll: Option<f64>,
 }
 
 /// The `[sun]` table.
@@ -59,7 +71,7 @@ pub struct SunSetup {
 }
 
 /// The `[scenery]` table.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Scenery {
     /// A PNG or JPEG file that tiles the ground.
@@ -77,4 +89,50 @@ pub struct Scenery {
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(range(max = limits::WARM_UP))]
     pub warm_up: u32,
+    /// Whether the teapot stands at the world's origin.
+    #[serde(default = "shown", skip_serializing_if = "is_shown")]
+    pub teapot: bool,
+    /// Whether mesas and loose boulders stand around the world, and pebbles along its paths.
+    #[serde(default = "shown", skip_serializing_if = "is_shown")]
+    pub landmarks: bool,
+    /// Whether the ground is drawn.
+    #[serde(default = "shown", skip_serializing_if = "is_shown")]
+    pub floor: bool,
+    /// The sRGB color that distant things fade to; by default that of the horizon.
+    #[serde(default, skip_serializing_if = "Option::is_none", with = "color")]
+    #[schemars(with = "Color")]
+    pub haze: Option<[u8; 3]>,
+    /// The distance at which the haze hides half of a thing, in every direction, as fog or water does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Positive")]
+    pub haze_distance: Option<f64>,
+    /// One sRGB color in place of the sky.
+    #[serde(default, skip_serializing_if = "Option::is_none", with = "color")]
+    #[schemars(with = "Color")]
+    pub background: Option<[u8; 3]>,
+}
+
+impl Default for Scenery {
+    fn default() -> Self {
+        Self {
+            ground: None,
+            sky: Vec::new(),
+            smooth_wings: false,
+            warm_up: 0,
+            teapot: true,
+            landmarks: true,
+            floor: true,
+            haze: None,
+            haze_distance: None,
+            background: None,
+        }
+    }
+}
+
+fn shown() -> bool {
+    true
+}
+
+fn is_shown(shown: &bool) -> bool {
+    *shown
 }

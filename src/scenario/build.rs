@@ -158,6 +158,6 @@ impl Obstacle {
 impl Keyframe {
     /// The camera's place and aim, `time` seconds into a recording.
     pub fn new(time: f64, position: [f64; 3], look_at: [f64; 3]) -> Self {
-        Self { time, position, look_at }
+        Self { time, position, look_at, fov: None, roll: None }
     }
 }

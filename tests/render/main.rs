@@ -1,5 +1,6 @@
 //! The renderer, on the real shaders.
 
+mod compositing;
 mod creatures;
 mod host;
 mod perceptual;
