@@ -101,7 +101,7 @@ impl fmt::Display for Warning {
             }
             Self::UnknownFormat { folder } => write!(
                 f,
-                "{} becomes a folder of PNGs: its ending is no format that Driftwing writes (.mp4, .webm, .gif)",
+                "{} becomes a folder of PNGs: its ending is no format that Driftwing writes (.mp4, .mov, .webm, .gif)",
                 folder.display()
             ),
         }

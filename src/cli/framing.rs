@@ -31,6 +31,15 @@ pub(super) struct FramingOptions {
     /// Draw every creature in full detail, however far
     #[arg(long)]
     full_detail: bool,
+    /// Write straight alpha, and leave out the sky and the ground
+    #[arg(long)]
+    transparent: bool,
+    /// Blur motion: 180 is half a frame, and a screenshot counts 30 frames a second
+    #[arg(long, value_name = "DEG", value_parser = values::within(0.0, 360.0), allow_negative_numbers = true)]
+    shutter: Option<f64>,
+    /// The moments that a blurred picture is drawn from, 2 to 64 [default: 16]
+    #[arg(long, value_name = "N", requires = "shutter", value_parser = clap::value_parser!(u32).range(2..=64))]
+    shutter_samples: Option<u32>,
 }
 
 impl FramingOptions {
@@ -43,6 +52,9 @@ impl FramingOptions {
             look_at: self.look_at,
             receptors: self.receptors,
             full_detail: self.full_detail,
+            transparent: self.transparent,
+            shutter: self.shutter.unwrap_or_default(),
+            shutter_samples: self.shutter_samples.unwrap_or(Framing::default().shutter_samples),
             naming: FLAGS,
         }
     }

@@ -16,9 +16,10 @@ and otherwise holds still. Videos need ffmpeg. Ctrl-C keeps the frames so far.
 Examples:
   driftwing record -o desert.mp4 --seconds 10 --orbit 90 --sun 8
   driftwing record hunt -o frames --seconds 4 --fps 60 --size 3840x2160 --follow 12
-  driftwing record flies -o flies.gif --seconds 5 --fps 25 --size 480x480")]
+  driftwing record flies -o flies.gif --seconds 5 --fps 25 --size 480x480
+  driftwing record dragons -o layer.mov --seconds 5 --transparent --shutter 180")]
 pub(super) struct Args {
-    /// A .mp4, .webm or .gif, or else a folder for numbered PNGs
+    /// A .mp4, .mov, .webm or .gif, or else a folder for numbered PNGs
     #[arg(short, long, value_name = "DIR-or-VIDEO")]
     output: PathBuf,
     /// The length, in simulated seconds

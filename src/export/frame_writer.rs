@@ -8,7 +8,7 @@ use image::RgbaImage;
 
 use super::picture::PictureFile;
 use super::sequence::{FRAMES, FileSequence};
-use super::video::{Container, Video};
+use super::video::{Container, FrameFormat, Video};
 use crate::arguments::{Naming, check_range};
 use crate::progress::Warning;
 use crate::{Error, Result};
@@ -17,12 +17,12 @@ pub(super) const FPS_RANGE: RangeInclusive<f64> = 0.01..=1000.0;
 /// A GIF counts in hundredths of a second, and players slow down frames shorter than two of them.
 const MAX_GIF_FPS: f64 = 50.0;
 /// A name with one of these extensions is meant as a file, so it is refused instead of becoming a folder.
-const UNSUPPORTED_EXTENSIONS: [&str; 10] = ["mov", "mkv", "avi", "m4v", "mpg", "wmv", "ogv", "webp", "png", "jpg"];
+const UNSUPPORTED_EXTENSIONS: [&str; 9] = ["mkv", "avi", "m4v", "mpg", "wmv", "ogv", "webp", "png", "jpg"];
 
 /// Writes frames of your own as a video or as numbered PNGs.
 ///
-/// A path that ends in `.mp4`, `.webm` or `.gif` is a video, which needs `ffmpeg` on the `PATH`. Any other is a folder
-/// for `frame_000000.png` and on, which is made if its parent exists. A video that is dropped before
+/// A path that ends in `.mp4`, `.mov`, `.webm` or `.gif` is a video, which needs `ffmpeg` on the `PATH`. Any other is a
+/// folder for `frame_000000.png` and on, which is made if its parent exists. A video that is dropped before
 /// [`finish`](Self::finish) leaves no file.
 ///
 /// ```
@@ -40,7 +40,7 @@ const UNSUPPORTED_EXTENSIONS: [&str; 10] = ["mov", "mkv", "avi", "m4v", "mpg", "
 /// ```
 pub struct FrameWriter {
     destination: Destination,
-    size: [u32; 2],
+    format: FrameFormat,
     written: u64,
     /// A warning about the path, until somebody has passed it on.
     pub(super) warning: Option<Warning>,
@@ -54,10 +54,16 @@ enum Destination {
 impl FrameWriter {
     /// Starts the video or the folder. `planned_frames` only decides how many digits the PNGs' names have.
     pub fn create(path: impl AsRef<Path>, size: [u32; 2], fps: f64, planned_frames: u64) -> Result<Self> {
-        Self::with_naming(path.as_ref(), size, fps, planned_frames, Naming::default())
+        Self::start(path.as_ref(), FrameFormat { size, fps, transparent: false }, planned_frames, Naming::default())
     }
 
-    pub(super) fn with_naming(path: &Path, size: [u32; 2], fps: f64, frames: u64, naming: Naming) -> Result<Self> {
+    /// Like [`create`](Self::create), but keeps the frames' straight alpha. A video must be a `.mov` or a `.webm`.
+    pub fn create_transparent(path: impl AsRef<Path>, size: [u32; 2], fps: f64, planned_frames: u64) -> Result<Self> {
+        Self::start(path.as_ref(), FrameFormat { size, fps, transparent: true }, planned_frames, Naming::default())
+    }
+
+    pub(super) fn start(path: &Path, format: FrameFormat, frames: u64, naming: Naming) -> Result<Self> {
+        let FrameFormat { size, fps, transparent } = format;
         check_range("fps", fps, FPS_RANGE)?;
         if size.contains(&0) {
             return Err(Error::input(format!("a frame of {}x{} is empty; it needs at least 1x1", size[0], size[1])));
@@ -72,21 +78,27 @@ impl FrameWriter {
                 let fps = naming.of("fps");
                 return Err(Error::input(format!("a GIF plays at most {MAX_GIF_FPS} frames a second: lower {fps}")));
             }
-            Some(container) => Destination::Video(Video::create(path, container, size, fps, naming)?),
+            Some(container) if transparent && !container.has_alpha() => {
+                return Err(Error::input(format!(
+                    "cannot write {}: a transparent recording is a .mov, a .webm or a folder of PNGs",
+                    path.display()
+                )));
+            }
+            Some(container) => Destination::Video(Video::create(path, container, format, naming)?),
             None if !path.is_dir() && UNSUPPORTED_EXTENSIONS.iter().any(|it| extension.eq_ignore_ascii_case(it)) => {
                 return Err(Error::input(format!(
-                    "cannot write {}: a recording is a .mp4, a .webm, a .gif or a folder of PNGs",
+                    "cannot write {}: a recording is a .mp4, a .mov, a .webm, a .gif or a folder of PNGs",
                     path.display()
                 )));
             }
             None => Destination::Pictures(FileSequence::create(path, FRAMES, 0..=frames.saturating_sub(1))?),
         };
-        Ok(Self { destination, size, written: 0, warning })
+        Ok(Self { destination, format, written: 0, warning })
     }
 
     /// Adds a frame, which must have the size given at the start.
     pub fn push(&mut self, frame: RgbaImage) -> Result<()> {
-        let ([width, height], found) = (self.size, frame.dimensions());
+        let ([width, height], found) = (self.format.size, frame.dimensions());
         if found != (width, height) {
             let (found_width, found_height) = found;
             return Err(Error::input(format!(
@@ -94,7 +106,9 @@ impl FrameWriter {
             )));
         }
         match &mut self.destination {
-            Destination::Pictures(sequence) => PictureFile::create(sequence.path(self.written))?.commit(frame)?,
+            Destination::Pictures(sequence) => {
+                PictureFile::start(&sequence.path(self.written), self.format.transparent)?.commit(frame)?
+            }
             Destination::Video(video) => video.push(&frame)?,
         }
         self.written += 1;
@@ -114,6 +128,9 @@ impl FrameWriter {
 
 impl fmt::Debug for FrameWriter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("FrameWriter").field("size", &self.size).field("written", &self.written).finish_non_exhaustive()
+        f.debug_struct("FrameWriter")
+            .field("format", &self.format)
+            .field("written", &self.written)
+            .finish_non_exhaustive()
     }
 }

@@ -3,9 +3,11 @@
 use glam::Vec3;
 
 use crate::arguments::{MAX_COUNT, Naming, check_range};
-use crate::render::Shot;
+use crate::render::{Shot, Shutter};
 use crate::stepper::Stepper;
 use crate::{Error, Result, Runner, Scenario};
+
+pub(super) const DEFAULT_FPS: f64 = 30.0;
 
 /// How a picture differs from the scenario's own view. The default changes nothing.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +27,13 @@ pub struct Framing {
     pub receptors: bool,
     /// Whether to draw every creature in full detail, however far it is.
     pub full_detail: bool,
+    /// Whether pictures have straight alpha, and neither sky nor ground.
+    pub transparent: bool,
+    /// Motion blur, as the degrees of a frame for which the shutter is open: 180 is half a frame, and 360 the most.
+    /// The default, 0, is none. A screenshot counts 30 frames a second.
+    pub shutter: f64,
+    /// See [`Shutter::samples`].
+    pub shutter_samples: u32,
     pub(crate) naming: Naming,
 }
 
@@ -38,6 +47,9 @@ impl Default for Framing {
             look_at: None,
             receptors: false,
             full_detail: false,
+            transparent: false,
+            shutter: 0.0,
+            shutter_samples: Shutter::DEFAULT_SAMPLES,
             naming: Naming::default(),
         }
     }
@@ -46,6 +58,10 @@ impl Default for Framing {
 impl Framing {
     /// The scenario's own view, with these changes.
     pub fn shot(&self, scenario: &Scenario) -> Result<Shot> {
+        self.shot_at(scenario, DEFAULT_FPS)
+    }
+
+    pub(super) fn shot_at(&self, scenario: &Scenario, fps: f64) -> Result<Shot> {
         let mut shot = Shot::of(scenario);
         if let Some(elevation) = self.sun {
             check_range("sun", elevation, -90.0..=90.0)?;
@@ -55,6 +71,11 @@ impl Framing {
         shot.camera.look_at = self.look_at.unwrap_or(shot.camera.look_at);
         shot.receptors |= self.receptors;
         shot.full_detail |= self.full_detail;
+        shot.transparent |= self.transparent;
+        check_range("shutter", self.shutter, 0.0..=360.0)?;
+        check_range("shutter_samples", self.shutter_samples, Shutter::SAMPLES)?;
+        let shutter = Shutter::new((self.shutter / 360.0 / fps) as f32);
+        shot.shutter = (self.shutter > 0.0).then_some(Shutter { samples: self.shutter_samples, ..shutter });
 
         let [camera, look_at] = ["camera", "look_at"].map(|field| self.naming.of(field));
         if [self.camera, self.look_at].iter().flatten().any(|point| !point.length_squared().is_finite()) {

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use super::camera_move::{CameraMove, MovingCamera};
 use super::frame_writer::{FPS_RANGE, FrameWriter};
-use super::framing::{Framing, warm_up};
+use super::framing::{DEFAULT_FPS, Framing, warm_up};
 use super::inputs::Inputs;
+use super::video::FrameFormat;
 use crate::arguments::check_range;
 use crate::progress::{Event, Warning};
 use crate::render::{Photographer, Shot, check_size};
@@ -31,7 +32,7 @@ pub struct Recording {
 impl Recording {
     /// A recording of that many simulated seconds, with the scenario's own view.
     pub fn new(seconds: f64) -> Self {
-        Self { seconds, fps: 30.0, framing: Framing::default(), camera_move: None }
+        Self { seconds, fps: DEFAULT_FPS, framing: Framing::default(), camera_move: None }
     }
 
     /// The number of its frames, or an error if that would be none or a number is out of range.
@@ -93,9 +94,10 @@ pub(crate) struct PreparedRecording<'a> {
 impl<'a> PreparedRecording<'a> {
     pub fn new(scenario: &Scenario, path: &Path, recording: &'a Recording) -> Result<Self> {
         let Recording { fps, framing, camera_move, .. } = recording;
-        let (frames, shot) = (recording.frames()?, framing.shot(scenario)?);
+        let (frames, shot) = (recording.frames()?, framing.shot_at(scenario, *fps)?);
         let camera = MovingCamera::new(camera_move.as_ref(), scenario, framing, shot.camera, frames as f64 / fps)?;
-        let writer = FrameWriter::with_naming(path, framing.size, *fps, frames, framing.naming)?;
+        let format = FrameFormat { size: framing.size, fps: *fps, transparent: framing.transparent };
+        let writer = FrameWriter::start(path, format, frames, framing.naming)?;
         Ok(Self { recording, frames, shot, camera, writer })
     }
 
@@ -124,6 +126,9 @@ impl<'a> PreparedRecording<'a> {
             }
             shot.blend = blend;
             shot.camera = camera.at(time, blend, runner)?;
+            if let Some(shutter) = &mut shot.shutter {
+                shutter.cameras = Some([-0.5, 0.5].map(|side| camera.near(time, side * f64::from(shutter.seconds))));
+            }
             writer.push(photographer.shoot(runner.simulation().view(), shot, framing.size)?)?;
             done += 1;
         }

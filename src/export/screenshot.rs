@@ -46,7 +46,7 @@ pub(crate) struct PreparedScreenshot<'a> {
 
 impl<'a> PreparedScreenshot<'a> {
     pub fn new(scenario: &Scenario, path: &Path, framing: &'a Framing) -> Result<Self> {
-        Ok(Self { framing, shot: framing.shot(scenario)?, file: PictureFile::create(path)? })
+        Ok(Self { framing, shot: framing.shot(scenario)?, file: PictureFile::start(path, framing.transparent)? })
     }
 
     pub fn run(self, runner: &mut Runner, mut callback: impl FnMut(Event) -> ControlFlow<()>) -> Result<bool> {

@@ -22,9 +22,17 @@ const COLOR: &str = "-vf scale=out_color_matrix=bt709,\
 /// A palette for each frame: one palette for all would make ffmpeg hold every frame in memory.
 const PALETTE: &str = "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=bayer";
 
+#[derive(Clone, Copy, Debug)]
+pub(super) struct FrameFormat {
+    pub size: [u32; 2],
+    pub fps: f64,
+    pub transparent: bool,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Container {
     Mp4,
+    Mov,
     WebM,
     Gif,
 }
@@ -34,20 +42,32 @@ impl Container {
     pub fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_ascii_lowercase().to_str()? {
             "mp4" => Some(Self::Mp4),
+            "mov" => Some(Self::Mov),
             "webm" => Some(Self::WebM),
             "gif" => Some(Self::Gif),
             _ => None,
         }
     }
 
-    fn options(self, [width, height]: [u32; 2]) -> String {
+    pub fn has_alpha(self) -> bool {
+        matches!(self, Self::Mov | Self::WebM)
+    }
+
+    fn options(self, FrameFormat { size: [width, height], transparent, .. }: FrameFormat) -> String {
         match self {
             Self::Mp4 => {
                 // H.264 halves the color planes only at even sizes.
                 let planes = if width % 2 == 0 && height % 2 == 0 { "yuv420p" } else { "yuv444p" };
                 format!("{COLOR} -c:v libx264 -crf 18 -pix_fmt {planes} -movflags +faststart -f mp4")
             }
-            Self::WebM => format!("{COLOR} -c:v libvpx-vp9 -crf 28 -b:v 0 -row-mt 1 -pix_fmt yuv420p -f webm"),
+            Self::Mov => {
+                let planes = if transparent { "yuva444p10le" } else { "yuv444p10le" };
+                format!("{COLOR} -c:v prores_ks -profile:v 4444 -pix_fmt {planes} -f mov")
+            }
+            Self::WebM => {
+                let planes = if transparent { "yuva420p" } else { "yuv420p" };
+                format!("{COLOR} -c:v libvpx-vp9 -crf 28 -b:v 0 -row-mt 1 -pix_fmt {planes} -f webm")
+            }
             Self::Gif => format!("-filter_complex {PALETTE} -f gif"),
         }
     }
@@ -62,10 +82,12 @@ pub(super) struct Video {
 }
 
 impl Video {
-    pub fn create(path: &Path, container: Container, size: [u32; 2], fps: f64, naming: Naming) -> Result<Self> {
+    pub fn create(path: &Path, container: Container, format: FrameFormat, naming: Naming) -> Result<Self> {
+        let FrameFormat { size, fps, .. } = format;
         let file = AtomicFile::create(path)?;
-        // An MP4 needs a file to seek in, and ffmpeg does not have this process's descriptors.
-        let needs_spool = descriptor(path).is_some() || (container == Container::Mp4 && is_stream(path));
+        // An MP4 or a MOV needs a file to seek in, and ffmpeg does not have this process's descriptors.
+        let needs_spool =
+            descriptor(path).is_some() || (matches!(container, Container::Mp4 | Container::Mov) && is_stream(path));
         let spool = needs_spool.then(NamedTempFile::new).transpose().map_err(write_error(path))?;
         // Without the protocol, a colon or a leading dash in the name would mean something to ffmpeg.
         let mut output = OsString::from("file:");
@@ -75,7 +97,7 @@ impl Video {
             .args("-hide_banner -loglevel error -xerror -y -f rawvideo -pixel_format rgba".split(' '))
             .args(["-video_size", &format!("{}x{}", size[0], size[1])])
             .args(["-framerate", &fps.to_string(), "-i", "pipe:0"])
-            .args(container.options(size).split(' '))
+            .args(container.options(format).split(' '))
             .arg(output);
         Ok(Self { ffmpeg: Ffmpeg::start(command, naming).map_err(write_error(path))?, file, spool })
     }

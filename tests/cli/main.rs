@@ -5,6 +5,7 @@ mod adapters;
 mod checkpoint_bytes;
 mod checkpoints;
 mod commands;
+mod compositing;
 mod destinations;
 mod faults;
 mod outputs;
