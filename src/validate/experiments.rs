@@ -1,23 +1,20 @@
 //! The long runs, and what each must show.
 
-use super::finding::{Finding, Target};
+use super::finding::{Finding, Outcome, Target};
 use super::measure::{FlockSample, Sampler, mean, median, minimum, variant};
 use super::plot::{Plot, Series};
+use super::scaling::{self, scaling};
 use crate::{Result, Scenario};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Experiment {
     Vicsek,
+    Scaling,
     Couzin,
     Flies,
     Wolves,
     March,
     Desert,
-}
-
-pub(crate) struct Outcome {
-    pub findings: Vec<Finding>,
-    pub plot: Option<Plot>,
 }
 
 impl Experiment {
@@ -29,6 +26,7 @@ impl Experiment {
     pub fn steps(self) -> u64 {
         match self {
             Self::Vicsek => 6 * 7000,
+            Self::Scaling => scaling::ALL_STEPS,
             Self::Couzin => 15 * 2000,
             Self::Flies => 3 * 1800,
             Self::Wolves => 2 * 3600,
@@ -40,6 +38,7 @@ impl Experiment {
     pub fn run(self, sampler: &mut Sampler<'_>) -> Result<Outcome> {
         match self {
             Self::Vicsek => vicsek(sampler),
+            Self::Scaling => scaling(sampler),
             Self::Couzin => couzin(sampler),
             Self::Flies => flies(sampler),
             Self::Wolves => wolves(sampler),
@@ -65,7 +64,8 @@ fn vicsek(sampler: &mut Sampler<'_>) -> Result<Outcome> {
         measured.push([noise, polarization]);
     }
     let series = vec![Series::line("float64 reference", REFERENCE), Series::dots("Driftwing", measured)];
-    let plot = Plot { title: "Vicsek: polarization against noise", x_label: "noise (radians)", x_max: 5.0, series };
+    let plot =
+        Plot { title: "Vicsek: polarization against noise", x_label: "noise (radians)", x_range: 0.0..5.0, series };
     Ok(Outcome { findings, plot: Some(plot) })
 }
 
@@ -93,7 +93,8 @@ fn couzin(sampler: &mut Sampler<'_>) -> Result<Outcome> {
         }
         series.push(Series::dots(state, runs));
     }
-    let plot = Plot { title: "Couzin: angular momentum of five seeds", x_label: "polarization", x_max: 1.0, series };
+    let plot =
+        Plot { title: "Couzin: angular momentum of five seeds", x_label: "polarization", x_range: 0.0..1.0, series };
     Ok(Outcome { findings, plot: Some(plot) })
 }
 
@@ -114,7 +115,8 @@ fn flies(sampler: &mut Sampler<'_>) -> Result<Outcome> {
     ];
     let series = [("flies", tracking), ("flies-classic", classic), ("no scent rule", control)];
     let series = series.map(|(label, shares)| over_time(label, 1.0 / 6.0, &shares)).into();
-    let plot = Plot { title: "Share of flies within 60 units of the player", x_label: "seconds", x_max: 30.0, series };
+    let plot =
+        Plot { title: "Share of flies within 60 units of the player", x_label: "seconds", x_range: 0.0..30.0, series };
     Ok(Outcome { findings, plot: Some(plot) })
 }
 
@@ -126,7 +128,8 @@ fn wolves(sampler: &mut Sampler<'_>) -> Result<Outcome> {
         Finding::new("the same with no scent", control[360], Target::Under(0.1)),
     ];
     let series = vec![over_time("with scent", 1.0 / 6.0, &tracking), over_time("no scent", 1.0 / 6.0, &control)];
-    let plot = Plot { title: "Share of wolves that have reached the player", x_label: "seconds", x_max: 60.0, series };
+    let plot =
+        Plot { title: "Share of wolves that have reached the player", x_label: "seconds", x_range: 0.0..60.0, series };
     Ok(Outcome { findings, plot: Some(plot) })
 }
 
@@ -160,6 +163,7 @@ fn desert(sampler: &mut Sampler<'_>) -> Result<Outcome> {
         line("polarization", |f| f.polarization),
         line("median height", |f| f.median_height),
     ];
-    let plot = Plot { title: "Desert: local order without global order", x_label: "seconds", x_max: 120.0, series };
+    let plot =
+        Plot { title: "Desert: local order without global order", x_label: "seconds", x_range: 0.0..120.0, series };
     Ok(Outcome { findings, plot: Some(plot) })
 }

@@ -2,6 +2,14 @@
 
 use std::fmt;
 
+use super::plot::Plot;
+
+/// What an experiment found.
+pub(crate) struct Outcome {
+    pub findings: Vec<Finding>,
+    pub plot: Option<Plot>,
+}
+
 pub(crate) struct Finding {
     /// What was measured.
     pub measure: String,

@@ -1,11 +1,12 @@
 //! Measurements of whole runs. They use only the public API, so that the behavior tests can share this file.
 
 use std::iter::StepBy;
-use std::ops::RangeInclusive;
+use std::ops::{ControlFlow, RangeInclusive};
 
 use crate::glam::Vec3;
 use crate::scenario::{Boundary, World};
-use crate::{Agent, Gpu, Result, Runner, Scenario};
+use crate::sweep::{self, PlanBuilder, Row, Shard};
+use crate::{Agent, Event, Gpu, Result, Runner, Scenario};
 
 /// The steps at which a run is measured.
 pub type Samples = StepBy<RangeInclusive<u64>>;
@@ -53,6 +54,17 @@ impl<'a> Sampler<'a> {
             read(runner)
         };
         samples.map(run_and_read).collect()
+    }
+
+    /// The rows of all runs of a plan.
+    pub fn sweep(&self, plan: PlanBuilder) -> Result<Vec<Row>> {
+        let (plan, mut reported) = (plan.build()?, 0);
+        sweep::run(&self.gpu, &plan, &plan.runs(Shard::ALL), |event| {
+            if let Event::Steps { done, .. } = event {
+                (self.on_steps)(done - std::mem::replace(&mut reported, done));
+            }
+            ControlFlow::Continue(())
+        })
     }
 
     /// The first species' mean polarization and angular momentum.

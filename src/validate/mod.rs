@@ -4,6 +4,7 @@ mod experiments;
 mod finding;
 mod measure;
 mod plot;
+mod scaling;
 
 pub(crate) use experiments::Experiment;
 pub(crate) use measure::Sampler;

@@ -1,6 +1,7 @@
 //! Small SVG charts whose vertical axis runs from 0 to 1.
 
 use std::io;
+use std::ops::Range;
 use std::path::Path;
 
 use plotters::coord::Shift;
@@ -19,8 +20,7 @@ const COLORS: [RGBColor; 3] = [RGBColor(0x00, 0x72, 0xb2), RGBColor(0xd5, 0x5e, 
 pub(crate) struct Plot {
     pub title: &'static str,
     pub x_label: &'static str,
-    /// The horizontal axis runs from 0 to this.
-    pub x_max: f64,
+    pub x_range: Range<f64>,
     pub series: Vec<Series>,
 }
 
@@ -62,7 +62,7 @@ impl Plot {
             .margin_right(20)
             .x_label_area_size(48)
             .y_label_area_size(50)
-            .build_cartesian_2d(0.0..self.x_max, 0.0..1.0)?;
+            .build_cartesian_2d(self.x_range.clone(), 0.0..1.0)?;
         let label = |value: &f64| ((value * 1000.0).round() / 1000.0).to_string();
         chart
             .configure_mesh()
@@ -96,7 +96,7 @@ mod tests {
     #[test]
     fn text_is_escaped_and_a_line_spans_the_axes() {
         let series = vec![Series::line("a < b", [[0.0, 0.0], [5.0, 0.5], [10.0, 1.0]])];
-        let svg = Plot { title: "cats & <dogs>", x_label: "seconds", x_max: 10.0, series }.to_svg().unwrap();
+        let svg = Plot { title: "cats & <dogs>", x_label: "seconds", x_range: 0.0..10.0, series }.to_svg().unwrap();
         assert!(svg.contains("cats &amp; &lt;dogs&gt;") && svg.contains("a &lt; b"), "{svg}");
 
         let line = svg.lines().find(|line| line.starts_with("<polyline") && line.contains("#0072B2")).unwrap();

@@ -7,7 +7,7 @@ mod flocks;
 mod models;
 mod tracking;
 
-use driftwing::{Agent, Gpu, Result, Runner, Scenario, glam, scenario};
+use driftwing::{Agent, Event, Gpu, Result, Runner, Scenario, glam, scenario, sweep};
 use measure::Sampler;
 
 fn sampler() -> Sampler<'static> {

@@ -1,6 +1,8 @@
 //! The published models. Expected values come from float64 models of the same rules.
 
-use crate::measure::median;
+use driftwing::sweep::{Combinations, Plan, Stat};
+
+use crate::measure::{mean, median};
 use crate::{fixture, sampler};
 
 #[test]
@@ -10,6 +12,30 @@ fn vicsek_order_falls_with_noise() {
         scenario.species[0].noise = f64::to_degrees(radians);
         let [polarization, _] = sampler.order(&scenario, (1000..=2000).step_by(20)).unwrap();
         assert!((polarization - expected).abs() < 0.03, "{polarization} at a noise of {radians}");
+    }
+}
+
+#[test]
+fn vicsek_fluctuations_grow_with_the_size() {
+    // For each size, the susceptibility and the Binder cumulant at noises of 140, 180 and 220 degrees.
+    let expected = [
+        [[0.105, 0.659], [0.308, 0.633], [0.528, 0.532]],
+        [[0.191, 0.660], [0.804, 0.621], [0.846, 0.474]],
+        [[0.303, 0.660], [1.687, 0.599], [1.020, 0.434]],
+    ];
+    let (mut scenario, table) = (fixture("vicsek"), tempfile::NamedTempFile::new().unwrap());
+    scenario.set("species.particles.speed", "0.5").unwrap();
+    std::fs::write(&table, "agents,world.size\n32,[4,4]\n72,[6,6]\n128,[8,8]\n").unwrap();
+    let sizes = Combinations::from_file(&table, &scenario).unwrap();
+    let plan = Plan::builder(scenario, 800).table(sizes).axis("species.particles.noise=140:220:40".parse().unwrap());
+    let rows = sampler().sweep(plan.seeds(4).burn_in(100).every(4).stats([Stat::M2, Stat::M4])).unwrap();
+    assert_eq!(rows.len(), 36);
+    for (runs, expected) in rows.chunks(4).zip(expected.as_flattened()) {
+        let [agents, first, second, fourth] = ["count", "polarization", "polarization_m2", "polarization_m4"]
+            .map(|column| mean(runs.iter().map(|row| row.get(column).unwrap())));
+        let found = [agents * (second - first * first), 1.0 - fourth / (3.0 * second * second)];
+        let is_near = (found[0] / expected[0] - 1.0).abs() < 0.35 && (found[1] - expected[1]).abs() < 0.05;
+        assert!(is_near, "{:?}: {found:?}, not {expected:?}", runs[0].values);
     }
 }
 
