@@ -41,7 +41,7 @@ impl CompiledWorld {
                 (model.species.iter().map(|it| &it.emitters), model.actors.iter().map(|it| &it.emitters));
             species.chain(actors).map(|all| all.iter().map(|emitter| emitter.scent).collect()).collect::<Vec<Vec<_>>>()
         };
-        let physics = |model: &Model| model.scents.iter().map(|it| PhysicsPlan::of(model, it)).collect::<Vec<_>>();
+        let physics = |model: &Model| (0..model.scents.len()).map(|it| PhysicsPlan::of(model, it)).collect::<Vec<_>>();
         let searched = |model: &Model| model.queries().map(|(_, query)| query.target.clone()).collect::<Vec<_>>();
         let same_kernels = self.species.iter().zip(&*other.species).all(|(one, two)| one.is_same_code(two));
         let differences = [

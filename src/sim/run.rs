@@ -207,7 +207,11 @@ impl Run {
             commands.mark("actors");
         }
         if !passes.fields.is_empty() {
-            passes.fields.iter().zip(&state.fields).for_each(|(passes, field)| passes.record_deposits(field, commands));
+            passes
+                .fields
+                .iter()
+                .zip(&mut state.fields)
+                .for_each(|(passes, field)| passes.record_deposits(field, commands));
             commands.mark("deposit");
             passes
                 .fields

@@ -25,4 +25,6 @@ mod receptors;
 mod repeatability;
 mod rules;
 mod scent;
+mod scent_rates;
+mod trails;
 mod translation;

@@ -1,15 +1,21 @@
-// Emitters spread their amount as a Gaussian, normalized over the cells that it touches.
+// Emitters spread their amount along the way that they came.
+//
+// A species gets the feature SPREADS only if it, or the wind, is fast enough to leave gaps.
 
-import package::common::agent::ActorState;
+import package::common::agent::{ActorState, mark_jumped};
 import package::common::dispatch::{GROUP_SIZE, Thread, thread_index};
 import package::generated::emitter::Emitter;
-import package::generated::scenario::ACTORS;
+import package::generated::scenario::{ACTORS, FLAT};
+import package::sim::context::Context;
 import package::sim::math::NOBODY;
-import package::sim::scent::field::{drift_in, field, field_index, field_wraps, wrapped_cell};
-import package::sim::search::entries::own_entry;
-import package::sim::span::is_living_member;
+import package::sim::scent::field::field;
+import package::sim::scent::footprint::{cell_of, drift_at_deposit, footprint_of, index_of, share_of};
+import package::sim::scent::rounding::unbiased_sum;
+import package::sim::scent::way::{Piece, find_bounce, is_at_bounce, is_traced, next_piece, way_to};
+import package::sim::search::entries::{Entry, own_entry, own_motion};
+import package::sim::span::{is_living_member, span};
 import package::sim::species::FIRST_GATE_BIT;
-import package::sim::world::{confine, world};
+import package::sim::world::{clock, confine, world};
 
 var<uniform> layers: vec4u;
 // For each world.
@@ -21,70 +27,43 @@ var<storage> actors: array<ActorState>;
 var<storage, read_write> low_words: array<atomic<u32>>;
 var<storage, read_write> high_words: array<atomic<u32>>;
 
-struct Footprint {
-    world_index: u32,
-    sharpness: vec3f,
-    first: vec3i,
-    count: vec3i,
-    // In cells, from the first one's center.
-    center: vec3f,
-    // The exponent of the nearest cell, taken off so that a narrow Gaussian does not vanish.
-    floor: vec3f,
-    total: f32,
-}
-
-// The Gaussian's three factors, at that many cells from the first along each axis.
-fn factors(footprint: Footprint, along: vec3i) -> vec3f {
-    let apart = vec3f(along) - footprint.center;
-    return exp(min(footprint.floor - footprint.sharpness * apart * apart, vec3f(0.0)));
-}
-
-fn footprint_at(world_index: u32, emitter: Emitter, position: vec3f) -> Footprint {
-    let top = field.cells - 1;
-    let exact = (confine(position).position - world.low) * field.per_unit - drift_in(world_index).before - 0.5;
-    let center = select(clamp(exact, vec3f(-0.5), vec3f(top) + 0.5), exact, field_wraps());
-    let rounded = vec3i(floor(center + 0.5));
-    let nearest = select(clamp(rounded, vec3i(0), top), rounded, field_wraps());
-    let first = select(max(nearest - emitter.reach, vec3i(0)), nearest - min(emitter.reach, top / 2), field_wraps());
-    let last = min(nearest + emitter.reach, select(top, first + top, field_wraps()));
-    let off = vec3f(nearest) - center;
-
-    let exponent = emitter.sharpness * off * off;
-    let count = last - first + 1;
-    var footprint = Footprint(world_index, emitter.sharpness, first, count, center - vec3f(first), exponent, 0.0);
-    var sums = vec3f(0.0);
-    for (var along = 0; any(vec3i(along) < footprint.count); along++) {
-        sums += select(vec3f(0.0), factors(footprint, vec3i(along)), vec3i(along) < footprint.count);
+// Adds to the rows whose y and z leave these remainders. Pieces overlap, but a cell so belongs to one thread in all.
+fn add_to_own_rows(world_index: u32, emitter: Emitter, piece: Piece, remainders: vec2i, divisors: vec2i) {
+    let footprint = footprint_of(world_index, emitter, piece);
+    for (var z = 0; z < footprint.count.z; z++) {
+        if cell_of(footprint, vec3i(0, 0, z)).z % divisors.y != remainders.y { continue; }
+        for (var y = 0; y < footprint.count.y; y++) {
+            if cell_of(footprint, vec3i(0, y, 0)).y % divisors.x != remainders.x { continue; }
+            for (var x = 0; x < footprint.count.x; x++) {
+                let index = index_of(footprint, vec3i(x, y, z));
+                let added = emitter.amount * piece.share * share_of(footprint, vec3i(x, y, z));
+                density[index] = unbiased_sum(vec4f(density[index]), vec4f(added), vec4f(emitter.plain_up_to)).x;
+            }
+        }
     }
-    footprint.total = sums.x * sums.y * sums.z;
-    return footprint;
 }
 
-fn share_of(footprint: Footprint, along: vec3i) -> f32 {
-    let each = factors(footprint, along);
-    return each.x * each.y * each.z / footprint.total;
-}
-
-fn index_of(footprint: Footprint, along: vec3i) -> u32 {
-    return field_index(footprint.world_index, wrapped_cell(footprint.first + along));
-}
-
-// One actor's or the host's deposit, a row of cells to each thread.
+// One actor's or the host's deposit, with a thread for each row of a footprint.
 @compute @workgroup_size(GROUP_SIZE)
 fn deposit_one(thread: Thread) {
-    let emitter = emitters[thread.id.z];
+    let world_index = thread.id.z;
+    let emitter = emitters[world_index];
+    let rows = min(2 * emitter.reach + 1, field.cells).yz;
+    let row = i32(thread_index(thread));
+    if row >= rows.x * rows.y { return; }
     var position = emitter.position;
+    var stride = vec3f(0.0);
     if emitter.actor != NOBODY {
-        let actor = actors[thread.id.z * ACTORS + emitter.actor];
+        let actor = actors[world_index * ACTORS + emitter.actor];
         if actor.is_active == 0u { return; }
         position = actor.position;
+        // One that got farther than it can run was put there.
+        if length(actor.velocity) * world.dt <= emitter.longest_stride { stride = actor.velocity * world.dt; }
     }
-    let footprint = footprint_at(thread.id.z, emitter, position);
-    let row = i32(thread_index(thread));
-    var along = vec3i(0, row % footprint.count.y, row / footprint.count.y);
-    if along.z >= footprint.count.z { return; }
-    for (; along.x < footprint.count.x; along.x++) {
-        density[index_of(footprint, along)] += emitter.amount * share_of(footprint, along);
+    var way = way_to(emitter, position, stride);
+    while !is_traced(way) {
+        let piece = next_piece(emitter, &way, drift_at_deposit(world_index, emitter));
+        add_to_own_rows(world_index, emitter, piece, vec2i(row % rows.x, row / rows.x), rows);
     }
 }
 
@@ -95,6 +74,42 @@ fn add_units(index: u32, units: f32) {
     if high > 0u { atomicAdd(&high_words[index], high); }
 }
 
+fn add_piece(world_index: u32, layer: u32, emitter: Emitter, piece: Piece) {
+    let footprint = footprint_of(world_index, emitter, piece);
+    for (var z = i32(layer); z < footprint.count.z; z += i32(layers.x)) {
+        for (var y = 0; y < footprint.count.y; y++) {
+            for (var x = 0; x < footprint.count.x; x++) {
+                let along = vec3i(x, y, z);
+                add_units(index_of(footprint, along), round(emitter.amount * piece.share * share_of(footprint, along)));
+            }
+        }
+    }
+}
+
+// A mark says that an agent jumped, but not why. It came across a seam if there is one within a stride behind it.
+fn last_stride(entry: Entry, velocity: vec3f) -> vec3f {
+    let stride = velocity * world.dt;
+    let has_wrapped = confine(entry.position - stride).wrapped && any(clock.step != vec2u(1u, 0u));
+    return select(stride, vec3f(0.0), mark_jumped(vec2u(entry.flags)) && !has_wrapped);
+}
+
+// Adds `emitter.amount` units for the species' member with that index. `layer` is the thread's share of a footprint.
+fn deposit_member(world_index: u32, layer: u32, member: u32, entry: Entry, emitter: Emitter) {
+    @if(!SPREADS) add_piece(world_index, layer, emitter, Piece(entry.position, vec3f(0.0), 1.0));
+    @if(SPREADS) {
+        let motion = own_motion(world_index, member);
+        var context: Context;
+        context.world_index = world_index;
+        context.is_level = FLAT || span.on_ground != 0u;
+        var way = way_to(emitter, entry.position, last_stride(entry, motion.velocity));
+        way.bounce_age = 0.0;
+        while !is_traced(way) {
+            if way.is_spread && is_at_bounce(way) { find_bounce(context, &way, motion.pose); }
+            add_piece(world_index, layer, emitter, next_piece(emitter, &way, drift_at_deposit(world_index, emitter)));
+        }
+    }
+}
+
 // A species' deposits. Each world has several layers of the dispatch, which share a wide footprint between them.
 @compute @workgroup_size(GROUP_SIZE)
 fn deposit_species(thread: Thread) {
@@ -102,13 +117,5 @@ fn deposit_species(thread: Thread) {
     let emitter = emitters[world_index];
     let entry = own_entry(world_index, thread_index(thread));
     if !is_living_member(entry.flags) || ((entry.flags >> FIRST_GATE_BIT) & emitter.gate) != emitter.gate { return; }
-    let footprint = footprint_at(world_index, emitter, entry.position);
-    for (var z = i32(thread.id.z - world_index * layers.x); z < footprint.count.z; z += i32(layers.x)) {
-        for (var y = 0; y < footprint.count.y; y++) {
-            for (var x = 0; x < footprint.count.x; x++) {
-                let along = vec3i(x, y, z);
-                add_units(index_of(footprint, along), round(emitter.amount * share_of(footprint, along)));
-            }
-        }
-    }
+    deposit_member(world_index, thread.id.z - world_index * layers.x, thread_index(thread), entry, emitter);
 }

@@ -5,7 +5,9 @@
 import package::common::dispatch::{GROUP_SIZE, Thread, thread_index};
 import package::generated::scenario::FLAT;
 import package::generated::scent::{COLUMN_DEPTH, Drift, ScentParams, TexelLayout};
+import package::sim::math::FAR;
 import package::sim::scent::field::{drift_in, field, field_index, field_wraps, wrapped_cell};
+import package::sim::scent::rounding::unbiased_sum;
 import package::sim::scent::texels::texel_of;
 
 // For each world.
@@ -30,9 +32,16 @@ struct HeatKernels {
 // Densities stop here, so that sums of them stay finite.
 const DENSEST = 1e36;
 
-fn decayed(params: ScentParams, density: vec4f) -> vec4f {
-    let held = min(density, vec4f(DENSEST));
-    return clamp(held - held * params.loss - params.fade, vec4f(0.0), vec4f(params.saturation));
+// The densities after a change by diffusion, and after a step's decay.
+fn decayed(params: ScentParams, density: vec4f, change: vec4f) -> vec4f {
+    let held = min(density + change, vec4f(DENSEST));
+    var left = held - held * params.loss - params.fade;
+    if params.small_ratio > 0.0 {
+        // Summed first, because a slow loss would vanish beside the density.
+        let whole_change = change - held * params.loss - params.fade;
+        left = unbiased_sum(min(density, vec4f(DENSEST)), whole_change, abs(whole_change) * params.small_ratio);
+    }
+    return clamp(left, vec4f(0.0), vec4f(params.saturation));
 }
 
 fn store_texel(world_index: u32, cell: vec3i, density: f32) {
@@ -66,7 +75,9 @@ fn collect_deposits(thread: Thread) {
     let low = low_words[quad];
     let high = high_words[quad];
     if all((low | high) == vec4u(0u)) { return; }
-    quads_after[quad] += (vec4f(low) + vec4f(high) * 4294967296.0) * scent_params[thread.id.z].deposit_unit;
+    let params = scent_params[thread.id.z];
+    let added = (vec4f(low) + vec4f(high) * 4294967296.0) * params.deposit_unit;
+    quads_after[quad] = unbiased_sum(quads_after[quad], added, vec4f(params.deposits_plain_up_to));
     low_words[quad] = vec4u(0u);
     if any(high != vec4u(0u)) { high_words[quad] = vec4u(0u); }
 }
@@ -75,7 +86,8 @@ fn collect_deposits(thread: Thread) {
 fn decay(thread: Thread) {
     let cell = cell_for(thread, 4);
     if cell.z >= field.cells.z { return; }
-    store_quad(thread.id.z, cell, decayed(scent_params[thread.id.z], quads_after[field_index(thread.id.z, cell) / 4u]));
+    let here = quads_after[field_index(thread.id.z, cell) / 4u];
+    store_quad(thread.id.z, cell, decayed(scent_params[thread.id.z], here, vec4f(0.0)));
 }
 
 // Beyond a wall lies the edge cell again, so that nothing diffuses out.
@@ -108,7 +120,7 @@ fn diffuse_and_decay(thread: Thread) {
             let below = quad_near(world_index, cell - vec3i(0, 1, 0));
             change += params.spread.y * (below + quad_near(world_index, cell + vec3i(0, 1, 0)) - 2.0 * here);
         }
-        store_quad(world_index, cell, decayed(params, here + change));
+        store_quad(world_index, cell, decayed(params, here, change));
         behind = here;
         here = ahead;
     }
@@ -135,7 +147,9 @@ fn convolve(thread: Thread) {
         let sides = mirrored(world_index, cell - away) + mirrored(world_index, cell + away);
         change += heat.numbers[first + tap] * (sides - 2.0 * here);
     }
-    after[field_index(world_index, cell)] = max(here + change, 0.0);
+    let ratio = scent_params[world_index].small_ratio;
+    let sum = unbiased_sum(vec4f(here), vec4f(change), vec4f(select(FAR, abs(change) * ratio, ratio > 0.0)));
+    after[field_index(world_index, cell)] = max(sum.x, 0.0);
 }
 
 fn is_outside(cell: vec3i) -> bool { return any(cell < vec3i(0)) || any(cell >= field.cells); }
@@ -173,13 +187,25 @@ fn blow(thread: Thread) {
     @if(WRITES_TEXELS) store_texel(thread.id.z, cell, interpolated(thread.id.z, cell, drift));
 }
 
+// Like `interpolated`, for a field that has made its shift already.
+fn drifted(world_index: u32, cell: vec3i) -> f32 {
+    var drift = drift_in(world_index);
+    drift.shift = vec3i(0);
+    return interpolated(world_index, cell, drift);
+}
+
 // The densities that the host sees.
 @compute @workgroup_size(GROUP_SIZE)
 fn interpolate_drift(thread: Thread) {
     let cell = cell_for(thread, 1);
     if cell.z >= field.cells.z { return; }
-    var drift = drift_in(thread.id.z);
-    // The last step has made its shift already.
-    drift.shift = vec3i(0);
-    after[field_index(thread.id.z, cell)] = interpolated(thread.id.z, cell, drift);
+    after[field_index(thread.id.z, cell)] = drifted(thread.id.z, cell);
+}
+
+// The densities that receptors read, when the wind blew at the step's start.
+@compute @workgroup_size(GROUP_SIZE)
+fn store_drifted_texels(thread: Thread) {
+    let cell = cell_for(thread, 1);
+    if cell.z >= field.cells.z { return; }
+    store_texel(thread.id.z, cell, drifted(thread.id.z, cell));
 }

@@ -13,6 +13,7 @@ import package::sim::world::world;
 
 var<uniform> sorting: Sorting;
 var<storage> positions: array<Triple>;
+var<storage> velocities: array<Triple>;
 var<storage> marks: array<vec2u>;
 // See plain/records.wgsl.
 var<storage> bodies: array<vec4u>;
@@ -62,4 +63,23 @@ fn own_entry(world_index: u32, member: u32) -> Entry {
     }
     @if(!IN_CELL_ORDER) if span_id(member) != NOBODY { return id_order_entry(world_index, span_id(member)); }
     return Entry(NOBODY, 0u, vec3f(0.0));
+}
+
+struct EntryMotion {
+    velocity: vec3f,
+    // The second word of the agent's mark.
+    pose: u32,
+}
+
+// The rest of the state of an `own_entry` that holds an agent.
+fn own_motion(world_index: u32, member: u32) -> EntryMotion {
+    @if(IN_CELL_ORDER) {
+        let first = table[row_of(world_index, span.species)].grid.first_member - sorting.first_id;
+        let motion = bodies[sorting.capacity + entry_index(world_index, first + member)];
+        return EntryMotion(bitcast<vec3f>(motion.xyz), motion.w);
+    }
+    @if(!IN_CELL_ORDER) {
+        let index = world_index * world.agents + span_id(member);
+        return EntryMotion(from_triple(velocities[index]), marks[index].y);
+    }
 }

@@ -3,11 +3,13 @@
 use glam::{DVec3, IVec3, Vec3};
 
 use super::field::{FieldState, Geometry};
+use super::plan::{blows_first, small_ratio, spreads, wind_cells};
 use crate::error::{Error, Result};
 use crate::gpu::{Dispatch, Groups, MOST_GROUPS_ALONG_AN_AXIS, Resource, Shader, WgslStruct, array_bytes, wgsl_struct};
 use crate::model::Model;
 use crate::sim::builder::PassBuilder;
 use crate::sim::search::Search;
+use crate::sim::world::UNLIMITED;
 
 /// Standard deviations that a Gaussian is followed out to. Cutting it here costs 0.6% of its variance at most.
 const REACH: f64 = 3.5;
@@ -19,6 +21,8 @@ const MOST_UNITS: f64 = (1u64 << 62) as f64;
 const CELLS_A_THREAD: i32 = 512;
 /// Mesa 22 ends a thread's loops after 65,535 rounds.
 const MOST_CELLS_IN_A_LAYER: i64 = 50_000;
+/// Pieces that the way of one step is cut into. A longer way gets longer pieces.
+const MOST_PIECES: i64 = 2048;
 
 wgsl_struct! {
     struct Emitter {
@@ -28,6 +32,17 @@ wgsl_struct! {
         gate: u32,
         sharpness: Vec3,
         amount: f32,
+        /// Cells that the wind blows in a step.
+        wind: Vec3,
+        /// 1 if the field has made this step's shift already.
+        follows_wind: u32,
+        /// How many cells apart deposits may be and still leave no gaps.
+        spacing: Vec3,
+        most_pieces: u32,
+        /// The farthest that its actor can run in a step.
+        longest_stride: f32,
+        /// The density up to which its deposit is rounded plainly.
+        plain_up_to: f32,
     }
 }
 
@@ -46,6 +61,9 @@ impl Geometry {
             reach,
             sharpness: (0.5 / (spread * spread)).min(DVec3::splat(1e4)).as_vec3(),
             amount: amount as f32,
+            spacing: self.spacing(radius).as_vec3(),
+            most_pieces: 1,
+            plain_up_to: UNLIMITED,
             ..Emitter::default()
         };
         (emitter, (2 * reach + 1).min(cells))
@@ -72,7 +90,31 @@ fn upload(builder: &PassBuilder<'_>, emitters: &InEachWorld) -> (wgpu::Buffer, I
     (builder.kernels.constants("emitters", &array_bytes(emitters.iter().map(|(emitter, _)| *emitter))), widest)
 }
 
+/// The layers of a dispatch that share a footprint in each world.
+fn layers(footprint: IVec3) -> i32 {
+    (footprint.element_product() / CELLS_A_THREAD).clamp(1, footprint.z)
+}
+
 impl Emitters<'_> {
+    /// Lets an emitter spread its deposit along its way, where each piece takes a thread that many loop rounds.
+    fn moving(&self, model: &Model, emitter: Emitter, rounds: i64) -> Emitter {
+        Emitter {
+            wind: wind_cells(model, &model.scents[self.scent]).clamp_length_max(1e15).as_vec3(),
+            follows_wind: blows_first(model, self.scent).into(),
+            most_pieces: (MOST_CELLS_IN_A_LAYER / rounds).clamp(1, MOST_PIECES) as u32,
+            ..emitter
+        }
+    }
+
+    /// The density up to which a step's deposit of that density is rounded plainly.
+    fn plain_up_to(&self, model: &Model, deposit: f64) -> f32 {
+        small_ratio(model, &model.scents[self.scent]).map_or(UNLIMITED, |ratio| (deposit * ratio) as f32).min(UNLIMITED)
+    }
+
+    pub fn species_plain_up_to(&self, model: &Model) -> f32 {
+        self.plain_up_to(model, self.deposit_unit(model) * UNITS)
+    }
+
     /// One deposit in each world, into one of the field's buffers.
     fn one(&self, builder: &mut PassBuilder<'_>, density: &wgpu::Buffer, emitters: &InEachWorld) -> Result<Dispatch> {
         let (emitters, footprint) = upload(builder, emitters);
@@ -99,7 +141,15 @@ impl Emitters<'_> {
                 for emit in actor.emitters.iter().filter(|emit| emit.scent == self.scent) {
                     let amount = emit.rate / model.steps_per_second / self.geometry.cell_volume;
                     let (emitter, footprint) = self.geometry.emitter(amount, emit.radius);
-                    emitters.push((Emitter { actor: index, ..emitter }, footprint));
+                    // A position is rounded to the float32 of the world's size.
+                    let stride = 1.001 * actor.speed / model.steps_per_second + 1e-6 * model.space.size.length();
+                    let emitter = Emitter {
+                        actor: index,
+                        longest_stride: stride as f32,
+                        plain_up_to: self.plain_up_to(model, amount),
+                        ..self.moving(model, emitter, 16 + 8 * i64::from(footprint.max_element()))
+                    };
+                    emitters.push((emitter, footprint));
                 }
             }
             emitters
@@ -133,7 +183,9 @@ impl Emitters<'_> {
                      a radius of {widest:.3} would fit"
                 )));
             }
-            emitters.push((Emitter { gate: emit.gate, ..emitter }, footprint));
+            let [x, y, z] = footprint.as_i64vec3().to_array();
+            let rounds = 16 + 2 * x.max(y).max(z) + (x + 2) * y * (z / i64::from(layers(footprint)) + 1);
+            emitters.push((Emitter { gate: emit.gate, ..self.moving(model, emitter, rounds) }, footprint));
         }
         Ok(emitters)
     }
@@ -147,13 +199,14 @@ impl Emitters<'_> {
     ) -> Result<Vec<Dispatch>> {
         let all = transposed(builder.models.iter().map(|model| self.of_species_in(model)).collect::<Result<_>>()?);
         let mut dispatches = Vec::new();
-        for ((species, _), emitters) in builder.model().species_emitters(self.scent).zip(all) {
+        for ((species, emit), emitters) in builder.model().species_emitters(self.scent).zip(all) {
             let (emitters, footprint) = upload(builder, &emitters);
-            let layers = (footprint.element_product() / CELLS_A_THREAD).clamp(1, footprint.z) as u32;
-            let layers = layers.min(MOST_GROUPS_ALONG_AN_AXIS / builder.worlds());
+            let layers = (layers(footprint) as u32).min(MOST_GROUPS_ALONG_AN_AXIS / builder.worlds());
             let layer_count = builder.kernels.constants("layers", &layers.to_le_bytes());
             let own = [("emitters", (&emitters).into()), ("layers", (&layer_count).into())];
-            let shader = search.configure_for(deposit_shader(), species);
+            let shader =
+                deposit_shader().with_feature("SPREADS", spreads(builder.model(), self.scent, species, emit.radius));
+            let shader = search.configure_for(shader, species);
             let mut dispatch = builder.over_species(
                 species,
                 &shader,

@@ -26,6 +26,10 @@ wgsl_struct! {
         saturation: f32,
         /// The density that one fixed-point unit of the species' deposits stands for.
         deposit_unit: f32,
+        /// A change is too small for plain rounding where the density is this many times larger; 0 if none is.
+        small_ratio: f32,
+        /// The density up to which the species' deposits are rounded plainly.
+        deposits_plain_up_to: f32,
     }
 
     /// The wind in one step: the fraction of a cell blown before and after it, and the whole cells that it shifts.
@@ -154,5 +158,10 @@ impl Geometry {
         let (is_real, per_unit) = (size.cmpgt(DVec3::ZERO), cells.as_dvec3() / size);
         let cell_volume = DVec3::select(is_real, per_unit.recip(), DVec3::ONE).element_product();
         Self { cells, per_unit: DVec3::select(is_real, per_unit, DVec3::ZERO), cell_volume }
+    }
+
+    /// How many cells apart deposits of that radius may be and still leave no gaps.
+    pub fn spacing(&self, radius: f64) -> DVec3 {
+        (self.per_unit * radius).clamp(DVec3::ONE, self.cells.as_dvec3())
     }
 }

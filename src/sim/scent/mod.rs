@@ -7,6 +7,8 @@ mod emitters;
 mod field;
 mod heat;
 mod passes;
+mod plan;
 
 pub(super) use field::{Drift, FieldState, configure, field_bytes, pitch};
-pub(super) use passes::{FieldPasses, PhysicsPlan, kernels};
+pub(super) use passes::{FieldPasses, kernels};
+pub(super) use plan::PhysicsPlan;

@@ -5,15 +5,13 @@ use glam::{DVec3, UVec3, Vec3};
 use super::emitters::{Emitters, deposit_shader};
 use super::field::{Drift, Field, FieldState, Geometry, ScentParams, column_depth, pitch};
 use super::heat;
+use super::plan::{PhysicsPlan, loss, small_ratio, spread, wind_cells};
 use crate::error::Result;
 use crate::gpu::{CommandList, Dispatch, Resource, Shader, WgslStruct, array_bytes};
 use crate::model::{Model, Scent};
 use crate::sim::builder::PassBuilder;
 use crate::sim::search::Search;
 use crate::sim::world::UNLIMITED;
-
-/// The sum over the axes of diffusion * dt / cell², up to which the stencil is stable and does not ring.
-const STENCIL_LIMIT: f64 = 1.0 / 3.0;
 
 fn physics_shader(writes_texels: bool) -> Shader {
     Shader::new("sim::scent::physics").with_feature("WRITES_TEXELS", writes_texels)
@@ -23,44 +21,23 @@ fn physics_shader(writes_texels: bool) -> Shader {
 pub(in crate::sim) fn kernels() -> Vec<(Shader, &'static [&'static str])> {
     vec![
         (deposit_shader(), &["deposit_one", "deposit_species"]),
-        (deposit_shader().with_feature("IN_CELL_ORDER", true), &["deposit_species"]),
+        (deposit_shader().with_feature("SPREADS", true), &["deposit_species"]),
+        (deposit_shader().with_feature("SPREADS", true).with_feature("IN_CELL_ORDER", true), &["deposit_species"]),
         (physics_shader(false), &["collect_deposits", "convolve", "interpolate_drift"]),
-        (physics_shader(true), &["decay", "diffuse_and_decay", "blow"]),
+        (physics_shader(true), &["decay", "diffuse_and_decay", "blow", "store_drifted_texels"]),
     ]
 }
 
-/// Diffusion times dt over the cell's width squared.
-fn spread(model: &Model, scent: &Scent) -> DVec3 {
-    let per_unit = Geometry::new(&model.space, scent.cells).per_unit;
-    per_unit * per_unit * scent.diffusion * (1.0 / model.steps_per_second)
-}
-
-/// Which passes a scent takes.
-#[derive(Clone, Debug, PartialEq)]
-pub(in crate::sim) struct PhysicsPlan {
-    uses_stencil: bool,
-    /// Otherwise, the axes along which it is convolved.
-    convolved_axes: Vec<usize>,
-    has_wind: bool,
-}
-
-impl PhysicsPlan {
-    pub fn of(model: &Model, scent: &Scent) -> Self {
-        let spread = spread(model, scent);
-        let uses_stencil = scent.diffusion > 0.0 && spread.element_sum() <= STENCIL_LIMIT;
-        let convolved_axes = (0..3).filter(|&axis| !uses_stencil && spread[axis] > 0.0 && scent.cells[axis] > 1);
-        Self { uses_stencil, convolved_axes: convolved_axes.collect(), has_wind: scent.wind.is_some() }
-    }
-}
-
-fn scent_params(model: &Model, scent: &Scent, deposit_unit: f64) -> ScentParams {
+fn scent_params(model: &Model, scent: &Scent, emitters: &Emitters<'_>) -> ScentParams {
     let dt = 1.0 / model.steps_per_second;
     ScentParams {
         spread: spread(model, scent).as_vec3(),
-        loss: scent.half_life.map_or(0.0, |half_life| -(-std::f64::consts::LN_2 * dt / half_life).exp_m1() as f32),
+        loss: loss(model, scent) as f32,
         fade: (scent.fade * dt) as f32,
         saturation: scent.saturation.map_or(UNLIMITED, |most| most as f32),
-        deposit_unit: deposit_unit as f32,
+        deposit_unit: emitters.deposit_unit(model) as f32,
+        small_ratio: small_ratio(model, scent).unwrap_or_default() as f32,
+        deposits_plain_up_to: emitters.species_plain_up_to(model),
     }
 }
 
@@ -88,10 +65,18 @@ struct SidedPass {
     flips: bool,
 }
 
+fn record_sided(passes: &[SidedPass], state: &mut FieldState, commands: &mut CommandList) {
+    for pass in passes {
+        commands.run(&pass.from[state.side]);
+        state.side ^= usize::from(pass.flips);
+    }
+}
+
 pub(in crate::sim) struct FieldPasses {
     scent: usize,
     geometry: Geometry,
     field: wgpu::Buffer,
+    before_deposits: Vec<SidedPass>,
     of_actors: [Vec<Dispatch>; 2],
     of_species: Vec<Dispatch>,
     physics: Vec<SidedPass>,
@@ -102,7 +87,7 @@ pub(in crate::sim) struct FieldPasses {
 impl FieldPasses {
     pub fn new(builder: &mut PassBuilder<'_>, index: usize, state: &FieldState, search: &Search) -> Result<Self> {
         let model = builder.model();
-        let (plan, geometry) = (PhysicsPlan::of(model, &model.scents[index]), Geometry::new(&model.space, state.cells));
+        let (plan, geometry) = (PhysicsPlan::of(model, index), Geometry::new(&model.space, state.cells));
         let cells = geometry.cells;
         let field = Field {
             cells: cells.as_ivec3(),
@@ -117,7 +102,7 @@ impl FieldPasses {
         let of_actors = [emitters.of_actors(builder, &state.sides[0])?, emitters.of_actors(builder, &state.sides[1])?];
         let of_species = emitters.of_species(builder, state, search)?;
 
-        let params = builder.models.iter().map(|it| scent_params(it, &it.scents[index], emitters.deposit_unit(it)));
+        let params = builder.models.iter().map(|it| scent_params(it, &it.scents[index], &emitters));
         let params = builder.kernels.constants("scent params", &array_bytes(params));
         let mut shared = [&bound[..], &state.words(), &[("scent_params", (&params).into())]].concat();
         shared.extend(state.texels.iter().map(|texels| ("new_texels", Resource::from(texels))));
@@ -138,7 +123,7 @@ impl FieldPasses {
         // A field whose wind has been tuned away stays where that wind left it.
         let drifts = plan.has_wind || state.has_drifted();
         let quads = cells.with_x(cells.x.div_ceil(4));
-        let (mut physics, mut interpolation) = (Vec::new(), None);
+        let (mut before_deposits, mut physics, mut interpolation) = (Vec::new(), Vec::new(), None);
         if !of_species.is_empty() {
             physics.push(pass(builder, "collect_deposits", quads, false, false, None)?);
         }
@@ -152,19 +137,25 @@ impl FieldPasses {
         } else {
             pass(builder, "decay", quads, false, !drifts, None)?
         });
-        if drifts {
+        if plan.blows_first {
+            before_deposits.push(pass(builder, "blow", cells, true, false, None)?);
+            if state.texels.is_some() {
+                physics.push(pass(builder, "store_drifted_texels", cells, false, true, None)?);
+            }
+        } else if drifts {
             physics.push(pass(builder, "blow", cells, true, true, None)?);
+        }
+        if drifts {
             interpolation = Some(pass(builder, "interpolate_drift", cells, true, false, None)?);
         }
-        Ok(Self { scent: index, geometry, field, of_actors, of_species, physics, interpolation })
+        Ok(Self { scent: index, geometry, field, before_deposits, of_actors, of_species, physics, interpolation })
     }
 
     /// Lets each world's wind blow for one step, and adds its drift to a row of the schedule.
     pub fn schedule(&self, models: &[&Model], state: &mut FieldState, row: &mut Vec<u8>) {
         let cells = self.geometry.cells.as_dvec3();
         for (model, offset) in models.iter().zip(&mut state.offsets) {
-            let wind = model.scents[self.scent].wind.unwrap_or_default();
-            let blown = *offset + wind * self.geometry.per_unit * (1.0 / model.steps_per_second);
+            let blown = *offset + wind_cells(model, &model.scents[self.scent]);
             let (before, whole) = (offset.as_vec3(), blown.trunc());
             *offset = blown - whole;
             let shift = DVec3::select(model.space.wraps().into(), whole % cells, whole.clamp(-cells, cells)).as_ivec3();
@@ -172,16 +163,14 @@ impl FieldPasses {
         }
     }
 
-    pub fn record_deposits(&self, state: &FieldState, commands: &mut CommandList) {
+    pub fn record_deposits(&self, state: &mut FieldState, commands: &mut CommandList) {
+        record_sided(&self.before_deposits, state, commands);
         commands.run_all(&self.of_actors[state.side]);
         commands.run_all(&self.of_species);
     }
 
     pub fn record_physics(&self, state: &mut FieldState, commands: &mut CommandList) {
-        for pass in &self.physics {
-            commands.run(&pass.from[state.side]);
-            state.side ^= usize::from(pass.flips);
-        }
+        record_sided(&self.physics, state, commands);
     }
 
     /// Brings [`FieldState::shown`] up to date.

@@ -1,0 +1,82 @@
+//! Which passes a scent takes, and the numbers that decide that.
+
+use glam::DVec3;
+
+use super::field::Geometry;
+use crate::model::{Model, Scent};
+
+/// The sum over the axes of diffusion * dt / cell², up to which the stencil is stable and does not ring.
+const STENCIL_LIMIT: f64 = 1.0 / 3.0;
+/// Rounding to nearest is right to 0.05% for a change of this share of a density. `rounding.wgsl` takes smaller ones.
+const SMALL_SHARE: f64 = 1.0 / 8192.0;
+
+/// Diffusion times dt over the cell's width squared.
+pub(super) fn spread(model: &Model, scent: &Scent) -> DVec3 {
+    let per_unit = Geometry::new(&model.space, scent.cells).per_unit;
+    per_unit * per_unit * scent.diffusion * (1.0 / model.steps_per_second)
+}
+
+/// The share that decays in one step.
+pub(super) fn loss(model: &Model, scent: &Scent) -> f64 {
+    let dt = 1.0 / model.steps_per_second;
+    scent.half_life.map_or(0.0, |half_life| -(-std::f64::consts::LN_2 * dt / half_life).exp_m1())
+}
+
+/// How many times a change a density must be for the change to count as small. A scent that decays quickly has no
+/// such number, because it forgets its rounding errors before they add up.
+pub(super) fn small_ratio(model: &Model, scent: &Scent) -> Option<f64> {
+    (loss(model, scent) < SMALL_SHARE).then_some(1.0 / SMALL_SHARE)
+}
+
+/// The cells that the wind blows in one step.
+pub(super) fn wind_cells(model: &Model, scent: &Scent) -> DVec3 {
+    scent.wind.unwrap_or_default() * Geometry::new(&model.space, scent.cells).per_unit * (1.0 / model.steps_per_second)
+}
+
+/// Whether the wind blows before the deposits, which are then spread downwind. Spreading them upwind beforehand
+/// comes to the same, but leaves no room near a wall when the wind is strong.
+pub(super) fn blows_first(model: &Model, index: usize) -> bool {
+    let mut of_actors = model.actors.iter().flat_map(|actor| &actor.emitters);
+    let is_emitted = model.species_emitters(index).next().is_some() || of_actors.any(|it| it.scent == index);
+    is_emitted && wind_cells(model, &model.scents[index]).abs().max_element() > 1.0
+}
+
+/// Whether that species can get so far through the air in a step that its deposits of that radius would leave gaps.
+pub(super) fn spreads(model: &Model, index: usize, species: usize, radius: f64) -> bool {
+    let scent = &model.scents[index];
+    let geometry = Geometry::new(&model.space, scent.cells);
+    let spacing = geometry.spacing(radius);
+    let stride = model.species[species].speed.limits().1 / model.steps_per_second;
+    let most = stride * (geometry.per_unit / spacing).max_element() + (wind_cells(model, scent) / spacing).length();
+    most > 1.0 || blows_first(model, index)
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::sim) struct PhysicsPlan {
+    pub(super) uses_stencil: bool,
+    /// Otherwise, the axes along which it is convolved.
+    pub(super) convolved_axes: Vec<usize>,
+    pub(super) has_wind: bool,
+    pub(super) blows_first: bool,
+    /// For each emitter of a species, whether it [`spreads`].
+    spreading: Vec<bool>,
+}
+
+impl PhysicsPlan {
+    pub fn of(model: &Model, index: usize) -> Self {
+        let scent = &model.scents[index];
+        let spread = spread(model, scent);
+        let uses_stencil = scent.diffusion > 0.0 && spread.element_sum() <= STENCIL_LIMIT;
+        let convolved_axes = (0..3).filter(|&axis| !uses_stencil && spread[axis] > 0.0 && scent.cells[axis] > 1);
+        Self {
+            uses_stencil,
+            convolved_axes: convolved_axes.collect(),
+            has_wind: scent.wind.is_some(),
+            blows_first: blows_first(model, index),
+            spreading: model
+                .species_emitters(index)
+                .map(|(by, emitter)| spreads(model, index, by, emitter.radius))
+                .collect(),
+        }
+    }
+}
