@@ -24,6 +24,7 @@ pub mod cli;
 mod error;
 pub mod export;
 mod gpu;
+pub mod mesh;
 mod model;
 mod pacer;
 mod progress;

@@ -37,6 +37,7 @@ impl Scenario {
         check_each("actor", &self.actors, |actor| self.check_actor(actor))?;
         check_each("obstacle", &self.obstacles, |obstacle| self.check_obstacle(obstacle))?;
         check_each("species", &self.species, |species| self.check_species(species))?;
+        self.check_looks()?;
         self.check_camera().within("camera")?;
         match self.scenery.sky.len() {
             0 | 1 | 6 => Ok(()),

@@ -48,11 +48,11 @@ fn word(value: &mut Json, words: &[&str]) -> CheckResult {
     let Some(text) = value.as_str() else {
         return invalid(format!("must be one of `{}`, not {}", words.join("`, `"), show(value)));
     };
-    let plain = text.trim().to_lowercase().replace(['-', ' '], "_");
-    if !words.contains(&plain.as_str()) {
+    let plain = |text: &str| text.trim().to_lowercase().replace(['-', ' '], "_");
+    let Some(&word) = words.iter().find(|word| plain(word) == plain(text)) else {
         return invalid(format!("`{}` is unknown; {}", printable(text), suggest(text, words.iter().copied())));
-    }
-    *value = plain.into();
+    };
+    *value = word.into();
     Ok(())
 }
 
@@ -81,6 +81,8 @@ fn choose_form<'a>(value: &mut Json, forms: &'a [Json]) -> CheckResult<Option<&'
             forms.iter().find(|form| form["properties"]["kind"]["const"] == *kind)
         }
         Json::Array(_) => of_type(&["array"]),
+        // One of some words, or else a file, whose name has a dot or a folder.
+        Json::String(text) if !words(&forms[0]).is_empty() => forms.get(usize::from(text.contains(['.', '/']))),
         Json::String(text) if text.trim().parse::<f64>().is_err() => of_type(&["string"]),
         Json::String(_) | Json::Number(_) | Json::Null => of_type(&["number", "integer"]),
         _ => None,

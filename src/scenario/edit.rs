@@ -65,7 +65,8 @@ impl Scenario {
 
     fn rebuilt(&self, mut tree: Json) -> Result<Self> {
         let origin = Origin { label: None, folder: Some(Path::new("")), files: self.files.clone() };
-        let mut changed = Self::from_tree(&mut tree, origin).map_err(|error| error.diagnostic(&tree))?;
+        let mut changed =
+            Self::from_changed_tree(&mut tree, origin, Some(self)).map_err(|error| error.diagnostic(&tree))?;
         // Spawn tables can be huge, so a slider must not read them again.
         let rows = |scenario: &Self| -> Vec<_> {
             let placed = scenario.species.iter().filter(|species| species.spawn.file().is_some());

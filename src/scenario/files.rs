@@ -12,6 +12,7 @@ use super::limits;
 use super::location::Segment;
 use super::messages::printable;
 use super::text::decode_text;
+use crate::mesh;
 use crate::rules::KeyType;
 
 /// What a file is used for.
@@ -20,6 +21,10 @@ enum FileKind {
     Spawn,
     Shader,
     Image,
+    /// A glTF file of which the textures are used too.
+    Model,
+    /// Any mesh file, or a file that one names.
+    Mesh,
 }
 
 impl FileKind {
@@ -28,6 +33,7 @@ impl FileKind {
             Self::Spawn => limits::SPAWN_BYTES,
             Self::Shader => limits::SHADER_BYTES,
             Self::Image => limits::IMAGE_BYTES,
+            Self::Model | Self::Mesh => mesh::limits::FILE_BYTES,
         }
     }
 }
@@ -49,7 +55,12 @@ impl NamedFile {
 impl Scenario {
     /// Reads the named files that are not in memory yet.
     pub(super) fn fetch_files(&mut self, folder: &Path) -> CheckResult {
-        for named in self.named_files() {
+        self.fetch(self.named_files(), folder)?;
+        self.fetch(self.side_files()?, folder)
+    }
+
+    fn fetch(&mut self, files: Vec<NamedFile>, folder: &Path) -> CheckResult {
+        for named in files {
             if let Entry::Vacant(entry) = self.files.entry(named.name.clone()) {
                 entry.insert(named.locate(read_named(folder, &named))?);
             }
@@ -58,17 +69,31 @@ impl Scenario {
     }
 
     pub(super) fn forget_unnamed_files(&mut self) {
-        let named = self.named_files();
+        let mut named = self.named_files();
+        named.extend(self.side_files().unwrap_or_default());
         self.files.retain(|name, _| named.iter().any(|file| file.name == *name));
     }
 
     pub(super) fn check_files(&self) -> CheckResult {
-        self.named_files().iter().try_for_each(|named| {
+        self.named_files().iter().chain(&self.side_files()?).try_for_each(|named| {
             named.locate(match self.files.get(&named.name) {
                 Some(bytes) => within_limit(bytes.len() as u64, named.kind.byte_limit()).or_else(invalid),
                 None => invalid(format!("`{}` is not among the scenario's files", printable(&named.name))),
             })
         })
+    }
+
+    /// The buffers and images that the glTF files in memory name.
+    fn side_files(&self) -> CheckResult<Vec<NamedFile>> {
+        let mut files = Vec::new();
+        for named in self.named_files().iter().filter(|named| matches!(named.kind, FileKind::Model | FileKind::Mesh)) {
+            let Some(bytes) = self.files.get(&named.name) else { continue };
+            let names = mesh::side_files(&named.name, bytes, named.kind == FileKind::Model)
+                .or_else(|cause| named.locate(invalid(format!("{} {cause}", printable(&named.name)))))?;
+            let beside = |name| NamedFile { name, location: named.location.clone(), kind: FileKind::Mesh };
+            files.extend(names.into_iter().map(beside));
+        }
+        Ok(files)
     }
 
     fn named_files(&self) -> Vec<NamedFile> {
@@ -86,6 +111,9 @@ impl Scenario {
                     }
                 }
             }
+        }
+        for (look, locate) in self.looks() {
+            look.model_file.iter().for_each(|name| add(name, locate("model"), FileKind::Model));
         }
         for (key, names) in [("ground", self.scenery.ground.as_slice()), ("sky", &self.scenery.sky)] {
             names.iter().for_each(|name| add(name, vec!["scenery".into(), key.into()], FileKind::Image));

@@ -24,8 +24,13 @@ pub(super) struct Origin<'a> {
 }
 
 impl Scenario {
-    /// Makes and checks a scenario, and loads the files that it names. Their contents are not checked.
+    /// Makes and checks a scenario, and loads the files that it names. Only its models are read.
     pub(super) fn from_tree(tree: &mut Json, origin: Origin<'_>) -> CheckResult<Self> {
+        Self::from_changed_tree(tree, origin, None)
+    }
+
+    /// Like `from_tree`, but the models that the scenario had `before` a change are not read again.
+    pub(super) fn from_changed_tree(tree: &mut Json, origin: Origin<'_>, before: Option<&Self>) -> CheckResult<Self> {
         let mut scenario = Self::from_values(tree)?;
         scenario.check()?;
         scenario.files = origin.files;
@@ -34,6 +39,7 @@ impl Scenario {
             scenario.fetch_files(folder)?;
         }
         scenario.check_files()?;
+        scenario.check_models(before)?;
         Ok(scenario)
     }
 

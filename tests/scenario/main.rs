@@ -6,6 +6,7 @@ mod generated;
 mod limits;
 mod manual;
 mod mistakes;
+mod models;
 mod overrides;
 mod rule_limits;
 mod saved;
