@@ -4,13 +4,13 @@ import package::common::agent::{ActorState, mark_active, mark_species};
 import package::common::dispatch::Thread;
 import package::generated::actors::{CHASE, JUMP_TO, Order, RUN_TO, STEER};
 import package::generated::scenario::ACTORS;
-import package::sim::context::context_for;
+import package::sim::context::{context_for, level};
 import package::sim::math::{NOBODY, TINY, unit};
-import package::sim::obstacles::escape;
+import package::sim::motion::slid;
 import package::sim::random::{MOTION_STREAM, start_stream};
 import package::sim::search::entries::{member_count, member_entry};
 import package::sim::table::row_of;
-import package::sim::world::{confine, offset_to, world};
+import package::sim::world::{offset_to, world};
 
 var<storage> orders: array<Order>;
 var<storage, read_write> actors: array<ActorState>;
@@ -61,12 +61,10 @@ fn move_actors(thread: Thread, @builtin(workgroup_id) group: vec3u, @builtin(loc
     if has_prey { stride = at_most(offset_to(actor.position, nearest_position), order.stride); }
     if order.action == JUMP_TO { actor.position = order.vector; }
     if order.action >= STEER {
-        let on_ground = actor.position.y + stride.y <= 0.0 && world.period.y == 0.0;
+        let on_ground = actor.position.y <= 0.0 && stride.y <= 0.0 && world.period.y == 0.0;
         var context = context_for(group.z, 0u, NOBODY - group.x, on_ground);
         start_stream(&context, MOTION_STREAM);
-        let ahead = actor.position + stride;
-        let within_walls = select(clamp(ahead, world.low, world.high), ahead, world.period > vec3f(0.0));
-        actor.position = escape(&context, confine(within_walls).position);
+        actor.position = slid(&context, actor.position, level(context, stride));
     }
 
     let covered = offset_to(last_positions[index].xyz, actor.position);

@@ -1,9 +1,12 @@
-// Rays against obstacles. Each has a thin skin, so that rounding never leaves an agent inside.
+// Rays and points against all the obstacles of a world.
+//
+// The feature HAS_OBSTACLES says that there are some, and OBSTACLES_WRAP that they go on across a seam.
 
-import package::generated::obstacles::{BOX, Obstacle, SPHERE};
+import package::generated::obstacles::Obstacle;
 import package::generated::scenario::{OBSTACLES, OBSTACLE_SLOTS};
-import package::sim::context::{Context, level};
-import package::sim::math::{FAR, NOBODY, UP, unit};
+import package::sim::context::Context;
+import package::sim::obstacles::frame::{copies_near, copy_of, next_copy};
+import package::sim::obstacles::primitives::{Hit, primitive_contains, primitive_hit, primitive_normal, primitive_span};
 import package::sim::random::{random_direction, random_point};
 import package::sim::world::{confine, world};
 
@@ -11,100 +14,95 @@ var<uniform> obstacles: array<Obstacle, OBSTACLE_SLOTS>;
 
 fn obstacle_at(context: Context, index: u32) -> Obstacle { return obstacles[context.world_index * OBSTACLES + index]; }
 
-const MISS = vec2f(FAR, -FAR);
-
-fn overlap(a: vec2f, b: vec2f) -> vec2f { return vec2f(max(a.x, b.x), min(a.y, b.y)); }
-
-fn slab_span(origin: f32, direction: f32, half: f32) -> vec2f {
-    if abs(direction) < 1e-12 { return select(MISS, -MISS, abs(origin) < half); }
-    return (vec2f(-half, half) * sign(direction) - origin) / direction;
-}
-
-fn ball_span(origin: vec3f, direction: vec3f, radius: f32) -> vec2f {
-    let pace = dot(direction, direction);
-    if pace < 1e-12 { return select(MISS, -MISS, dot(origin, origin) < radius * radius); }
-    let middle = -dot(origin, direction) / pace;
-    let closest = origin + direction * middle;
-    let depth = radius * radius - dot(closest, closest);
-    if depth <= 0.0 { return MISS; }
-    return middle + vec2f(-1.0, 1.0) * sqrt(depth / pace);
-}
-
-// Where a line enters and leaves the obstacle's skin.
-fn obstacle_span(obstacle: Obstacle, origin: vec3f, direction: vec3f) -> vec2f {
-    let p = origin - obstacle.center;
-    let half = obstacle.half + obstacle.skin;
-    if obstacle.shape == SPHERE { return ball_span(p, direction, half.x); }
-    let upright = slab_span(p.y, direction.y, half.y);
-    if obstacle.shape == BOX {
-        return overlap(upright, overlap(slab_span(p.x, direction.x, half.x), slab_span(p.z, direction.z, half.z)));
-    }
-    return overlap(upright, ball_span(vec3f(p.x, 0.0, p.z), vec3f(direction.x, 0.0, direction.z), half.x));
-}
-
-// The outward normal of the nearest face; for those on the ground, of the nearest side.
-fn obstacle_normal(context: Context, obstacle: Obstacle, point: vec3f) -> vec3f {
-    let p = point - obstacle.center;
-    if obstacle.shape == SPHERE { return unit(level(context, p)); }
-    let gap = abs(p) - obstacle.half;
-    var side = vec3f(p.x, 0.0, p.z);
-    var side_gap = length(side) - obstacle.half.x;
-    if obstacle.shape == BOX {
-        side = select(vec3f(0.0, 0.0, p.z), vec3f(p.x, 0.0, 0.0), gap.x > gap.z);
-        side_gap = max(gap.x, gap.z);
-    }
-    return unit(select(side, UP * p.y, gap.y > side_gap && !context.is_level));
-}
-
 fn obstacle_contains(obstacle: Obstacle, point: vec3f) -> bool {
-    let p = (point - obstacle.center) / (obstacle.half + 0.25 * obstacle.skin);
-    if obstacle.shape == SPHERE { return dot(p, p) < 1.0; }
-    if obstacle.shape == BOX { return all(abs(p) < vec3f(1.0)); }
-    return dot(p.xz, p.xz) < 1.0 && abs(p.y) < 1.0;
+    return primitive_contains(obstacle, point);
 }
 
-fn obstacle_around(context: Context, point: vec3f) -> u32 {
-    for (var index = 0u; index < OBSTACLES; index++) {
-        if obstacle_contains(obstacle_at(context, index), point) { return index; }
-    }
-    return NOBODY;
+fn obstacle_hit(context: Context, obstacle: Obstacle, origin: vec3f, direction: vec3f, so_far: Hit) -> Hit {
+    return primitive_hit(context, obstacle, origin, direction, so_far);
 }
 
-struct Hit {
+fn obstacle_normal(context: Context, obstacle: Obstacle, point: vec3f) -> vec3f {
+    return primitive_normal(context, obstacle, point);
+}
+
+// How far a ray from inside goes until it is out.
+fn exit_range(obstacle: Obstacle, origin: vec3f, direction: vec3f) -> f32 {
+    return primitive_span(obstacle, origin, direction).y;
+}
+
+struct Enclosure {
     found: bool,
-    range: f32,
-    normal: vec3f,
+    index: u32,
+    // Of the copy that holds the point.
+    center: vec3f,
 }
 
-// The first obstacle that a ray enters within `reach`.
+fn obstacle_around(context: Context, point: vec3f) -> Enclosure {
+    var around = Enclosure(false, 0u, vec3f(0.0));
+    for (var index = 0u; index < OBSTACLES && !around.found; index++) {
+        let obstacle = obstacle_at(context, index);
+        @if(!OBSTACLES_WRAP) {
+            if obstacle_contains(obstacle, point) { around = Enclosure(true, index, obstacle.center); }
+        }
+        @if(OBSTACLES_WRAP) {
+            var copies = copies_near(obstacle, point, point);
+            loop {
+                let copy = copy_of(obstacle, copies);
+                if obstacle_contains(copy, point) { around = Enclosure(true, index, copy.center); }
+                if !next_copy(&copies) { break; }
+            }
+        }
+    }
+    return around;
+}
+
+// The first obstacle that a ray enters within `reach`. Across seams it looks at most once around the world.
 fn first_obstacle(context: Context, origin: vec3f, direction: vec3f, reach: f32) -> Hit {
     var hit = Hit(false, reach, vec3f(0.0));
+    @if(OBSTACLES_WRAP) {
+        let laps = abs(direction) * world.frequency;
+        hit.range = min(reach, 1.001 / max(max(laps.x, laps.y), max(laps.z, 1e-30)));
+    }
+    // The longer a ray, the more its end is rounded.
+    let rounding = 1e-6 * min(reach, world.diagonal);
     for (var index = 0u; index < OBSTACLES; index++) {
-        let obstacle = obstacle_at(context, index);
-        let span = obstacle_span(obstacle, origin, direction);
-        let range = max(span.x, 0.0);
-        if range < min(span.y, hit.range) {
-            let normal = obstacle_normal(context, obstacle, origin + direction * range);
-            // A ray that starts in the skin and points out is leaving.
-            if dot(normal, direction) < 0.0 { hit = Hit(true, range, normal); }
+        var obstacle = obstacle_at(context, index);
+        obstacle.skin += rounding;
+        @if(!OBSTACLES_WRAP) {
+            hit = obstacle_hit(context, obstacle, origin, direction, hit);
+        }
+        @if(OBSTACLES_WRAP) {
+            var copies = copies_near(obstacle, origin, origin + direction * hit.range);
+            loop {
+                hit = obstacle_hit(context, copy_of(obstacle, copies), origin, direction, hit);
+                if !next_copy(&copies) { break; }
+            }
         }
     }
     return hit;
 }
 
+// The point brought into the world: onto a wall that it is beyond, and across a seam.
+fn clamped_to_world(point: vec3f) -> vec3f {
+    return confine(select(clamp(point, world.low, world.high), point, world.period > vec3f(0.0))).position;
+}
+
 // A free point near this one. Where obstacles overlap each other or a wall, it tries random
-// directions, and at last random points.
+// directions, and now and then starts over from a random point.
 fn escape(context: ptr<function, Context>, start: vec3f) -> vec3f {
     var point = start;
-    for (var attempt = 0u; attempt < 48u && OBSTACLES > 0u; attempt++) {
-        let index = obstacle_around(*context, point);
-        if index == NOBODY { break; }
-        let obstacle = obstacle_at(*context, index);
-        var way = obstacle_normal(*context, obstacle, point);
-        if attempt >= 2u || dot(way, way) == 0.0 { way = random_direction(context); }
-        let out = point + way * clamp(obstacle_span(obstacle, point, way).y, 0.0, world.diagonal);
-        point = confine(clamp(out, world.low, world.high)).position;
-        if attempt >= 16u { point = random_point(context); }
+    @if(HAS_OBSTACLES) {
+        for (var attempt = 0u; attempt < 64u; attempt++) {
+            let around = obstacle_around(*context, point);
+            if !around.found { break; }
+            var obstacle = obstacle_at(*context, around.index);
+            obstacle.center = around.center;
+            var way = obstacle_normal(*context, obstacle, point);
+            if attempt >= 2u || dot(way, way) == 0.0 { way = random_direction(context); }
+            point = clamped_to_world(point + way * clamp(exit_range(obstacle, point, way), 0.0, world.diagonal));
+            if attempt >= 16u && attempt % 8u == 0u { point = random_point(context); }
+        }
     }
     return point;
 }

@@ -1,10 +1,11 @@
 // Giving an agent a new position and velocity.
 
 import package::common::agent::{MARK_ACTIVE, MARK_JUMPED};
+import package::generated::obstacles::SPAWN_ATTEMPTS;
 import package::generated::species::REST_SPEED;
 import package::sim::agents::{Body, pose_bits};
 import package::sim::context::{Context, level};
-import package::sim::math::{NOBODY, unit};
+import package::sim::math::unit;
 import package::sim::obstacles::{escape, obstacle_around};
 import package::sim::random::{SPAWN_STREAM, random, random_direction, random_point, start_stream};
 import package::sim::span::span;
@@ -43,15 +44,16 @@ fn spawn_point(context: ptr<function, Context>) -> vec3f {
     return level(*context, species.spawn_center) + direction * (species.spawn_radius * share);
 }
 
+// An agent at a free place, as its species' `spawn` says.
 fn spawned(context: ptr<function, Context>) -> Body {
     let species = params_of(*context);
     start_stream(context, SPAWN_STREAM);
     // Drawing again keeps the spread even where a wall or an obstacle cuts the ball.
     var point = vec3f(0.0);
-    for (var attempt = 0u; attempt < 8u; attempt++) {
+    for (var attempt = 0u; attempt < SPAWN_ATTEMPTS; attempt++) {
         point = spawn_point(context);
         let confined = confine(point);
-        if !any(confined.hit_wall) && obstacle_around(*context, confined.position) == NOBODY { break; }
+        if !any(confined.hit_wall) && !obstacle_around(*context, confined.position).found { break; }
     }
     let speed = mix(species.min_speed, species.max_speed, random(context));
     let heading = random_direction(context);

@@ -21,6 +21,7 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let scenario = self.options.load(&self.scenario)?;
         crate::check_custom_rules(&scenario)?;
+        scenario.check_free_space()?;
         scenario.warnings().into_iter().for_each(console::warn);
         let agents: u64 = scenario.species.iter().map(|species| u64::from(species.count)).sum();
         console::print(format_args!("{} is valid: {agents} agents, {} species", self.scenario, scenario.species.len()))

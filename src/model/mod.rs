@@ -12,7 +12,7 @@ mod rule;
 mod space;
 
 pub(crate) use ids::{IdRanges, Span};
-pub(crate) use parts::{Actor, Model, Obstacle, Scent, Start};
+pub(crate) use parts::{Actor, Model, Scent, Start};
 pub(crate) use query::{NeighborQuery, Selection, Target};
 pub(crate) use rule::{Behavior, CustomRule, Rule};
 pub(crate) use space::Space;

@@ -7,7 +7,7 @@ use glam::{DVec3, Vec3};
 use super::query::NeighborQuery;
 use super::rule::{Behavior, Rule};
 use super::space::Space;
-use crate::scenario::{NoiseShape, Shape, SpawnTable, Speed};
+use crate::scenario::{NoiseShape, Solid, Solids, SpawnTable, Speed};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Model {
@@ -19,7 +19,7 @@ pub(crate) struct Model {
     pub scents: Vec<Scent>,
     pub actors: Vec<Actor>,
     pub paths: Vec<Path>,
-    pub obstacles: Vec<Obstacle>,
+    pub obstacles: Vec<Solid>,
 }
 
 #[derive(Clone, Debug)]
@@ -93,14 +93,13 @@ pub(crate) struct Path {
     pub closed: bool,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Obstacle {
-    pub shape: Shape,
-    pub center: Vec3,
-    pub half_extent: Vec3,
-}
-
 impl Model {
+    /// The obstacles, arranged for many questions about points and segments.
+    #[allow(dead_code)]
+    pub fn solids(&self) -> Solids<'_> {
+        Solids::new(&self.obstacles, self.space.low.into(), self.space.high.into(), self.space.period())
+    }
+
     /// Every search of a step, with the species that makes it.
     pub fn queries(&self) -> impl Iterator<Item = (usize, &NeighborQuery)> {
         self.species.iter().enumerate().flat_map(|(index, species)| {

@@ -1,6 +1,6 @@
 //! From a scenario to its model.
 
-use super::parts::{Actor, Emitter, Model, Obstacle, Path, Scent, Species, Start};
+use super::parts::{Actor, Emitter, Model, Path, Scent, Species, Start};
 use super::query::{NeighborQuery, Selection, Target};
 use super::resolve_rule::{RuleResolver, index_of};
 use super::rule::Behavior;
@@ -29,7 +29,7 @@ impl Model {
             scents: scenario.scents.iter().map(|it| scent(it, world)).collect(),
             actors: scenario.actors.iter().map(|it| actor(scenario, it)).collect::<Result<_>>()?,
             paths: scenario.paths.iter().map(path).collect(),
-            obstacles: scenario.obstacles.iter().map(|it| Obstacle::of(it, world)).collect(),
+            obstacles: scenario.solids()?,
         })
     }
 
@@ -44,16 +44,6 @@ impl Model {
 
     pub fn actor_named(&self, name: &str) -> Result<usize> {
         index_of("actor", name, self.actors.iter().map(|actor| &actor.name))
-    }
-}
-
-impl Obstacle {
-    pub fn of(obstacle: &scenario::Obstacle, world: &scenario::World) -> Self {
-        Self {
-            shape: obstacle.shape,
-            center: world.to_world(&obstacle.center),
-            half_extent: obstacle.half_extent(world),
-        }
     }
 }
 

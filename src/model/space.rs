@@ -26,6 +26,11 @@ impl Space {
         }
     }
 
+    /// Its size along the wrapped axes, and 0 along the others.
+    pub fn period(&self) -> DVec3 {
+        DVec3::select(self.wraps().into(), self.size, DVec3::ZERO)
+    }
+
     pub fn wraps(&self) -> [bool; 3] {
         self.boundaries.map(|boundary| boundary == Boundary::Wrap)
     }

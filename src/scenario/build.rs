@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use super::actor::{Actor, Path};
 use super::appearance::Keyframe;
 use super::definition::Scenario;
-use super::obstacle::{Obstacle, Shape};
 use super::scent::{Emit, Scent};
 use super::serde_helpers::{default_budget, one, sixty};
 use super::species::{Species, Speed};
@@ -135,23 +134,6 @@ impl Path {
     /// An open path through the points.
     pub fn new(name: impl Into<String>, points: impl IntoIterator<Item = impl Into<Vec<f64>>>) -> Self {
         Self { name: name.into(), points: points.into_iter().map(Into::into).collect(), closed: false }
-    }
-}
-
-impl Obstacle {
-    /// A ball; in a flat world, a disc.
-    pub fn sphere(center: impl Into<Vec<f64>>, radius: f64) -> Self {
-        Self { name: None, shape: Shape::Sphere, center: center.into(), radius: Some(radius), size: None, height: None }
-    }
-
-    /// A box along the axes, with that full extent.
-    pub fn cuboid(center: impl Into<Vec<f64>>, size: impl Into<Vec<f64>>) -> Self {
-        Self { shape: Shape::Box, radius: None, size: Some(size.into()), ..Self::sphere(center, 0.0) }
-    }
-
-    /// A cylinder that stands along y, with `center` halfway up it.
-    pub fn cylinder(center: impl Into<Vec<f64>>, radius: f64, height: f64) -> Self {
-        Self { shape: Shape::Cylinder, height: Some(height), ..Self::sphere(center, radius) }
     }
 }
 

@@ -7,7 +7,6 @@ use super::check_rule::check_rule;
 use super::check_schema::check_schema;
 use super::definition::Scenario;
 use super::limits;
-use super::obstacle::{Obstacle, Shape};
 use super::scent::Emit;
 use super::schema::SCHEMA;
 use super::species::{Spawn, Species};
@@ -76,7 +75,7 @@ impl Scenario {
         }
     }
 
-    fn check_vector(&self, key: &str, vector: Option<&[f64]>) -> CheckResult {
+    pub(super) fn check_vector(&self, key: &str, vector: Option<&[f64]>) -> CheckResult {
         vector.map_or(Ok(()), |vector| self.check_axes(vector)).within(key)
     }
 
@@ -107,24 +106,6 @@ impl Scenario {
             Some(_) => invalid("names a rule, and an actor has none").within("when"),
             None => self.check_scent_name(&emit.scent).within("scent"),
         })
-    }
-
-    fn check_obstacle(&self, obstacle: &Obstacle) -> CheckResult {
-        let (shape, needed): (_, &[_]) = match obstacle.shape {
-            Shape::Sphere => ("sphere", &["radius"]),
-            Shape::Box => ("box", &["size"]),
-            Shape::Cylinder if self.world.is_flat() && obstacle.height.is_none() => ("cylinder", &["radius"]),
-            Shape::Cylinder => ("cylinder", &["radius", "height"]),
-        };
-        let given = [obstacle.radius.is_some(), obstacle.size.is_some(), obstacle.height.is_some()];
-        for (key, given) in ["radius", "size", "height"].into_iter().zip(given) {
-            if given != needed.contains(&key) {
-                let problem = if given { "does not apply" } else { "is missing" };
-                return invalid(format!("{problem}; a {shape} takes `{}`", needed.join("` and `"))).within(key);
-            }
-        }
-        self.check_vector("center", Some(&obstacle.center))?;
-        self.check_vector("size", obstacle.size.as_deref())
     }
 
     fn check_species(&self, species: &Species) -> CheckResult {

@@ -52,6 +52,8 @@ pub const CONDITIONAL_EMITS: usize = 6;
 pub const ACTORS: usize = 256;
 /// Obstacles.
 pub const OBSTACLES: usize = 1024;
+/// How often a rotated obstacle, or one from a file, may go around a wrapped world.
+pub const OBSTACLE_LAPS: f64 = 4.0;
 /// Points of all paths.
 pub const PATH_POINTS: usize = 4096;
 /// Scents.

@@ -47,6 +47,29 @@ pub enum Shape {
 }
 
 impl Obstacle {
+    /// A ball; in a flat world, a disc.
+    pub fn sphere(center: impl Into<Vec<f64>>, radius: f64) -> Self {
+        Self {
+            name: None,
+            shape: Shape::Sphere,
+            center: center.into(),
+            radius: Some(radius),
+            size: None,
+            height: None,
+            rotation: Vec::new(),
+        }
+    }
+
+    /// A box along the axes, with that full extent.
+    pub fn cuboid(center: impl Into<Vec<f64>>, size: impl Into<Vec<f64>>) -> Self {
+        Self { shape: Shape::Box, radius: None, size: Some(size.into()), ..Self::sphere(center, 0.0) }
+    }
+
+    /// A cylinder that stands along y, with `center` halfway up it.
+    pub fn cylinder(center: impl Into<Vec<f64>>, radius: f64, height: f64) -> Self {
+        Self { shape: Shape::Cylinder, height: Some(height), ..Self::sphere(center, radius) }
+    }
+
     /// Half of its extent along each axis of world space. Without a `height`, one in a flat world is as tall as
     /// its shorter side.
     pub fn half_extent(&self, world: &World) -> glam::Vec3 {

@@ -72,6 +72,7 @@ impl Scenario {
                 }));
             }
         }
+        warnings.extend(self.obstacle_warnings());
         warnings
     }
 

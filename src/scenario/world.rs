@@ -86,6 +86,12 @@ impl World {
         }
     }
 
+    /// Its size along the wrapped axes of world space, and 0 along the others.
+    pub(crate) fn period(&self) -> DVec3 {
+        let wraps = self.boundaries().map(|boundary| boundary == Boundary::Wrap);
+        DVec3::select(wraps.into(), self.vector(&self.size).abs(), DVec3::ZERO)
+    }
+
     /// The cells of a scent field along each axis of world space.
     pub(crate) fn scent_cells(&self, cell: f64) -> [u32; 3] {
         // The allowance keeps 0.9 / 0.3 at three cells.

@@ -1,9 +1,10 @@
 //! Refusing what the adapter cannot hold, before any of it is allocated.
 
 use super::agents::{TRIPLE_BYTES, memory_bytes};
+use super::obstacles::ObstacleLayout;
 use super::scent::field_bytes;
 use super::search::{self, Entries};
-use super::shaders::{MOST_ACTOR_SLOTS, MOST_OBSTACLE_SLOTS, MOST_WAYPOINT_SLOTS};
+use super::shaders::{MOST_ACTOR_SLOTS, MOST_WAYPOINT_SLOTS};
 use crate::error::{Error, Result};
 use crate::gpu::{DeviceCaps, Tuning};
 use crate::model::{IdRanges, Model};
@@ -36,7 +37,7 @@ pub(super) fn most_worlds(caps: &DeviceCaps, model: &Model, ids: &IdRanges, tuni
     let binding = caps.largest_binding();
     let mut shares = vec![
         (MOST_ACTOR_SLOTS as u64, model.actors.len() as u64),
-        (MOST_OBSTACLE_SLOTS as u64, model.obstacles.len() as u64),
+        (ObstacleLayout::of(model).most_slots() as u64, model.obstacles.len() as u64),
         (MOST_WAYPOINT_SLOTS as u64, model.waypoints().count() as u64),
     ];
     shares.extend((0..model.species.len()).map(|species| (binding, memory_bytes(model, ids, species))));

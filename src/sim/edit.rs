@@ -4,13 +4,11 @@ use glam::Vec3;
 
 use super::actors::{ACTOR_BYTES, ActorRecord, HOLD, RUN_TO, SCRIPTED, STEER};
 use super::compiled_world::CompiledWorld;
-use super::obstacles::Obstacle;
+use super::obstacles::ObstacleLayout;
 use super::populate::{Edit, PLACE, SWITCH_OFF, SWITCH_ON};
 use super::simulation::Simulation;
 use crate::error::{Error, Result};
-use crate::gpu::WgslStruct;
-use crate::model;
-use crate::scenario::limits;
+use crate::scenario::{Solid, limits};
 
 const LARGEST: f32 = limits::LARGEST as f32;
 
@@ -61,8 +59,8 @@ impl Simulation {
             return Err(Error::input(format!("there is no obstacle {index}; the scenario has {count}")));
         };
         obstacle.center = scenario.world.to_scenario(center).into_iter().map(f64::from).collect();
-        model.obstacles[index] = model::Obstacle::of(obstacle, &scenario.world);
-        let bytes = Obstacle::of(&model.obstacles[index]).bytes();
+        model.obstacles[index] = Solid::of(obstacle, &scenario.world);
+        let bytes = ObstacleLayout::of(model).bytes(model, index);
         self.run.commands.write(&self.run.passes.constants.obstacles, (index * bytes.len()) as u64, &bytes);
         Ok(())
     }

@@ -65,6 +65,7 @@ fn compile(scenarios: &[Scenario]) -> Result<Vec<CompiledWorld>> {
 }
 
 fn start(kernels: &mut Kernels, queue: &wgpu::Queue, worlds: Vec<CompiledWorld>) -> Result<Run> {
+    worlds.iter().try_for_each(|world| world.scenario.check_free_space())?;
     let mut run = Run::start(kernels, queue, worlds, SETUP)?;
     run.prepare_metrics(kernels)?;
     Ok(run)

@@ -1,37 +1,116 @@
 //! Obstacles, as kernels read them.
 
-use glam::Vec3;
+use glam::{DQuat, DVec3, Vec3};
 
-use crate::gpu::{WgslStruct, wgsl_constants, wgsl_struct};
-use crate::model;
-use crate::scenario::Shape;
+use crate::gpu::{Shader, WgslStruct, wgsl_constants, wgsl_struct};
+use crate::model::Model;
+use crate::scenario::{Shape, Solid, spawn_attempts};
 
 const SPHERE: u32 = 0;
 const BOX: u32 = 1;
 const CYLINDER: u32 = 2;
 
+/// The bytes of the uniform array that holds the obstacles of all worlds.
+const MOST_BYTES: usize = 64 << 10;
+
 wgsl_struct! {
-    struct Obstacle {
+    struct PlainObstacle {
         center: Vec3,
         shape: u32,
         half: Vec3,
         /// A margin around it, so that rounding never leaves an agent inside.
         skin: f32,
     }
+
+    struct TurnedObstacle {
+        center: Vec3,
+        shape: u32,
+        half: Vec3,
+        skin: f32,
+        /// With `cosine`, the quaternion from its own axes to the world's.
+        axis: Vec3,
+        cosine: f32,
+    }
 }
 
-pub(super) fn wgsl() -> String {
-    Obstacle::wgsl() + &wgsl_constants!(SPHERE, BOX)
+/// What a scenario's obstacles need of the kernels. A scenario pays for nothing else.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct ObstacleLayout {
+    count: usize,
+    wrap: bool,
+    turn: bool,
 }
 
-impl Obstacle {
-    pub fn of(obstacle: &model::Obstacle) -> Self {
-        let (center, half) = (obstacle.center, obstacle.half_extent);
-        let shape = match obstacle.shape {
-            Shape::Sphere => SPHERE,
-            Shape::Box => BOX,
-            Shape::Cylinder => CYLINDER,
+impl ObstacleLayout {
+    pub fn of(model: &Model) -> Self {
+        let count = model.obstacles.len();
+        Self {
+            count,
+            wrap: count > 0 && model.space.wraps().contains(&true),
+            turn: model.obstacles.iter().any(|solid| solid.rotation != DQuat::IDENTITY),
+        }
+    }
+
+    pub fn configure(self, shader: Shader) -> Shader {
+        let (declaration, name) = match self.turn {
+            true => (TurnedObstacle::wgsl(), "TurnedObstacle"),
+            false => (PlainObstacle::wgsl(), "PlainObstacle"),
         };
-        Self { center, shape, half, skin: 4e-6 * (center.abs() + half).max_element() + 1e-4 * half.min_element() }
+        // Mesa's software drivers end a thread's loops after 65,535 rounds in all.
+        let (legs, attempts) = ((16_384 / self.count.max(1)).min(64), spawn_attempts(self.count));
+        let bounds = format!("const MOST_LEGS = {legs}u;\nconst SPAWN_ATTEMPTS = {attempts}u;\n");
+        let module = format!("{declaration}alias Obstacle = {name};\n{bounds}{}", wgsl_constants!(SPHERE, BOX));
+        shader
+            .with_module("generated::obstacles", module)
+            .with_feature("HAS_OBSTACLES", self.count > 0)
+            .with_feature("OBSTACLES_WRAP", self.wrap)
+            .with_feature("OBSTACLES_TURN", self.turn)
+    }
+
+    fn slot_bytes(self) -> usize {
+        if self.turn { TurnedObstacle::default().bytes().len() } else { PlainObstacle::default().bytes().len() }
+    }
+
+    /// The most obstacles of all worlds together. The array's length is a power of two.
+    pub fn most_slots(self) -> usize {
+        MOST_BYTES / self.slot_bytes().next_power_of_two()
+    }
+
+    /// The array with that many slots.
+    pub fn array_bytes(self, models: &[&Model], slots: usize) -> Vec<u8> {
+        let all = models.iter().flat_map(|model| (0..self.count).flat_map(move |index| self.bytes(model, index)));
+        let mut bytes: Vec<u8> = all.collect();
+        bytes.resize(slots * self.slot_bytes(), 0);
+        bytes
+    }
+
+    /// One element of the array.
+    pub fn bytes(self, model: &Model, index: usize) -> Vec<u8> {
+        let solid = &model.obstacles[index];
+        let PlainObstacle { center, shape, half, skin } = PlainObstacle::of(solid, model.space.period());
+        let rotation = solid.rotation.as_quat();
+        match self.turn {
+            true => TurnedObstacle { center, shape, half, skin, axis: rotation.xyz(), cosine: rotation.w }.bytes(),
+            false => PlainObstacle { center, shape, half, skin }.bytes(),
+        }
+    }
+}
+
+impl PlainObstacle {
+    fn of(solid: &Solid, period: DVec3) -> Self {
+        let (shape, straight_axes): (_, &[usize]) = match solid.shape {
+            Shape::Sphere => (SPHERE, &[]),
+            Shape::Box => (BOX, &[0, 1, 2]),
+            Shape::Cylinder => (CYLINDER, &[1]),
+        };
+        let (mut half, mut bounds) = (solid.half, solid.bounds());
+        for &axis in straight_axes {
+            // One that goes all the way around has no ends, so they are put well inside its next copies.
+            if solid.is_symmetric() && period[axis] > 0.0 && half[axis] >= period[axis] / 2.0 {
+                (half[axis], bounds[axis]) = (period[axis], bounds[axis].min(period[axis]));
+            }
+        }
+        let skin = 4e-6 * (solid.center.abs() + bounds).max_element() + 1e-4 * solid.half.min_element();
+        Self { center: solid.center.as_vec3(), shape, half: half.as_vec3(), skin: skin as f32 }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::builder::PassBuilder;
 use super::compiled_world::{CompiledWorld, models};
 use super::metrics::MetricPasses;
-use super::obstacles::Obstacle;
+use super::obstacles::ObstacleLayout;
 use super::scent::{self, FieldPasses};
 use super::search::{self, CellBuffers, Grids, SortPasses};
 use super::shaders::{base_shader, slots};
@@ -14,7 +14,7 @@ use super::state::State;
 use super::table::{number_quads, numbers_in_uniforms, table_bytes};
 use super::world::World;
 use crate::error::Result;
-use crate::gpu::{Dispatch, Kernels, MesaFaults, Shader, Tuning, WgslStruct, allocate, array_bytes};
+use crate::gpu::{Dispatch, Kernels, MesaFaults, Shader, Tuning, WgslStruct, allocate};
 use crate::model::Model;
 
 /// The generated modules and the features that all kernels of a run share.
@@ -40,8 +40,7 @@ impl Constants {
     fn new(kernels: &Kernels, worlds: &[CompiledWorld], state: &State, grids: &Grids) -> Result<Self> {
         let (model, count) = (&worlds[0].model, worlds.len() as u32);
         let models = models(worlds);
-        let mut obstacles: Vec<_> = models.iter().flat_map(|model| &model.obstacles).map(Obstacle::of).collect();
-        obstacles.resize(slots(model.obstacles.len(), count), Obstacle::default());
+        let obstacles = ObstacleLayout::of(model).array_bytes(&models, slots(model.obstacles.len(), count));
         let mut waypoints: Vec<_> =
             models.into_iter().flat_map(Model::waypoints).map(|at| at.as_vec3().extend(0.0)).collect();
         waypoints.resize(slots(model.waypoints().count(), count), glam::Vec4::ZERO);
@@ -51,7 +50,7 @@ impl Constants {
             world: kernels.constants("world", &World::of(model).bytes()),
             sorting: kernels.constants("sorting", &state.search.sorting(grids.cells).bytes()),
             table: kernels.constants("table", &table_bytes(worlds, grids)),
-            obstacles: kernels.constants("obstacles", &array_bytes(obstacles)),
+            obstacles: kernels.constants("obstacles", &obstacles),
             waypoints: kernels.constants("waypoints", bytemuck::cast_slice(&waypoints)),
             spans: spans.map(|span| kernels.constants("span", &span.bytes())).collect(),
             cells: allocate(&kernels.device, |allocator| CellBuffers::new(allocator, grids.cells))?,

@@ -1,12 +1,12 @@
 //! The generated modules that every kernel of a run can import.
 
-use super::{counters, obstacles, species, world};
+use super::obstacles::ObstacleLayout;
+use super::{counters, species, world};
 use crate::gpu::{Shader, kernel_shader};
 use crate::model::Model;
 
 /// The most elements of each uniform array, which holds those of all worlds in 64 KiB.
 pub(super) const MOST_ACTOR_SLOTS: usize = 1024;
-pub(super) const MOST_OBSTACLE_SLOTS: usize = 2048;
 pub(super) const MOST_WAYPOINT_SLOTS: usize = 4096;
 
 /// A compiler may treat a very short array as plain variables and round differently, as Mesa's GL seems to. A lone
@@ -37,10 +37,10 @@ pub(super) fn base_shader(model: &Model, worlds: u32, number_quads: usize) -> Sh
         ("NUMBER_QUADS", number_quads),
     ];
     let counts = counts.map(|(name, count)| format!("const {name} = {count}u;\n")).concat();
-    kernel_shader("sim")
+    ObstacleLayout::of(model)
+        .configure(kernel_shader("sim"))
         .with_module("generated::scenario", format!("const FLAT = {};\n{counts}", model.space.is_flat))
         .with_module("generated::world", world::wgsl())
         .with_module("generated::species", species::wgsl())
-        .with_module("generated::obstacles", obstacles::wgsl())
         .with_module("generated::counters", counters::wgsl())
 }

@@ -43,7 +43,9 @@ pub struct Simulation {
 }
 
 fn start(kernels: &mut Kernels, queue: &wgpu::Queue, scenario: &Scenario, setup: Setup) -> Result<Run> {
-    Run::start(kernels, queue, vec![CompiledWorld::new(scenario.clone())?], setup)
+    let world = CompiledWorld::new(scenario.clone())?;
+    scenario.check_free_space()?;
+    Run::start(kernels, queue, vec![world], setup)
 }
 
 impl Simulation {

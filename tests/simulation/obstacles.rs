@@ -1,5 +1,8 @@
 //! Nobody ends a step inside an obstacle, and `avoid` keeps them from touching one.
 
+mod spawning;
+mod walls;
+
 use driftwing::glam::{DVec3, Vec3};
 
 use crate::compare::Comparison;

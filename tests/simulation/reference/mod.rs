@@ -9,7 +9,7 @@ mod space;
 
 use driftwing::Scenario;
 use driftwing::glam::{DQuat, DVec3};
-use driftwing::scenario::{Number, Rule, Value};
+use driftwing::scenario::{Boundary, Number, Rule, Value};
 
 pub use field::{Densities, Memory};
 pub use space::{Solid, Space, degrees_between, point, unit};
@@ -51,7 +51,7 @@ pub struct Outcome {
     /// For each rule, whether it ran and was not silent.
     pub active_rules: Vec<bool>,
     pub touched_obstacle: bool,
-    /// It scattered, or a face of the world sent it into an obstacle, so no formula says where it ends.
+    /// It scattered, or it started inside an obstacle, so no formula says where it ends.
     pub is_random: bool,
 }
 
@@ -112,20 +112,30 @@ impl<'a> Model<'a> {
 
     /// Moves an agent for one step along a heading, off the obstacles and the world's faces.
     pub fn travel(&self, me: &Body, mut heading: DVec3, speed: f64) -> Outcome {
-        let contact = self.first_obstacle(me.position, heading, speed * self.dt());
-        let mut position = me.position + heading * contact.map_or(speed * self.dt(), |(range, _)| range);
-        if let Some((range, mut normal)) = contact {
+        let (mut position, mut left, mut touched_obstacle) = (me.position, speed * self.dt(), false);
+        let mut is_random = self.solids.iter().any(|solid| solid.depth(position) > 1e-9);
+        while !self.solids.is_empty() && !is_random {
+            let wall = self.space.first_wall(position, heading).filter(|&(range, _)| range < left);
+            let contact = self.first_obstacle(position, heading, wall.map_or(left, |(range, _)| range));
+            let (range, mut normal) = match (contact, wall) {
+                (Some(contact), _) => contact,
+                (None, Some((range, axis))) => {
+                    is_random = self.space.boundary[axis] == Boundary::Scatter;
+                    (range, DVec3::AXES[axis] * -heading[axis].signum())
+                }
+                (None, None) => break,
+            };
             if self.scenario.species[me.species].ground {
                 normal = unit(normal.with_y(0.0));
             }
+            position += heading * range + normal * 1e-9;
             heading = heading.reflect(normal);
-            let (left, clear) = (speed * self.dt() - range, 1e-7);
-            let next = self.first_obstacle(position + heading * clear, heading, left);
-            position += heading * next.map_or(left, |(range, _)| range);
+            left -= range;
+            touched_obstacle |= contact.is_some();
         }
-        let is_random = !self.space.confine(&mut position, &mut heading)
-            || self.solids.iter().any(|solid| solid.depth(position) > 1e-9);
-        Outcome { position, heading, speed, active_rules: Vec::new(), touched_obstacle: contact.is_some(), is_random }
+        position += heading * left;
+        is_random |= !self.space.confine(&mut position, &mut heading);
+        Outcome { position, heading, speed, active_rules: Vec::new(), touched_obstacle, is_random }
     }
 
     /// The active agents of those species that are closer than `radius`, nearest first, ties to the lower id.
@@ -190,8 +200,8 @@ impl<'a> Model<'a> {
     }
 
     fn first_obstacle(&self, origin: DVec3, direction: DVec3, reach: f64) -> Option<(f64, DVec3)> {
-        let entries = self.solids.iter().filter_map(|solid| solid.entry(origin, direction));
-        entries.filter(|&(range, _)| range < reach).min_by(|a, b| a.0.total_cmp(&b.0))
+        let entries = self.solids.iter().filter_map(|solid| solid.entry(origin, direction, reach));
+        entries.min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
     fn resolve(&self, number: &Number) -> f64 {

@@ -120,7 +120,10 @@ impl Model<'_> {
 
     fn avoid(&self, id: usize, distance: f64) -> DVec3 {
         let heading = self.agents[id].heading();
-        self.first_obstacle(self.agents[id].position, heading, distance).map_or(DVec3::ZERO, |(range, normal)| {
+        self.first_obstacle(self.agents[id].position, heading, distance).map_or(DVec3::ZERO, |(range, mut normal)| {
+            if self.scenario.species[self.agents[id].species].ground {
+                normal = unit(normal.with_y(0.0));
+            }
             unit(heading.reject_from(normal)) * (2.0 - range / distance) + normal * (1.0 - range / distance)
         })
     }
@@ -140,10 +143,17 @@ impl Model<'_> {
         let on_each_segment = points.windows(2).enumerate().map(|(segment, ends)| {
             let span = ends[1] - ends[0];
             let share = ((here - ends[0]).dot(span) / span.length_squared()).clamp(0.0, 1.0);
-            (ends[0] + span * share - here, direction(segment + usize::from(share == 1.0)))
+            (ends[0] + span * share - here, direction(segment + usize::from(share == 1.0)), share)
         });
-        let (back, along) = on_each_segment.min_by(|a, b| a.0.length().total_cmp(&b.0.length())).unwrap();
-        let radius = self.number(rule, "radius");
+        let mut by_gap = Vec::from_iter(on_each_segment);
+        by_gap.sort_by(|a, b| a.0.length().total_cmp(&b.0.length()));
+        let (closest, heading, radius) = (by_gap[0], self.agents[id].heading(), self.number(rule, "radius"));
+        let its_way =
+            by_gap.into_iter().find(|&(_, along, share)| 0.0 < share && share < 1.0 && along.dot(heading) > 0.0);
+        let doubled = its_way.filter(|(back, along, _)| {
+            closest.1.dot(heading) < 0.0 && closest.1.dot(*along) < -0.9 && back.length() <= closest.0.length() + radius
+        });
+        let (back, along, _) = doubled.unwrap_or(closest);
         along + unit(back) * (2.0 * (back.length() - radius) / radius).clamp(0.0, 2.0)
     }
 

@@ -1,6 +1,6 @@
 //! The world's box, its boundaries and the solids in it.
 
-use driftwing::glam::DVec3;
+use driftwing::glam::{DMat3, DVec3};
 use driftwing::scenario::{Boundary, Obstacle, Shape, World};
 
 /// A solid that stands on the ground reaches this far into it, and so is in the way of those who walk.
@@ -69,6 +69,15 @@ impl Space {
         position.cmpge(low).all() && position.cmple(high).all()
     }
 
+    /// How far a ray goes until it meets a face that does not wrap, and that face's axis.
+    pub fn first_wall(&self, origin: DVec3, direction: DVec3) -> Option<(f64, usize)> {
+        let ahead = self.axes().iter().filter(|&&axis| !self.wraps(axis) && direction[axis] != 0.0).map(|&axis| {
+            let face = self.low[axis] + if direction[axis] > 0.0 { self.size[axis] } else { 0.0 };
+            ((face - origin[axis]) / direction[axis], axis)
+        });
+        ahead.min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
     /// Brings a moved point back in. Returns false if it scattered, which leaves the result to chance.
     pub fn confine(&self, position: &mut DVec3, heading: &mut DVec3) -> bool {
         for &axis in self.axes() {
@@ -93,6 +102,10 @@ impl Space {
 #[derive(Clone)]
 pub struct Solid {
     center: DVec3,
+    /// Its columns are the solid's own axes.
+    axes: DMat3,
+    /// How far apart its copies are along each axis, or 0.
+    period: DVec3,
     /// 1 on the axes of the round part, else 0.
     round: DVec3,
     radius: f64,
@@ -112,13 +125,39 @@ impl Solid {
             Shape::Cylinder => (disc, vec![(1, obstacle.height.unwrap() / 2.0 + GROUND_OVERLAP)]),
             _ => (DVec3::ONE, vec![]),
         };
-        Self { center: point(&obstacle.center), round, radius: obstacle.radius.unwrap_or(f64::INFINITY), slabs }
+        let axes = match obstacle.rotation.iter().map(|degrees| degrees.to_radians()).collect::<Vec<_>>()[..] {
+            [angle] => {
+                DMat3::from_cols(point(&[angle.cos(), angle.sin()]), DVec3::Y, point(&[angle.sin(), -angle.cos()]))
+            }
+            [x, y, z] => DMat3::from_rotation_z(z) * DMat3::from_rotation_y(y) * DMat3::from_rotation_x(x),
+            _ => DMat3::IDENTITY,
+        };
+        let period = DVec3::from([0, 1, 2].map(|axis| if space.wraps(axis) { space.size[axis] } else { 0.0 }));
+        let radius = obstacle.radius.unwrap_or(f64::INFINITY);
+        Self { center: point(&obstacle.center), axes, period, round, radius, slabs }
+    }
+
+    fn halves(&self) -> impl Iterator<Item = f64> {
+        self.slabs.iter().map(|&(_, half)| half).chain([self.radius]).filter(|half| half.is_finite())
+    }
+
+    /// A point in the axes of each copy that may come within `reach` of it.
+    fn seen_from_copies(&self, position: DVec3, reach: f64) -> Vec<DVec3> {
+        let reach = reach + self.halves().map(|half| half * half).sum::<f64>().sqrt();
+        let mut offsets = vec![position - self.center];
+        for axis in (0..3).filter(|&axis| self.period[axis] > 0.0) {
+            let (along, period) = (position[axis] - self.center[axis], self.period[axis]);
+            let laps = ((along - reach) / period).ceil() as i32..=((along + reach) / period).floor() as i32;
+            let shifts = laps.map(|lap| DVec3::AXES[axis] * period * f64::from(lap));
+            offsets = shifts.flat_map(|shift| offsets.iter().map(move |offset| offset - shift)).collect();
+        }
+        offsets.into_iter().map(|offset| self.axes.transpose() * offset).collect()
     }
 
     /// The solid with this share of the margin that the manual gives it against rounding.
     pub fn with_margin(&self, share: f64) -> Self {
-        let halves = self.slabs.iter().map(|&(_, half)| half).chain([self.radius]).filter(|half| half.is_finite());
-        let (least, most) = halves.fold((f64::INFINITY, 0.0), |(least, most), half| (half.min(least), half.max(most)));
+        let (least, most) =
+            self.halves().fold((f64::INFINITY, 0.0), |(least, most), half| (half.min(least), half.max(most)));
         let margin = share * (1e-4 * least + 4e-6 * (self.center.abs().max_element() + most));
         let slabs = self.slabs.iter().map(|&(axis, half)| (axis, half + margin)).collect();
         Self { radius: self.radius + margin, slabs, ..*self }
@@ -126,14 +165,22 @@ impl Solid {
 
     /// How far inside a point is; negative outside.
     pub fn depth(&self, position: DVec3) -> f64 {
-        let local = position - self.center;
-        let round = self.radius - (local * self.round).length();
-        self.slabs.iter().fold(round, |depth, &(axis, half)| depth.min(half - local[axis].abs()))
+        let depths = self.seen_from_copies(position, 0.0).into_iter().map(|local| {
+            let round = self.radius - (local * self.round).length();
+            self.slabs.iter().fold(round, |depth, &(axis, half)| depth.min(half - local[axis].abs()))
+        });
+        depths.fold(f64::NEG_INFINITY, f64::max)
     }
 
-    /// The range at which a ray enters, and the outward normal there.
-    pub fn entry(&self, origin: DVec3, direction: DVec3) -> Option<(f64, DVec3)> {
-        let local = origin - self.center;
+    /// The range at which a ray enters within `reach`, and the outward normal there.
+    pub fn entry(&self, origin: DVec3, direction: DVec3, reach: f64) -> Option<(f64, DVec3)> {
+        let direction = self.axes.transpose() * direction;
+        let entries = self.seen_from_copies(origin, reach).into_iter().filter_map(|at| self.own_entry(at, direction));
+        let (range, normal) = entries.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        (range < reach).then_some((range, self.axes * normal))
+    }
+
+    fn own_entry(&self, local: DVec3, direction: DVec3) -> Option<(f64, DVec3)> {
         let (mut enter, mut leave, mut normal) = (f64::NEG_INFINITY, f64::INFINITY, DVec3::ZERO);
         let (p, d) = (local * self.round, direction * self.round);
         if d != DVec3::ZERO {

@@ -1,0 +1,143 @@
+//! Whether the obstacles leave room for what a scenario puts among them.
+
+use glam::DVec3;
+
+use super::set::Solids;
+use super::shape::Solid;
+use crate::error::{Diagnostic, Result};
+use crate::scenario::actor::Actor;
+use crate::scenario::definition::Scenario;
+use crate::scenario::location::{Segment, key_of};
+use crate::scenario::spawn::read_spawn_file;
+use crate::scenario::species::{Spawn, Species};
+
+/// The points that are tried before a place counts as full.
+const MOST_SAMPLES: u32 = 1 << 17;
+/// The free points after which their share is known well enough.
+const ENOUGH_FREE: u32 = 32;
+/// With fewer free points than this among an agent's draws on average, one agent in 1,000 draws none.
+const FEWEST_FREE_DRAWS: f64 = 7.0;
+/// Steps of the additive sequence that covers a cube most evenly: the powers of the root of x⁴ + x³ = 1.
+const EVEN_STEPS: DVec3 = DVec3::new(0.819_172_513_396_164_4, 0.671_043_606_703_789_2, 0.549_700_477_901_970_3);
+
+/// The points that a new agent draws among that many obstacles, before it is moved out of one instead.
+///
+/// Mesa's software drivers end a thread's loops after 65,535 rounds in all.
+pub(crate) fn spawn_attempts(obstacles: usize) -> usize {
+    if obstacles == 0 { 8 } else { (20_000 / (obstacles + 1)).min(8192) }
+}
+
+impl Scenario {
+    /// The obstacles in world space.
+    pub(crate) fn solids(&self) -> Result<Vec<Solid>> {
+        Ok(self.obstacles.iter().map(|obstacle| Solid::of(obstacle, &self.world)).collect())
+    }
+
+    fn among<'a>(&self, solids: &'a [Solid]) -> Solids<'a> {
+        let (low, high) = self.world.bounds();
+        Solids::new(solids, low.into(), high.into(), self.world.period())
+    }
+
+    fn diagnostic_at(&self, location: &[Segment], message: String) -> Diagnostic {
+        Diagnostic { key: Some(key_of(&self.tree(), location)), ..Diagnostic::new(message) }
+    }
+
+    /// Refuses a scenario whose obstacles fill the place where a species starts.
+    pub(crate) fn check_free_space(&self) -> Result<()> {
+        let solids = self.solids()?;
+        let solids = self.among(&solids);
+        let Some(index) = self.species.iter().position(|species| self.free_share(&solids, species) == 0.0) else {
+            return Ok(());
+        };
+        let place = match &self.species[index] {
+            Species { spawn: Spawn::Ball { radius, .. }, .. } if *radius > 0.0 => "its ball",
+            Species { ground: true, .. } => "the ground",
+            _ => "the world",
+        };
+        let message = format!("there is no free space to start in, because obstacles fill {place}");
+        Err(self.diagnostic_at(&["species".into(), index.into(), "spawn".into()], message).into())
+    }
+
+    /// The share of a species' ball that is free. Agents with a given point may be moved anywhere in the world.
+    fn free_share(&self, solids: &Solids<'_>, species: &Species) -> f64 {
+        let ((low, high), period) = (self.world.bounds(), self.world.period());
+        let level = |point: DVec3| if species.ground || self.world.is_flat() { point.with_y(0.0) } else { point };
+        let (mut low, mut high, mut ball) = (low.as_dvec3(), high.as_dvec3(), (DVec3::ZERO, f64::INFINITY));
+        if let Spawn::Ball { center, radius } = &species.spawn
+            && *radius > 0.0
+        {
+            let (center, wraps) = (level(self.world.vector(center)), period.cmpgt(DVec3::ZERO));
+            low = DVec3::select(wraps, center - period / 2.0, low).max(center - radius);
+            high = DVec3::select(wraps, center + period / 2.0, high).min(center + radius);
+            ball = (center, *radius);
+        }
+        let (mut tried, mut free) = (0, 0);
+        for sample in 0..MOST_SAMPLES {
+            let point = level(low + (high - low) * (EVEN_STEPS * f64::from(sample) + 0.5).fract());
+            if point.distance(ball.0) <= ball.1 {
+                tried += 1;
+                free += u32::from(solids.at(point).is_none());
+            }
+            if free == ENOUGH_FREE {
+                break;
+            }
+        }
+        f64::from(free) / f64::from(tried)
+    }
+
+    /// Warns of agents that cannot start as `spawn` says, and of actors whose path leads through an obstacle.
+    pub(in crate::scenario) fn obstacle_warnings(&self) -> Vec<Diagnostic> {
+        let Some(solids) = self.solids().ok().filter(|solids| !solids.is_empty()) else { return Vec::new() };
+        let solids = self.among(&solids);
+        let of_species = (0..self.species.len()).filter_map(|index| {
+            let message = self.displaced_spawn(&solids, index)?;
+            Some(self.diagnostic_at(&["species".into(), index.into(), "spawn".into()], message))
+        });
+        let of_actors = self.actors.iter().enumerate().filter_map(|(index, actor)| {
+            let obstacle = self.obstacle_on_path(&solids, actor)?;
+            let message = format!("leads through obstacle[{obstacle}], and an actor keeps to its path all the same");
+            Some(self.diagnostic_at(&["actor".into(), index.into(), "path".into()], message))
+        });
+        of_species.chain(of_actors).collect()
+    }
+
+    fn displaced_spawn(&self, solids: &Solids<'_>, index: usize) -> Option<String> {
+        let species = &self.species[index];
+        let obstacle_at = |point: DVec3| solids.at(if species.ground { point.with_y(0.0) } else { point });
+        if let Some(table) = species.spawn.table() {
+            let rows = read_spawn_file(self, &table).ok()?.into_iter().filter(|row| row.species == index);
+            let mut inside = rows.filter_map(|row| Some((row.position, obstacle_at(row.position.into())?)));
+            let (first, obstacle) = inside.next()?;
+            let which = format!("at {:?}, in obstacle[{obstacle}]", self.world.to_scenario(first));
+            return Some(match inside.count() {
+                0 => format!("1 row is inside an obstacle, so its agent is moved out; it is {which}"),
+                more => format!(
+                    "{} rows are inside an obstacle, so their agents are moved out; the first is {which}",
+                    more + 1
+                ),
+            });
+        }
+        if let Spawn::Ball { center, radius: 0.0 } = &species.spawn {
+            let obstacle = obstacle_at(self.world.vector(center))?;
+            return Some(format!("its point is inside obstacle[{obstacle}], so the agents are moved out"));
+        }
+        let share = self.free_share(solids, species);
+        let is_scarce = share > 0.0 && share * (spawn_attempts(self.obstacles.len()) as f64) < FEWEST_FREE_DRAWS;
+        is_scarce.then(|| {
+            format!(
+                "only about {:.3}% of it is free, so some agents miss that and are moved out of an obstacle; a \
+                 `center` and a `radius` in the free space would spread them evenly",
+                share * 100.0
+            )
+        })
+    }
+
+    fn obstacle_on_path(&self, solids: &Solids<'_>, actor: &Actor) -> Option<usize> {
+        let path = self.paths.iter().find(|path| Some(&path.name) == actor.path.as_ref())?;
+        let ends = path.points.iter().skip(1).chain(path.points.first().filter(|_| path.closed));
+        let segments = path.points.iter().zip(ends).map(|(from, to)| (self.world.vector(from), self.world.vector(to)));
+        // A segment that goes many times around the world would take too long to follow.
+        let longest = 4.0 * self.world.vector(&self.world.size).length();
+        segments.map(|(from, to)| (from, from.move_towards(to, longest))).find_map(|(a, b)| solids.on_segment(a, b))
+    }
+}

@@ -1,0 +1,10 @@
+//! Obstacles as geometry in world space, for what the CPU must know of them.
+
+mod check;
+mod free_space;
+mod set;
+mod shape;
+
+pub(crate) use free_space::spawn_attempts;
+pub(crate) use set::Solids;
+pub(crate) use shape::Solid;

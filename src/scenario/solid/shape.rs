@@ -1,0 +1,89 @@
+//! One obstacle in world space.
+
+use glam::{DMat3, DQuat, DVec3};
+
+use crate::scenario::obstacle::{Obstacle, Shape};
+use crate::scenario::world::World;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Solid {
+    pub shape: Shape,
+    /// Along a wrapped axis it lies inside the world.
+    pub center: DVec3,
+    pub rotation: DQuat,
+    /// Half of its extent along its own axes.
+    pub half: DVec3,
+}
+
+/// Where a line enters and leaves something, as multiples of its direction.
+type Span = (f64, f64);
+
+const WHOLE_LINE: Span = (f64::NEG_INFINITY, f64::INFINITY);
+const MISS: Span = (f64::INFINITY, f64::NEG_INFINITY);
+
+impl Solid {
+    pub fn of(obstacle: &Obstacle, world: &World) -> Self {
+        let half = obstacle.half_extent(world).as_dvec3();
+        let rotation = if obstacle.shape == Shape::Sphere { DQuat::IDENTITY } else { obstacle.orientation() };
+        let solid = Self { shape: obstacle.shape, center: DVec3::ZERO, rotation, half };
+        solid.centered_on(world.vector(&obstacle.center), world)
+    }
+
+    fn centered_on(self, mut center: DVec3, world: &World) -> Self {
+        let (low, period) = (world.bounds().0.as_dvec3(), world.period());
+        for axis in (0..3).filter(|&axis| period[axis] > 0.0) {
+            center[axis] -= period[axis] * ((center[axis] - low[axis]) / period[axis]).floor();
+        }
+        Self { center, ..self }
+    }
+
+    /// Whether its copies across the seams hold a point only if the nearest copy does.
+    pub fn is_symmetric(&self) -> bool {
+        self.rotation == DQuat::IDENTITY
+    }
+
+    /// Half of its extent along the world's axes.
+    pub fn bounds(&self) -> DVec3 {
+        DMat3::from_quat(self.rotation).abs() * self.half
+    }
+
+    /// How far from its center a copy of it matters, along each of the world's axes.
+    pub fn reach(&self, period: DVec3) -> DVec3 {
+        let is_cut = period.cmpgt(DVec3::ZERO) & glam::BVec3::splat(self.is_symmetric());
+        DVec3::select(is_cut, self.bounds().min(period / 2.0), self.bounds())
+    }
+
+    /// Whether it touches the segment that starts `from` its center and runs along `step`.
+    pub fn touches(&self, mut from: DVec3, mut step: DVec3) -> bool {
+        if self.rotation != DQuat::IDENTITY {
+            (from, step) = (self.rotation.inverse() * from, self.rotation.inverse() * step);
+        }
+        let slab = |axis: usize| slab_span(from[axis], step[axis], self.half[axis]);
+        let spans = match self.shape {
+            Shape::Sphere => [ball_span(from, step, self.half.x), WHOLE_LINE, WHOLE_LINE],
+            Shape::Cylinder => [ball_span(from.with_y(0.0), step.with_y(0.0), self.half.x), slab(1), WHOLE_LINE],
+            Shape::Box => [slab(0), slab(1), slab(2)],
+        };
+        let (enter, leave) = spans.iter().fold((0.0, 1.0), |all: Span, span| (all.0.max(span.0), all.1.min(span.1)));
+        enter <= leave
+    }
+}
+
+fn slab_span(from: f64, step: f64, half: f64) -> Span {
+    if step == 0.0 {
+        return if from.abs() <= half { WHOLE_LINE } else { MISS };
+    }
+    let half = half.copysign(step);
+    ((-half - from) / step, (half - from) / step)
+}
+
+fn ball_span(from: DVec3, step: DVec3, radius: f64) -> Span {
+    let pace = step.length_squared();
+    if pace == 0.0 {
+        return if from.length() <= radius { WHOLE_LINE } else { MISS };
+    }
+    let middle = -from.dot(step) / pace;
+    let depth = radius * radius - (from + step * middle).length_squared();
+    let half_chord = (depth / pace).sqrt();
+    if depth < 0.0 { MISS } else { (middle - half_chord, middle + half_chord) }
+}
