@@ -1,10 +1,12 @@
 // Rays and points against all the obstacles of a world.
 //
-// The feature HAS_OBSTACLES says that there are some, and OBSTACLES_WRAP that they go on across a seam.
+// The feature HAS_OBSTACLES says that there are some, OBSTACLES_WRAP that they go on across a seam, and
+// OBSTACLES_HAVE_FIELDS that some are meshes or pictures.
 
-import package::generated::obstacles::Obstacle;
+import package::generated::obstacles::{FIELD, Obstacle};
 import package::generated::scenario::{OBSTACLES, OBSTACLE_SLOTS};
 import package::sim::context::Context;
+import package::sim::obstacles::field::{field_contains, field_exit_range, field_hit, field_normal};
 import package::sim::obstacles::frame::{copies_near, copy_of, next_copy};
 import package::sim::obstacles::primitives::{Hit, primitive_contains, primitive_hit, primitive_normal, primitive_span};
 import package::sim::random::{random_direction, random_point};
@@ -15,19 +17,31 @@ var<uniform> obstacles: array<Obstacle, OBSTACLE_SLOTS>;
 fn obstacle_at(context: Context, index: u32) -> Obstacle { return obstacles[context.world_index * OBSTACLES + index]; }
 
 fn obstacle_contains(obstacle: Obstacle, point: vec3f) -> bool {
+    @if(OBSTACLES_HAVE_FIELDS) {
+        if obstacle.shape == FIELD { return field_contains(obstacle, point); }
+    }
     return primitive_contains(obstacle, point);
 }
 
 fn obstacle_hit(context: Context, obstacle: Obstacle, origin: vec3f, direction: vec3f, so_far: Hit) -> Hit {
+    @if(OBSTACLES_HAVE_FIELDS) {
+        if obstacle.shape == FIELD { return field_hit(context, obstacle, origin, direction, so_far); }
+    }
     return primitive_hit(context, obstacle, origin, direction, so_far);
 }
 
 fn obstacle_normal(context: Context, obstacle: Obstacle, point: vec3f) -> vec3f {
+    @if(OBSTACLES_HAVE_FIELDS) {
+        if obstacle.shape == FIELD { return field_normal(context, obstacle, point); }
+    }
     return primitive_normal(context, obstacle, point);
 }
 
 // How far a ray from inside goes until it is out.
 fn exit_range(obstacle: Obstacle, origin: vec3f, direction: vec3f) -> f32 {
+    @if(OBSTACLES_HAVE_FIELDS) {
+        if obstacle.shape == FIELD { return field_exit_range(obstacle, origin, direction); }
+    }
     return primitive_span(obstacle, origin, direction).y;
 }
 

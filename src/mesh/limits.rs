@@ -22,3 +22,17 @@ pub const TEXTURE_SIDE: u32 = 8192;
 pub const CLIP_FRAMES: usize = 480;
 /// A creature's vertices times its frames. A large model's clips are sampled at fewer frames.
 pub const POSED_VERTICES: usize = 4_000_000;
+/// Corners of one face of an OBJ file.
+pub const FACE_CORNERS: usize = 4096;
+/// Pixels along a side of an obstacle's picture.
+pub const PICTURE_SIDE: u32 = 8192;
+/// Triangles that a picture's walls are drawn with. A finer picture is drawn coarser.
+pub const PICTURE_TRIANGLES: usize = 500_000;
+/// The fewest and the most cells along the longest side of a mesh's distance field.
+pub const RESOLUTIONS: [u32; 2] = [8, 2048];
+/// Nodes of one mesh's distance field.
+pub const FIELD_NODES: usize = 1 << 24;
+/// Nodes of all the distance fields of a scenario.
+pub const ALL_FIELD_NODES: usize = 1 << 25;
+/// Cells of a distance field that a mesh's faces and edges pass through, counted for each of them.
+pub const CROSSED_CELLS: f64 = 2e7;

@@ -6,9 +6,17 @@
 pub mod limits;
 
 mod animated;
+mod distance;
 mod gltf;
+mod mask;
+mod obj;
+mod stl;
 
 pub use self::gltf::{CameraPose, CameraTrack, CreatureOptions, GlbMesh, Gltf};
 pub use animated::{AnimatedMesh, Clip, Frame, Texture, Vertex, Wrap};
 
 pub(crate) use self::gltf::side_files;
+pub(crate) use distance::DistanceField;
+pub(crate) use mask::Mask;
+pub(crate) use obj::obj_triangles;
+pub(crate) use stl::{binary_stl_triangles, is_binary_stl, text_stl_triangles};

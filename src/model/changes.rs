@@ -28,6 +28,8 @@ impl Model {
             || differ(both, |m| (0..m.scents.len()).map(|scent| m.species_emitters(scent).next().is_some()).collect())
         {
             Some("the scents, their cells or who emits them")
+        } else if differ(both, Model::obstacle_files) {
+            Some("the obstacles' meshes or pictures")
         } else if differ(both, rules_with_memory) {
             Some("the rules")
         } else {

@@ -7,7 +7,7 @@ use glam::{DVec3, Vec3};
 use super::query::NeighborQuery;
 use super::rule::{Behavior, Rule};
 use super::space::Space;
-use crate::scenario::{NoiseShape, Solid, Solids, SpawnTable, Speed};
+use crate::scenario::{FileShape, NoiseShape, Solid, Solids, SpawnTable, Speed};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Model {
@@ -98,6 +98,17 @@ impl Model {
     #[allow(dead_code)]
     pub fn solids(&self) -> Solids<'_> {
         Solids::new(&self.obstacles, self.space.low.into(), self.space.high.into(), self.space.period())
+    }
+
+    /// The shapes that its obstacles take from files, each once.
+    pub fn obstacle_files(&self) -> Vec<&Arc<FileShape>> {
+        let mut files = Vec::new();
+        for file in self.obstacles.iter().filter_map(|solid| solid.file.as_ref()) {
+            if !files.contains(&file) {
+                files.push(file);
+            }
+        }
+        files
     }
 
     /// Every search of a step, with the species that makes it.

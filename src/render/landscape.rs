@@ -107,6 +107,7 @@ impl Landscape {
             Shape::Box => RockShape::Block,
             Shape::Cylinder if top.y - (center.y - half_size.y).max(0.0) > 2.6 * half_size.x => RockShape::Spire,
             Shape::Cylinder => RockShape::Butte,
+            Shape::Mesh | Shape::Picture => return,
         };
         let grounded = self.backdrop.floor && center.y - half_size.y <= 0.002 * self.scale;
         if grounded && shape != RockShape::Boulder {

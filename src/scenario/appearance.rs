@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::limits;
 use super::schema_types::{Color, NotNegative, OneOrList, Positive, Real};
-use super::serde_helpers::{color, is_default, one_or_list};
+use super::serde_helpers::{color, is_default, is_shown, one_or_list, shown};
 
 /// The `[camera]` table. Its points are in world space and have three numbers, also in a flat world.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -127,12 +127,4 @@ impl Default for Scenery {
             background: None,
         }
     }
-}
-
-fn shown() -> bool {
-    true
-}
-
-fn is_shown(shown: &bool) -> bool {
-    *shown
 }

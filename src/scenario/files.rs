@@ -11,6 +11,7 @@ use super::definition::Scenario;
 use super::limits;
 use super::location::Segment;
 use super::messages::printable;
+use super::obstacle::Shape;
 use super::text::decode_text;
 use crate::mesh;
 use crate::rules::KeyType;
@@ -114,6 +115,10 @@ impl Scenario {
         }
         for (look, locate) in self.looks() {
             look.model_file.iter().for_each(|name| add(name, locate("model"), FileKind::Model));
+        }
+        for (index, obstacle) in self.obstacles.iter().enumerate() {
+            let kind = if obstacle.shape == Shape::Mesh { FileKind::Mesh } else { FileKind::Image };
+            obstacle.file.iter().for_each(|name| add(name, vec!["obstacle".into(), index.into(), "file".into()], kind));
         }
         for (key, names) in [("ground", self.scenery.ground.as_slice()), ("sky", &self.scenery.sky)] {
             names.iter().for_each(|name| add(name, vec!["scenery".into(), key.into()], FileKind::Image));

@@ -68,6 +68,6 @@ pub use world::{Boundary, World};
 pub(crate) use key_table::KeyTable;
 pub(crate) use parse_value::split_outside_brackets;
 pub(crate) use population::Cohort;
-pub(crate) use solid::{Solid, Solids, spawn_attempts};
+pub(crate) use solid::{FileShape, Solid, Solids, spawn_attempts};
 pub(crate) use spawn::Placed;
 pub(crate) use text::{decode_text, unquote};

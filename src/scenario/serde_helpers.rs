@@ -14,6 +14,14 @@ pub(super) fn default_budget() -> u32 {
     2048
 }
 
+pub(super) fn shown() -> bool {
+    true
+}
+
+pub(super) fn is_shown(shown: &bool) -> bool {
+    *shown
+}
+
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::obstacles::ObstacleLayout;
 use super::scent::PhysicsPlan;
 use super::steering::SpeciesKernels;
 use crate::error::Result;
@@ -47,7 +48,7 @@ impl CompiledWorld {
         let differences = [
             (one.space != two.space, "the world's boundaries"),
             (one.steps_per_second != two.steps_per_second, "the length of a step"),
-            (one.obstacles.len() != two.obstacles.len(), "the count of obstacles"),
+            (ObstacleLayout::of(one) != ObstacleLayout::of(two), "the count of obstacles, or whether any is rotated"),
             (one.waypoints().count() != two.waypoints().count(), "the count of path points"),
             (emitted(one) != emitted(two), "who emits what"),
             (physics(one) != physics(two), "the passes that a scent's diffusion or wind takes"),

@@ -8,7 +8,7 @@ use super::obstacles::ObstacleLayout;
 use super::populate::{Edit, PLACE, SWITCH_OFF, SWITCH_ON};
 use super::simulation::Simulation;
 use crate::error::{Error, Result};
-use crate::scenario::{Solid, limits};
+use crate::scenario::limits;
 
 const LARGEST: f32 = limits::LARGEST as f32;
 
@@ -59,7 +59,7 @@ impl Simulation {
             return Err(Error::input(format!("there is no obstacle {index}; the scenario has {count}")));
         };
         obstacle.center = scenario.world.to_scenario(center).into_iter().map(f64::from).collect();
-        model.obstacles[index] = Solid::of(obstacle, &scenario.world);
+        model.obstacles[index] = scenario.solid(&scenario.obstacles[index])?;
         let bytes = ObstacleLayout::of(model).bytes(model, index);
         self.run.commands.write(&self.run.passes.constants.obstacles, (index * bytes.len()) as u64, &bytes);
         Ok(())

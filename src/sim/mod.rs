@@ -8,6 +8,7 @@ mod columns;
 mod compiled_world;
 mod coordinates;
 mod counters;
+mod distances;
 mod edit;
 mod ensemble;
 mod metrics;

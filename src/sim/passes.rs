@@ -79,6 +79,7 @@ impl Constants {
         let mut shared = Vec::from(buffers.map(|(name, buffer)| (name, buffer.into())));
         shared.extend(state.agents.resources());
         shared.extend(state.search.resources());
+        shared.extend(state.distances.iter().map(|distances| ("obstacle_distances", (&distances.view).into())));
         shared.extend(self.cells.resources());
         let of_species = self.spans.iter().zip(&state.agents.memories);
         let of_species = of_species.map(|(span, memory)| vec![("span", span.into()), ("memory", memory.into())]);

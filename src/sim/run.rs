@@ -61,6 +61,9 @@ impl Run {
         let passes = Passes::new(kernels, &worlds, &state)?;
         let mut run = Self { worlds, state, passes, step: 0, commands: CommandList::default(), stale };
         run.record_drifts();
+        if let Some(distances) = &run.state.distances {
+            distances.record_upload(&kernels.device, &run.worlds[0].model, &mut run.commands);
+        }
         Ok((run, cohorts))
     }
 

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::actors::Actors;
 use super::agents::AgentBuffers;
 use super::counters::CounterBuffer;
+use super::distances::ObstacleDistances;
 use super::populate::Edits;
 use super::scent::{Drift, FieldState};
 use super::schedule::Schedule;
@@ -30,6 +31,7 @@ pub(super) struct State {
     pub actors: Actors,
     pub counters: CounterBuffer,
     pub edits: Edits,
+    pub distances: Option<ObstacleDistances>,
     pub fields: Vec<FieldState>,
     pub scent_views: Vec<wgpu::TextureView>,
     pub generation: u64,
@@ -61,6 +63,7 @@ impl State {
                 actors,
                 counters: CounterBuffer::new(allocator, worlds),
                 edits: Edits::new(allocator),
+                distances: ObstacleDistances::new(allocator, model),
                 scent_views: fields.iter().filter_map(FieldState::view).collect(),
                 generation: GENERATIONS.fetch_add(1, Ordering::Relaxed),
                 agent_bytes: allocator.bytes - scent_bytes,

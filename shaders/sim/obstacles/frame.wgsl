@@ -2,7 +2,7 @@
 //
 // The feature OBSTACLES_TURN says that obstacles have a rotation.
 
-import package::generated::obstacles::Obstacle;
+import package::generated::obstacles::{FIELD, Obstacle};
 import package::sim::world::world;
 
 fn rotated(axis: vec3f, cosine: f32, v: vec3f) -> vec3f { return v + 2.0 * cross(axis, cross(axis, v) + cosine * v); }
@@ -21,7 +21,7 @@ fn to_world_axes(obstacle: Obstacle, v: vec3f) -> vec3f {
 fn copy_reach(obstacle: Obstacle) -> vec3f {
     let half = obstacle.half + 2.0 * obstacle.skin;
     @if(OBSTACLES_TURN) {
-        if any(obstacle.axis != vec3f(0.0)) {
+        if any(obstacle.axis != vec3f(0.0)) || obstacle.shape == FIELD {
             return abs(to_world_axes(obstacle, vec3f(half.x, 0.0, 0.0)))
                 + abs(to_world_axes(obstacle, vec3f(0.0, half.y, 0.0)))
                 + abs(to_world_axes(obstacle, vec3f(0.0, 0.0, half.z)));

@@ -7,7 +7,7 @@ use super::shape::Solid;
 use crate::error::{Diagnostic, Result};
 use crate::scenario::actor::Actor;
 use crate::scenario::definition::Scenario;
-use crate::scenario::location::{Segment, key_of};
+use crate::scenario::obstacle::{Obstacle, Shape};
 use crate::scenario::spawn::read_spawn_file;
 use crate::scenario::species::{Spawn, Species};
 
@@ -28,18 +28,9 @@ pub(crate) fn spawn_attempts(obstacles: usize) -> usize {
 }
 
 impl Scenario {
-    /// The obstacles in world space.
-    pub(crate) fn solids(&self) -> Result<Vec<Solid>> {
-        Ok(self.obstacles.iter().map(|obstacle| Solid::of(obstacle, &self.world)).collect())
-    }
-
     fn among<'a>(&self, solids: &'a [Solid]) -> Solids<'a> {
         let (low, high) = self.world.bounds();
         Solids::new(solids, low.into(), high.into(), self.world.period())
-    }
-
-    fn diagnostic_at(&self, location: &[Segment], message: String) -> Diagnostic {
-        Diagnostic { key: Some(key_of(&self.tree(), location)), ..Diagnostic::new(message) }
     }
 
     /// Refuses a scenario whose obstacles fill the place where a species starts.
@@ -54,7 +45,10 @@ impl Scenario {
             Species { ground: true, .. } => "the ground",
             _ => "the world",
         };
-        let message = format!("there is no free space to start in, because obstacles fill {place}");
+        let is_filled = |obstacle: &Obstacle| obstacle.shape == Shape::Mesh && !obstacle.hollow;
+        let advice =
+            if self.obstacles.iter().any(is_filled) { "; a closed mesh is solid unless it is `hollow`" } else { "" };
+        let message = format!("there is no free space to start in, because obstacles fill {place}{advice}");
         Err(self.diagnostic_at(&["species".into(), index.into(), "spawn".into()], message).into())
     }
 

@@ -128,11 +128,13 @@ fn is_ordered(a: &DVec3, b: &DVec3) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scenario::{Boundary, Obstacle, World};
+    use crate::scenario::{Boundary, Obstacle, Scenario, World};
 
     fn touch(obstacles: &[Obstacle], boundary: Boundary, from: [f64; 2], to: [f64; 2]) -> bool {
-        let world = World { size: vec![100.0, 60.0], boundary: vec![boundary], neighbor_budget: 1 };
-        let solids: Vec<_> = obstacles.iter().map(|obstacle| Solid::of(obstacle, &world)).collect();
+        let mut scenario =
+            Scenario::new(World { size: vec![100.0, 60.0], boundary: vec![boundary], neighbor_budget: 1 });
+        scenario.obstacles = obstacles.to_vec();
+        let (world, solids) = (&scenario.world, scenario.solids().unwrap());
         let (low, high) = world.bounds();
         Solids::new(&solids, low.into(), high.into(), world.period())
             .touch_segment(world.vector(&from), world.vector(&to))

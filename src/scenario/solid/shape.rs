@@ -1,9 +1,11 @@
 //! One obstacle in world space.
 
+use std::sync::Arc;
+
 use glam::{DMat3, DQuat, DVec3};
 
-use crate::scenario::obstacle::{Obstacle, Shape};
-use crate::scenario::world::World;
+use super::file::FileShape;
+use crate::scenario::obstacle::Shape;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Solid {
@@ -13,6 +15,8 @@ pub(crate) struct Solid {
     pub rotation: DQuat,
     /// Half of its extent along its own axes.
     pub half: DVec3,
+    /// Of a mesh or a picture. Its distance field fills that extent.
+    pub file: Option<Arc<FileShape>>,
 }
 
 /// Where a line enters and leaves something, as multiples of its direction.
@@ -22,24 +26,9 @@ const WHOLE_LINE: Span = (f64::NEG_INFINITY, f64::INFINITY);
 const MISS: Span = (f64::INFINITY, f64::NEG_INFINITY);
 
 impl Solid {
-    pub fn of(obstacle: &Obstacle, world: &World) -> Self {
-        let half = obstacle.half_extent(world).as_dvec3();
-        let rotation = if obstacle.shape == Shape::Sphere { DQuat::IDENTITY } else { obstacle.orientation() };
-        let solid = Self { shape: obstacle.shape, center: DVec3::ZERO, rotation, half };
-        solid.centered_on(world.vector(&obstacle.center), world)
-    }
-
-    fn centered_on(self, mut center: DVec3, world: &World) -> Self {
-        let (low, period) = (world.bounds().0.as_dvec3(), world.period());
-        for axis in (0..3).filter(|&axis| period[axis] > 0.0) {
-            center[axis] -= period[axis] * ((center[axis] - low[axis]) / period[axis]).floor();
-        }
-        Self { center, ..self }
-    }
-
     /// Whether its copies across the seams hold a point only if the nearest copy does.
     pub fn is_symmetric(&self) -> bool {
-        self.rotation == DQuat::IDENTITY
+        self.rotation == DQuat::IDENTITY && self.file.is_none()
     }
 
     /// Half of its extent along the world's axes.
@@ -62,10 +51,14 @@ impl Solid {
         let spans = match self.shape {
             Shape::Sphere => [ball_span(from, step, self.half.x), WHOLE_LINE, WHOLE_LINE],
             Shape::Cylinder => [ball_span(from.with_y(0.0), step.with_y(0.0), self.half.x), slab(1), WHOLE_LINE],
-            Shape::Box => [slab(0), slab(1), slab(2)],
+            Shape::Box | Shape::Mesh | Shape::Picture => [slab(0), slab(1), slab(2)],
         };
         let (enter, leave) = spans.iter().fold((0.0, 1.0), |all: Span, span| (all.0.max(span.0), all.1.min(span.1)));
         enter <= leave
+            && self.file.as_ref().is_none_or(|file| {
+                let (start, end) = (from + step * enter, from + step * leave);
+                file.field.touches(start / self.half, end / self.half, start.distance(end) / file.field.cell(self.half))
+            })
     }
 }
 

@@ -1,0 +1,88 @@
+//! From a scenario's obstacles to their solids.
+
+use glam::{DQuat, DVec3, Vec3, Vec3Swizzles};
+
+use super::file::{FileShape, Reading};
+use super::shape::Solid;
+use crate::error::{Diagnostic, Result};
+use crate::mesh::{self, DistanceField};
+use crate::scenario::definition::Scenario;
+use crate::scenario::limits;
+use crate::scenario::location::{Segment, key_of};
+use crate::scenario::obstacle::{Obstacle, Shape};
+
+/// How tall a flat world's picture is drawn without a `height`, as a share of the world's longer side.
+const FLAT_WALL_HEIGHT: f64 = 0.015;
+
+impl Scenario {
+    /// The obstacles in world space.
+    pub(crate) fn solids(&self) -> Result<Vec<Solid>> {
+        let (period, mut solids, mut nodes) = (self.world.period(), Vec::<Solid>::new(), 0);
+        for (index, obstacle) in self.obstacles.iter().enumerate() {
+            let refused = |message: String| Err(self.diagnostic_at(&["obstacle".into(), index.into()], message).into());
+            let solid = self.solid(obstacle)?;
+            // Every copy across a seam costs each agent time.
+            let laps = DVec3::select(period.cmpgt(DVec3::ZERO), 2.0 * solid.reach(period) / period, DVec3::ZERO);
+            let (laps, limit) = (laps.max_element(), limits::OBSTACLE_LAPS);
+            if laps > limit {
+                return refused(format!("goes {laps:.1} times around the wrapped world, past the limit of {limit}"));
+            }
+            if solid.file.is_some() && solid.half.max_element() > limits::LARGEST {
+                return refused(format!("is larger than the limit of {:e}", limits::LARGEST));
+            }
+            let new_file = solid.file.as_ref().filter(|_| solids.iter().all(|earlier| earlier.file != solid.file));
+            nodes += new_file.map_or(0, |file| file.field.values.len());
+            if nodes > mesh::limits::ALL_FIELD_NODES {
+                return refused(format!(
+                    "brings the distance fields to {nodes} nodes in all, past the limit of {}; a lower `resolution` \
+                     takes fewer",
+                    mesh::limits::ALL_FIELD_NODES
+                ));
+            }
+            solids.push(solid);
+        }
+        Ok(solids)
+    }
+
+    /// One obstacle in world space.
+    pub(crate) fn solid(&self, obstacle: &Obstacle) -> Result<Solid> {
+        let (world, size) = (&self.world, self.world.vector(&self.world.size).abs());
+        let read = |reading| FileShape::of(obstacle.file.as_deref().unwrap_or_default(), &self.files, reading);
+        // `offset` leads from the obstacle's `center` to the solid's.
+        let (offset, half, file) = match obstacle.shape {
+            Shape::Mesh => {
+                let file = read(Reading::Mesh { resolution: obstacle.resolution, is_hollow: obstacle.hollow })?;
+                let scale = obstacle.scale.unwrap_or(1.0);
+                (file.field.center * scale, file.field.half * scale, Some(file))
+            }
+            Shape::Picture => {
+                let file = read(Reading::Picture(size.xz()))?;
+                let usual = if world.is_flat() { FLAT_WALL_HEIGHT * size.max_element() } else { size.y };
+                let middle = obstacle.height.unwrap_or(usual) / 2.0;
+                let margin = f64::from(DistanceField::MASK_MARGIN) * file.field.cell(file.field.half);
+                (DVec3::Y * middle, file.field.half.with_y(middle + margin), Some(file))
+            }
+            _ => (DVec3::ZERO, obstacle.half_extent(world).as_dvec3(), None),
+        };
+        let rotation = if obstacle.shape == Shape::Sphere { DQuat::IDENTITY } else { obstacle.orientation() };
+        let mut center = world.vector(&obstacle.center) + rotation * offset;
+        let (low, period) = (world.bounds().0.as_dvec3(), world.period());
+        for axis in (0..3).filter(|&axis| period[axis] > 0.0) {
+            center[axis] -= period[axis] * ((center[axis] - low[axis]) / period[axis]).floor();
+        }
+        Ok(Solid { shape: obstacle.shape, center, rotation, half, file })
+    }
+
+    /// The triangles that a mesh or a picture is drawn with, in world space. Other shapes have none.
+    ///
+    /// Their corners run either way round.
+    pub fn obstacle_triangles(&self, obstacle: &Obstacle) -> Result<Vec<[Vec3; 3]>> {
+        let Solid { center, rotation, half, file, .. } = self.solid(obstacle)?;
+        let placed = |corner: Vec3| (center + rotation * (corner.as_dvec3() * half)).as_vec3();
+        Ok(file.iter().flat_map(|file| file.triangles()).map(|corners| corners.map(placed)).collect())
+    }
+
+    pub(super) fn diagnostic_at(&self, location: &[Segment], message: String) -> Diagnostic {
+        Diagnostic { key: Some(key_of(&self.tree(), location)), ..Diagnostic::new(message) }
+    }
+}
