@@ -1,4 +1,4 @@
-//! The options that `screenshot` and `record` share.
+//! The options that `screenshot`, `record` and `export` share.
 
 use glam::Vec3;
 
@@ -9,22 +9,28 @@ use crate::arguments::parse_count;
 use crate::export::Framing;
 
 #[derive(clap::Args, Default)]
-pub(super) struct FramingOptions {
+pub(super) struct ViewOptions {
     /// Steps to simulate first [default: the scenario's scenery.warm_up; 0 with --resume]
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     steps: Option<u64>,
     /// The size in pixels [default: 1280x720]
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     size: Option<[u32; 2]>,
-    /// The sun's elevation in degrees; below 0 it has set
-    #[arg(long, value_name = "DEG", value_parser = values::within(-90.0, 90.0), allow_hyphen_values = true)]
-    sun: Option<f64>,
     /// Where the camera stands, with y up
     #[arg(long, value_name = "X,Y,Z", value_parser = values::point, allow_hyphen_values = true)]
     camera: Option<Vec3>,
     /// What the camera looks at
     #[arg(long, value_name = "X,Y,Z", value_parser = values::point, allow_hyphen_values = true)]
     look_at: Option<Vec3>,
+}
+
+#[derive(clap::Args, Default)]
+pub(super) struct FramingOptions {
+    #[command(flatten)]
+    view: ViewOptions,
+    /// The sun's elevation in degrees; below 0 it has set
+    #[arg(long, value_name = "DEG", value_parser = values::within(-90.0, 90.0), allow_hyphen_values = true)]
+    sun: Option<f64>,
     /// Draw the receptors, and which of them smell
     #[arg(long)]
     receptors: bool,
@@ -42,20 +48,29 @@ pub(super) struct FramingOptions {
     shutter_samples: Option<u32>,
 }
 
-impl FramingOptions {
+impl ViewOptions {
     pub fn framing(&self, start: &Start) -> Framing {
         Framing {
             size: self.size.unwrap_or(Framing::default().size),
             warm_up: self.steps.or(start.snapshot.is_some().then_some(0)),
-            sun: self.sun.map(|elevation| elevation as f32),
             camera: self.camera,
             look_at: self.look_at,
+            naming: FLAGS,
+            ..Framing::default()
+        }
+    }
+}
+
+impl FramingOptions {
+    pub fn framing(&self, start: &Start) -> Framing {
+        Framing {
+            sun: self.sun.map(|elevation| elevation as f32),
             receptors: self.receptors,
             full_detail: self.full_detail,
             transparent: self.transparent,
             shutter: self.shutter.unwrap_or_default(),
             shutter_samples: self.shutter_samples.unwrap_or(Framing::default().shutter_samples),
-            naming: FLAGS,
+            ..self.view.framing(start)
         }
     }
 }

@@ -16,6 +16,7 @@ mod record;
 mod run;
 mod screenshot;
 mod sweep;
+mod timeline;
 mod validate;
 mod values;
 mod view;

@@ -73,6 +73,8 @@ mod recording;
 #[cfg(feature = "render")]
 mod screenshot;
 #[cfg(feature = "render")]
+mod timeline;
+#[cfg(feature = "render")]
 mod video;
 
 #[cfg(feature = "render")]

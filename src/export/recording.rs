@@ -3,18 +3,18 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use super::camera_move::{CameraMove, MovingCamera};
+use super::camera_move::CameraMove;
 use super::frame_writer::{FPS_RANGE, FrameWriter};
-use super::framing::{DEFAULT_FPS, Framing, warm_up};
+use super::framing::{DEFAULT_FPS, Framing};
 use super::inputs::Inputs;
+use super::timeline::{FrameSink, Timeline};
 use super::video::FrameFormat;
 use crate::arguments::check_range;
 use crate::progress::{Event, Warning};
 use crate::render::{Photographer, Shot, check_size};
-use crate::stepper::Stepper;
 use crate::{Error, Result, Runner, Scenario};
 
-/// What [`record`] films.
+/// What [`record`] films, or [`write_usd`](super::write_usd) exports.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Recording {
@@ -46,6 +46,10 @@ impl Recording {
             return Err(Error::input(format!("{seconds_name} {seconds} at {fps_name} {fps} is less than a frame")));
         }
         Ok(frames)
+    }
+
+    pub(super) fn timeline(&self, scenario: &Scenario) -> Result<Timeline<'_>> {
+        Timeline::new(scenario, &self.framing, self.camera_move.as_ref(), self.fps, self.frames()?)
     }
 }
 
@@ -84,56 +88,28 @@ pub fn record(
 
 /// A recording whose view is checked and whose file is started, which needs no adapter.
 pub(crate) struct PreparedRecording<'a> {
-    recording: &'a Recording,
-    frames: u64,
-    shot: Shot,
-    camera: MovingCamera,
+    timeline: Timeline<'a>,
+    size: [u32; 2],
     writer: FrameWriter,
 }
 
 impl<'a> PreparedRecording<'a> {
     pub fn new(scenario: &Scenario, path: &Path, recording: &'a Recording) -> Result<Self> {
-        let Recording { fps, framing, camera_move, .. } = recording;
-        let (frames, shot) = (recording.frames()?, framing.shot_at(scenario, *fps)?);
-        let camera = MovingCamera::new(camera_move.as_ref(), scenario, framing, shot.camera, frames as f64 / fps)?;
+        let (Recording { fps, framing, .. }, timeline) = (recording, recording.timeline(scenario)?);
         let format = FrameFormat { size: framing.size, fps: *fps, transparent: framing.transparent };
-        let writer = FrameWriter::start(path, format, frames, framing.naming)?;
-        Ok(Self { recording, frames, shot, camera, writer })
+        let writer = FrameWriter::start(path, format, timeline.frames, framing.naming)?;
+        Ok(Self { timeline, size: framing.size, writer })
     }
 
     /// Returns the number of frames that it wrote.
     pub fn run(&mut self, runner: &mut Runner, mut callback: impl FnMut(Event) -> ControlFlow<()>) -> Result<u64> {
-        let Self { recording: Recording { fps, framing, .. }, frames, shot, camera, writer } = self;
-        check_size(&runner.gpu().device, framing.size)?;
-        let mut photographer = Photographer::new(runner.gpu())?;
-        let warm_up_steps = framing.warm_up_steps(runner)?;
-        let mut stepper = Stepper::new(warm_up_steps, &mut callback);
-        if let Some(warning) = writer.warning.take() {
-            stepper.report(Event::Warning(warning));
-        }
-        if !warm_up(&mut stepper, runner, warm_up_steps)? {
+        let Self { timeline, size, writer } = self;
+        check_size(&runner.gpu().device, *size)?;
+        let photographer = Photographer::new(runner.gpu())?;
+        if writer.warning.take().is_some_and(|warning| callback(Event::Warning(warning)).is_break()) {
             return Ok(0);
         }
-
-        let (first_step, steps_per_second) =
-            (runner.simulation().step(), runner.simulation().scenario().steps_per_second);
-        let mut done = 0;
-        while stepper.report_frames(done, *frames) && done < *frames {
-            let time = done as f64 / fps;
-            let (steps, blend) = steps_and_blend(time * steps_per_second);
-            if !stepper.run_to(runner, first_step.saturating_add(steps))? {
-                break;
-            }
-            shot.blend = blend;
-            shot.camera = camera.at(time, blend, runner)?;
-            if let Some(shutter) = &mut shot.shutter {
-                shutter.cameras = Some([-0.5, 0.5].map(|side| camera.near(time, side * f64::from(shutter.seconds))));
-            }
-            writer.push(photographer.shoot(runner.simulation().view(), shot, framing.size)?)?;
-            done += 1;
-        }
-        stepper.check_budget(runner)?;
-        Ok(done)
+        timeline.play(runner, &mut callback, &mut Filming { photographer, size: *size, writer })
     }
 
     pub fn finish(self) -> Result<Option<Warning>> {
@@ -141,17 +117,14 @@ impl<'a> PreparedRecording<'a> {
     }
 }
 
-/// For a moment given in steps: the whole steps that reach it, and how far through the last of them it lies.
-fn steps_and_blend(moment: f64) -> (u64, f32) {
-    // Rounding may put a moment just past a step, which must not cost another step.
-    let steps = (moment - 1e-6).ceil().max(0.0);
-    (steps as u64, (1.0 - (steps - moment)).min(1.0) as f32)
+struct Filming<'a> {
+    photographer: Photographer,
+    size: [u32; 2],
+    writer: &'a mut FrameWriter,
 }
 
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn frames_fall_between_steps() {
-        assert_eq!([0.0, 2.0, 2.5, 0.25].map(super::steps_and_blend), [(0, 1.0), (2, 1.0), (3, 0.5), (1, 0.25)]);
+impl FrameSink for Filming<'_> {
+    fn add_frame(&mut self, runner: &mut Runner, _: u64, shot: &Shot) -> Result<()> {
+        self.writer.push(self.photographer.shoot(runner.simulation().view(), shot, self.size)?)
     }
 }
