@@ -5,8 +5,9 @@ use glam::{Quat, Vec3};
 use super::framing::Framing;
 use super::keyframes::camera_at;
 use crate::arguments::{Naming, check_range};
+use crate::mesh::CameraTrack;
 use crate::render::{Camera, Chase};
-use crate::scenario::Keyframe;
+use crate::scenario::{Keyframe, World};
 use crate::{Error, Result, Runner, Scenario};
 
 /// How the camera moves during a [`Recording`](super::Recording).
@@ -19,7 +20,7 @@ pub enum CameraMove {
     Orbit(f64),
     /// It rides behind the first agent of the species of this name, or else behind the agent with this id.
     Follow(String),
-    /// It flies through the scenario's keyframes.
+    /// It flies through the scenario's keyframes, or as its camera's file says.
     Keyframes,
 }
 
@@ -48,6 +49,10 @@ pub(super) enum MovingCamera {
         camera: Camera,
         keyframes: Vec<Keyframe>,
     },
+    File {
+        track: CameraTrack,
+        world: World,
+    },
 }
 
 impl MovingCamera {
@@ -60,9 +65,13 @@ impl MovingCamera {
         seconds: f64,
     ) -> Result<Self> {
         let keyframes = &scenario.camera.keyframes;
+        let flight = match scenario.camera_track()? {
+            Some(track) => Some(Self::File { track, world: scenario.world.clone() }),
+            None => (!keyframes.is_empty()).then(|| Self::Keyframes { camera, keyframes: keyframes.clone() }),
+        };
         let is_placed = framing.camera.is_some() || framing.look_at.is_some();
         Ok(match wanted {
-            None if is_placed || keyframes.is_empty() => Self::Still(camera),
+            None => flight.filter(|_| !is_placed).unwrap_or(Self::Still(camera)),
             Some(CameraMove::Still) => Self::Still(camera),
             Some(&CameraMove::Orbit(degrees)) => {
                 check_range("Orbit", degrees, -36_000.0..=36_000.0)?;
@@ -77,11 +86,10 @@ impl MovingCamera {
                 let subject = Subject::named(who, scenario, framing.naming)?;
                 Self::Follow { subject, chase: Chase::default(), last_time: 0.0, last: camera, velocity: Vec3::ZERO }
             }
-            Some(CameraMove::Keyframes) if keyframes.is_empty() => {
+            Some(CameraMove::Keyframes) => flight.ok_or_else(|| {
                 let name = framing.naming.either("--keyframes", "`Keyframes`");
-                return Err(Error::input(format!("{name}: the scenario's [camera] has none")));
-            }
-            None | Some(CameraMove::Keyframes) => Self::Keyframes { camera, keyframes: keyframes.clone() },
+                Error::input(format!("{name}: the scenario's [camera] has none"))
+            })?,
         })
     }
 
@@ -115,6 +123,7 @@ impl MovingCamera {
                 Camera { position: last.position + shift, look_at: last.look_at + shift, ..*last }
             }
             Self::Keyframes { camera, keyframes } => camera_at(keyframes, time + offset, camera),
+            Self::File { track, world } => Camera::on_track(track, (time + offset) as f32, world),
         }
     }
 }

@@ -4,6 +4,8 @@ use glam::camera::rh::{proj, view};
 use glam::{DVec3, Mat3, Mat4, Quat, Vec2, Vec3, Vec4};
 
 use crate::Scenario;
+use crate::mesh::CameraTrack;
+use crate::scenario::World;
 
 /// A viewpoint in world space. When it looks straight down without a roll, -z is at the top of the picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,14 +47,34 @@ impl Camera {
     #[must_use]
     pub fn with_rotation(self, rotation: Quat) -> Self {
         let look_at = self.position + rotation * Vec3::NEG_Z * self.position.distance(self.look_at);
-        let level = Self { look_at, roll: 0.0, ..self };
-        let ([right, up, _], wanted) = (level.axes(), rotation * Vec3::X);
-        Self { roll: wanted.dot(up).atan2(wanted.dot(right)).to_degrees(), ..level }
+        Self { look_at, ..self }.rolled_to(rotation * Vec3::X)
     }
 
-    /// The scenario's camera. Where that gives no position, it shows the whole world in a picture of 4:3 or wider:
-    /// a flat one from above, a 3D one from the side.
+    /// Rolls it until the right edge of its picture lies in that direction.
+    fn rolled_to(self, wanted: Vec3) -> Self {
+        let [right, up, _] = Self { roll: 0.0, ..self }.axes();
+        Self { roll: wanted.dot(up).atan2(wanted.dot(right)).to_degrees(), ..self }
+    }
+
+    /// A glTF file's camera at a time. It looks at a point as far away as the middle of the world.
+    pub fn on_track(track: &CameraTrack, seconds: f32, world: &World) -> Self {
+        let (pose, (low, high)) = (track.at(seconds), world.bounds());
+        let distance = pose.position.distance((low + high) / 2.0).max((high - low).max_element() / 10.0);
+        let camera = Self::new(pose.position, pose.position + pose.forward * distance);
+        Self { fov: pose.fov.unwrap_or(camera.fov), ..camera.rolled_to(pose.forward.cross(pose.up)) }
+    }
+
+    /// The scenario's camera. Where that gives no position, it starts as its `file` does, or else shows the whole
+    /// world in a picture of 4:3 or wider: a flat one from above, a 3D one from the side.
     pub fn of(scenario: &Scenario) -> Self {
+        let setup = &scenario.camera;
+        if let (None, None) = (setup.position, setup.look_at)
+            && let Ok(Some(track)) = scenario.camera_track()
+        {
+            let start = Self::on_track(&track, 0.0, &scenario.world);
+            let or = |given: Option<f64>, fallback| given.map_or(fallback, |degrees| degrees as f32);
+            return Self { fov: or(setup.fov, start.fov), roll: or(setup.roll, start.roll), ..start };
+        }
         let (low, high) = scenario.world.bounds();
         let (size, flat) = (high - low, scenario.world.is_flat());
         let fov = scenario.camera.fov.map_or(if flat { 30.0 } else { 50.0 }, |fov| fov as f32);

@@ -31,6 +31,10 @@ pub struct CameraSetup {
     #[serde(rename = "keyframe", default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = limits::KEYFRAMES))]
     pub keyframes: Vec<Keyframe>,
+    /// A glTF file whose first camera gives the flight, in place of keyframes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "String")]
+    pub file: Option<String>,
 }
 
 /// A place that the camera flies through.

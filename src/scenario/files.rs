@@ -120,6 +120,7 @@ impl Scenario {
             let kind = if obstacle.shape == Shape::Mesh { FileKind::Mesh } else { FileKind::Image };
             obstacle.file.iter().for_each(|name| add(name, vec!["obstacle".into(), index.into(), "file".into()], kind));
         }
+        self.camera.file.iter().for_each(|name| add(name, vec!["camera".into(), "file".into()], FileKind::Mesh));
         for (key, names) in [("ground", self.scenery.ground.as_slice()), ("sky", &self.scenery.sky)] {
             names.iter().for_each(|name| add(name, vec!["scenery".into(), key.into()], FileKind::Image));
         }

@@ -40,6 +40,7 @@ impl Scenario {
         }
         scenario.check_files()?;
         scenario.check_models(before)?;
+        scenario.check_camera_file(before)?;
         Ok(scenario)
     }
 

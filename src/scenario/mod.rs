@@ -14,6 +14,7 @@ mod appearance;
 mod assign;
 mod build;
 mod built_in;
+mod camera_file;
 mod check;
 mod check_error;
 mod check_look;

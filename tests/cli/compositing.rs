@@ -75,3 +75,46 @@ fn keyframes_roll_the_camera_and_zoom_its_lens() {
     let [x, y] = center(&with_alpha(&folder, "frames/frame_000001.png"));
     assert!((x - 80.0 - reach * 0.75f64.sqrt()).abs() < 1.0 && (y - 45.0 - reach * 0.5).abs() < 1.0, "{x}, {y}");
 }
+
+/// A camera 40 from the ball, on a parent that rolls a quarter turn in two seconds. Its lens goes from 1.2 to 0.4 radians.
+const FLIGHT: &str = r#"{
+  "asset": { "version": "2.0" },
+  "scenes": [{ "nodes": [0] }],
+  "nodes": [{ "translation": [0, 30, 0], "children": [1] }, { "translation": [0, 0, 40], "camera": 0 }],
+  "cameras": [{ "type": "perspective", "perspective": { "yfov": 1.2, "znear": 0.1 } }],
+  "buffers": [{ "uri": "flight.bin", "byteLength": 48 }],
+  "bufferViews": [{ "buffer": 0, "byteLength": 48 }],
+  "accessors": [
+    { "bufferView": 0, "componentType": 5126, "count": 2, "type": "SCALAR" },
+    { "bufferView": 0, "byteOffset": 8, "componentType": 5126, "count": 2, "type": "VEC4" },
+    { "bufferView": 0, "byteOffset": 40, "componentType": 5126, "count": 2, "type": "SCALAR" }
+  ],
+  "animations": [{
+    "samplers": [{ "input": 0, "output": 1 }, { "input": 0, "output": 2 }],
+    "channels": [
+      { "sampler": 0, "target": { "node": 0, "path": "rotation" } },
+      { "sampler": 1, "target": {
+        "path": "pointer", "extensions": { "KHR_animation_pointer": { "pointer": "/cameras/0/perspective/yfov" } }
+      } }
+    ]
+  }]
+}"#;
+
+#[test]
+fn a_gltf_file_moves_the_camera_and_zooms_its_lens() {
+    let folder = folder_with("file = \"flight.gltf\"\n");
+    let half = 0.5f32.sqrt();
+    let numbers = [0.0, 2.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, half, half, 1.2, 0.4];
+    folder.write("flight.bin", numbers.map(f32::to_le_bytes).concat());
+    folder.write("flight.gltf", FLIGHT);
+    folder.run("record ball.toml --size 160x90 --transparent --fps 1 --seconds 2 -o frames");
+    let reach = 45.0 * (10.0 / 40.0) / 0.4f64.tan() * f64::from(half);
+    let [x, y] = center(&with_alpha(&folder, "frames/frame_000001.png"));
+    assert!((x - 80.0 - reach).abs() < 1.0 && (y - 45.0 - reach).abs() < 1.0, "{x}, {y}");
+
+    folder.write("flight.gltf", FLIGHT.replace(", \"camera\": 0", ""));
+    folder.refuses("check ball.toml", "has no camera");
+    let orthographic = r#""orthographic", "orthographic": { "xmag": 1, "ymag": 1, "zfar": 9,"#;
+    folder.write("flight.gltf", FLIGHT.replace(r#""perspective", "perspective": { "yfov": 1.2,"#, orthographic));
+    folder.refuses("check ball.toml", "is orthographic");
+}

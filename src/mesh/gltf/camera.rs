@@ -53,12 +53,13 @@ impl Gltf<'_> {
 impl CameraTrack {
     /// The camera at a time. It holds still before its first key and after its last.
     pub fn at(&self, seconds: f32) -> CameraPose {
-        let transform = self.nodes.transforms(&self.animation.poses_at(seconds, &self.nodes.poses))[self.node];
+        let poses = self.animation.poses_at(seconds, &self.nodes.poses);
+        let (transform, keyed_fov) = (self.nodes.transforms(&poses)[self.node], poses[self.node].weights.first());
         CameraPose {
             position: transform.w_axis.truncate(),
             forward: (-transform.z_axis.truncate()).normalize_or(Vec3::NEG_Z),
             up: transform.y_axis.truncate().normalize_or(Vec3::Y),
-            fov: self.fov,
+            fov: self.fov.map(|fov| keyed_fov.map_or(fov, |radians| radians.to_degrees())),
         }
     }
 }

@@ -126,6 +126,7 @@ fn parse(bytes: &[u8]) -> Read<(Root, Option<&[u8]>)> {
     if let Some(name) = required.find(|name| !EXTENSIONS.contains(name)) {
         return Err(format!("needs the extension {}, which is not supported; export it without", quoted(name)));
     }
+    key_lenses_as_weights(&mut json);
     // The format allows a channel with no node and a scene with no nodes, but the parser does not.
     for animation in entries(&mut json, "animations") {
         if let Some(Json::Array(channels)) = animation.get_mut("channels") {
@@ -138,6 +139,19 @@ fn parse(bytes: &[u8]) -> Read<(Root, Option<&[u8]>)> {
     let root =
         serde_json::from_value(json).map_err(|cause| format!("is not valid glTF: {}", quoted(&cause.to_string())))?;
     Ok((root, binary))
+}
+
+/// The parser does not know `KHR_animation_pointer`, so a lens's keys become the weights of its camera's node.
+fn key_lenses_as_weights(json: &mut Json) {
+    let nodes = json["nodes"].as_array().map_or(&[][..], Vec::as_slice).iter().enumerate().rev();
+    let lens_of = |node: &Json| Some(format!("/cameras/{}/perspective/yfov", node["camera"].as_u64()?));
+    let lenses: BTreeMap<String, usize> = nodes.filter_map(|(index, node)| Some((lens_of(node)?, index))).collect();
+    for channel in entries(json, "animations").flat_map(|animation| entries(animation, "channels")) {
+        let pointer = channel["target"]["extensions"]["KHR_animation_pointer"]["pointer"].as_str();
+        if let Some(node) = pointer.and_then(|pointer| lenses.get(pointer)) {
+            channel["target"] = serde_json::json!({ "node": node, "path": "weights" });
+        }
+    }
 }
 
 fn entries<'a>(json: &'a mut Json, key: &str) -> impl Iterator<Item = &'a mut Json> + use<'a> {
