@@ -5,25 +5,62 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use crate::{Gpu, Result, Simulation};
+use crate::{Gpu, Result, Scenario, Simulation};
 
 /// The least wall time between two samples.
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(100);
-/// The simulated seconds for which samples are kept.
-pub(super) const HISTORY_SECONDS: f64 = 20.0;
+/// The simulated seconds for which every sample is kept.
+pub(super) const RECENT_SECONDS: f64 = 20.0;
+/// The most samples that are kept from before that.
+const OLDER_SAMPLES: f64 = 512.0;
 
-/// Every species' polarization at one simulated time.
-pub(super) struct Sample {
-    pub time: f64,
-    pub polarization: Vec<f32>,
+/// What a plot can show.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Topic {
+    Counts,
+    Polarization,
 }
 
-/// The recent metrics of one run of a scenario.
+impl Topic {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Counts => "counts",
+            Self::Polarization => "polarization",
+        }
+    }
+
+    /// What each of a sample's values is of.
+    pub fn names(self, scenario: &Scenario) -> Vec<&str> {
+        match self {
+            Self::Counts | Self::Polarization => scenario.species.iter().map(|species| &*species.name).collect(),
+        }
+    }
+}
+
+/// One simulated time.
+#[derive(Default)]
+pub(super) struct Sample {
+    pub time: f64,
+    pub counts: Vec<f64>,
+    pub polarization: Vec<f64>,
+}
+
+impl Sample {
+    pub fn values(&self, topic: Topic) -> &[f64] {
+        match topic {
+            Topic::Counts => &self.counts,
+            Topic::Polarization => &self.polarization,
+        }
+    }
+}
+
+/// The samples of one run of a scenario.
 #[derive(Default)]
 pub(super) struct MetricsHistory {
     pub samples: VecDeque<Sample>,
     /// At the last sample, some agent had more candidates than the neighbor budget.
     pub over_budget: bool,
+    have_counts_changed: bool,
     next_sample: Option<Instant>,
 }
 
@@ -40,12 +77,51 @@ impl MetricsHistory {
         let counters = simulation.read_counters(&mut encoder);
         gpu.submit(encoder)?;
         self.over_budget = gpu.take(counters)?.over_budget > 0;
-        let polarization = gpu.take(metrics)?.iter().map(|species| species.polarization as f32).collect();
+        let (counts, polarization) = gpu.take(metrics)?.iter().map(|it| (f64::from(it.count), it.polarization)).unzip();
         // The first sample includes a shader compilation, so its time says nothing about the next.
         let wait = if self.samples.is_empty() { Duration::ZERO } else { start.elapsed() * 10 };
         self.next_sample = Some(start + wait.max(SAMPLE_INTERVAL));
-        self.samples.retain(|sample| sample.time >= time - HISTORY_SECONDS);
-        self.samples.push_back(Sample { time, polarization });
+        self.push(Sample { time, counts, polarization });
         Ok(())
+    }
+
+    /// What is worth a plot, the most telling first.
+    pub fn topics(&self) -> Vec<Topic> {
+        let counts = self.have_counts_changed.then_some(Topic::Counts);
+        counts.into_iter().chain([Topic::Polarization]).collect()
+    }
+
+    /// The agents that were alive at the last sample.
+    pub fn living(&self) -> Option<u32> {
+        self.samples.back().map(|last| last.counts.iter().sum::<f64>() as u32)
+    }
+
+    /// Adds a sample, and thins out the older ones, so that a long run takes no more memory.
+    pub fn push(&mut self, newest: Sample) {
+        self.have_counts_changed |= self.samples.back().is_some_and(|last| last.counts != newest.counts);
+        let span = newest.time - self.samples.front().map_or(newest.time, |first| first.time);
+        let mut last_kept = f64::NEG_INFINITY;
+        self.samples.retain(|sample| {
+            let is_kept =
+                sample.time >= newest.time - RECENT_SECONDS || sample.time - last_kept >= span / OLDER_SAMPLES;
+            last_kept = if is_kept { sample.time } else { last_kept };
+            is_kept
+        });
+        self.samples.push_back(newest);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_run_keeps_its_start_and_no_wide_gap_in_few_samples() {
+        let mut history = MetricsHistory::default();
+        (0..=5000).for_each(|second| history.push(Sample { time: second.into(), ..Sample::default() }));
+        let times = Vec::from_iter(history.samples.iter().map(|sample| sample.time));
+        assert!(times[0] == 0.0 && times.len() <= 513 + 21, "{times:?}");
+        assert!(times.windows(2).all(|pair| pair[1] - pair[0] <= 3.0 * 5000.0 / 512.0), "{times:?}");
+        assert_eq!(times[times.len() - 21], 4980.0);
     }
 }

@@ -102,14 +102,19 @@ impl View {
     }
 
     /// Places the camera for a picture that lies `blend` through the last step, `seconds` after the one before.
+    /// A ride ends when its creature dies.
     pub fn update_shot(&mut self, gpu: &Gpu, simulation: &mut Simulation, blend: f32, seconds: f32) -> Result<()> {
         (self.shot.blend, self.shot.camera) = (blend, self.fly_camera.camera);
         if let Some((id, chase)) = &mut self.chase {
             let mut encoder = gpu.encoder();
             let agent = simulation.read_agent(&mut encoder, *id)?;
             gpu.submit(encoder)?;
-            let ahead = (blend - 1.0) / simulation.scenario().steps_per_second as f32;
-            self.shot.camera = chase.follow(simulation.scenario(), &gpu.take(agent)?, ahead, seconds);
+            let (agent, ahead) = (gpu.take(agent)?, (blend - 1.0) / simulation.scenario().steps_per_second as f32);
+            if agent.active {
+                self.shot.camera = chase.follow(simulation.scenario(), &agent, ahead, seconds);
+            } else {
+                self.chase = None;
+            }
         }
         Ok(())
     }

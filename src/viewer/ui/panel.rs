@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use egui::{Button, ComboBox, RichText, ScrollArea, Ui};
 
+use super::plot::Plot;
 use super::status::Status;
-use super::{plot, slider_rows, theme};
+use super::{slider_rows, theme};
 use crate::Scenario;
 use crate::viewer::actor_control::controlled_actor;
 use crate::viewer::input::action::Action;
@@ -18,6 +19,7 @@ pub struct Panel {
     scroll_to_selected: bool,
     /// The scenario files that have been open, which the list offers beside the built-in scenarios.
     recent_files: Vec<PathBuf>,
+    plot: Plot,
     response: PanelResponse,
 }
 
@@ -34,6 +36,7 @@ impl Panel {
             open: window_width >= NARROW_WINDOW,
             scroll_to_selected: false,
             recent_files: Vec::new(),
+            plot: Plot::default(),
             response: PanelResponse::default(),
         }
     }
@@ -120,7 +123,7 @@ impl Panel {
     fn overview(&mut self, ui: &mut Ui, status: &Status) {
         let times = status.playback.gpu_times;
         let figures = [
-            (with_commas(status.agents), "agents"),
+            (with_commas(status.history.living().unwrap_or(status.agents)), "agents"),
             (milliseconds(times.step), "to simulate"),
             (milliseconds(times.draw), "to draw"),
         ];
@@ -131,7 +134,7 @@ impl Panel {
                 ui.label(RichText::new(caption).small().color(theme::DIM));
             }
         });
-        plot::show(ui, status);
+        self.plot.show(ui, status);
         if status.history.over_budget {
             ui.label(
                 RichText::new("Crowded past neighbor_budget: neighbors are sampled.").small().color(theme::ACCENT),

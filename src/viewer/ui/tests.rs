@@ -146,13 +146,34 @@ fn the_panel_shows_the_count_and_a_mistake() {
 fn the_plot_spans_twenty_seconds_and_polarizations_from_zero_to_one() {
     let mut harness = Harness::new(None);
     let samples = [(100.0, 0.0), (105.0, 1.0), (120.0, 0.5)];
-    harness.history.samples.extend(samples.map(|(time, value)| Sample { time, polarization: vec![value] }));
+    harness.history.samples.extend(samples.map(|(time, value)| Sample {
+        time,
+        polarization: vec![value],
+        ..Sample::default()
+    }));
     harness.send([]);
     // The panel's contents are 252 points wide and the plot 54 high, with a margin of 5 all round.
     let curve = &harness.curves[0];
     assert!((curve[1] - curve[0] - vec2(242.0 / 4.0, -44.0)).length() < 0.5, "{curve:?}");
     assert!((curve[2] - curve[0] - vec2(242.0, -22.0)).length() < 0.5, "{curve:?}");
     assert!(harness.find("birds\u{a0}0.50\u{a0}").y > curve[0].y);
+}
+
+#[test]
+fn the_plot_shows_the_counts_of_the_whole_run_once_they_change_and_one_curve_alone() {
+    let mut harness = Harness::new(None);
+    harness.scenario = Scenario::built_in("hunt").unwrap();
+    for (time, count) in [(0.0, 1000.0), (50.0, 500.0), (100.0, 750.0)] {
+        harness.history.push(Sample { time, counts: vec![count, 4000.0], ..Sample::default() });
+    }
+    let first_fall = |harness: &Harness| harness.curves[0][1] - harness.curves[0][0];
+    harness.send([]);
+    assert!((first_fall(&harness) - vec2(121.0, 5.5)).length() < 0.5, "{:?}", harness.curves);
+    assert!(harness.find("4,750").y < harness.find("4000").y);
+    harness.tap(&format!("{}\u{a0}750\u{a0}", harness.scenario.species[0].name));
+    assert!((first_fall(&harness) - vec2(121.0, 22.0)).length() < 0.5, "{:?}", harness.curves);
+    harness.tap("polarization");
+    assert!(harness.curves.is_empty(), "{:?}", harness.curves);
 }
 
 #[test]
