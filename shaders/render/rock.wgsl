@@ -18,6 +18,8 @@ struct RockVertex {
     @location(2) uv: vec2<f32>,
     @location(3) paint: vec4<f32>,
     @location(4) haze: vec4<f32>,
+    // Its own color, and how much of the sandstone that replaces.
+    @location(5) coat: vec4<f32>,
 }
 
 @vertex
@@ -30,6 +32,7 @@ fn rock_vertex(vertex: RockInput) -> RockVertex {
     out.uv = vec2(dot(point.xz, vec2(0.9, 0.7)), point.y + 0.04 * point.x) / vertex.half_size.w;
     out.paint = vec4(vertex.tint.xyz, vertex.finish.x);
     out.haze = haze(point);
+    out.coat = vec4(vertex.color, vertex.center.w);
     return out;
 }
 
@@ -39,7 +42,7 @@ fn rock_fragment(in: RockVertex) -> @location(0) vec4<f32> {
     let across = cross(normalize(dpdx(in.offset)), normalize(dpdy(in.offset)));
     let facet = normalize(across) * sign(dot(across, to_eye));
     let glaze = in.paint.w;
-    let texel = (textureSample(rock_tile, repeat_sampler, in.uv).rgb - 0.5) * (1.0 - glaze);
+    let texel = (textureSample(rock_tile, repeat_sampler, in.uv).rgb - 0.5) * (1.0 - glaze) * (1.0 - 0.6 * in.coat.a);
     let rounded = normalize(in.normal) * select(-1.0, 1.0, dot(in.normal, facet) > 0.0);
     let bump = vec3(texel.x * facet.z, -texel.y, -texel.x * facet.x) * 1.1 * (1.0 - facet.y * facet.y);
     let normal = normalize(mix(facet, rounded, glaze) + bump);
@@ -48,6 +51,7 @@ fn rock_fragment(in: RockVertex) -> @location(0) vec4<f32> {
     var albedo = mix(vec3(0.50, 0.15, 0.075), vec3(0.70, 0.27, 0.11), ease(-0.8, 0.05, tone));
     albedo = mix(albedo, vec3(0.86, 0.50, 0.23), ease(0.15, 0.75, tone));
     albedo = mix(albedo, SAND_COLOR * vec3(0.92, 0.86, 0.86), 0.6 * ease(0.6, 0.95, facet.y));
+    albedo = mix(albedo, in.coat.rgb * (1.0 + 0.8 * tone), in.coat.a);
     albedo = mix(albedo, mix(vec3(0.02, 0.33, 0.40), vec3(0.9, 0.8, 0.6), in.paint.y), glaze);
 
     let at = shadow_coordinates(frame.eye + in.offset + (facet * 0.002 + frame.light * 0.0012) * frame.scale);

@@ -9,13 +9,15 @@ struct RockInput {
     @location(3) tint: vec4<f32>,
     // x: glaze.
     @location(4) finish: vec4<f32>,
-    // Per instance: the center and the rotation about y, then the half-extents and the texture's height.
+    // Per instance: the center and whether it is painted, then the half-extents and the texture's height.
     @location(6) center: vec4<f32>,
     @location(7) half_size: vec4<f32>,
+    @location(8) rotation: vec4<f32>,
+    @location(9) color: vec3<f32>,
 }
 
 fn rotate_to_world(vertex: RockInput, v: vec3<f32>) -> vec3<f32> {
-    return quat_rotate(vec4(0.0, sin(vertex.center.w / 2.0), 0.0, cos(vertex.center.w / 2.0)), v);
+    return quat_rotate(vertex.rotation, v);
 }
 
 fn world_position(vertex: RockInput) -> vec3<f32> {

@@ -1,31 +1,42 @@
 //! Where the rocks stand: the scenario's obstacles, the teapot and the mesas around the world.
 
+use std::sync::Arc;
+
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
 use super::apron::Apron;
 use super::backdrop::Backdrop;
-use super::rocks::{RockShape, VARIANTS, random};
+use super::color::linear;
+use super::rocks::{RockShape, SHAPES, VARIANTS, random};
 use crate::Scenario;
-use crate::scenario::{Obstacle, Shape};
+use crate::scenario::{FileShape, Obstacle, Shape, Solid};
+
+/// The meshes of the rocks come first, and then those of [`Landscape::files`].
+pub(super) const ROCK_MESHES: usize = SHAPES.len() * VARIANTS;
+/// How near to the ground an obstacle stands on it, in units of the world's longest side.
+const GROUNDED: f32 = 0.002;
 
 /// One instance of a rock mesh.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct RockInstance {
     center: Vec3,
-    /// Radians about y.
-    rotation: f32,
+    /// 1 if it is drawn in `color`, and 0 for sandstone.
+    is_painted: f32,
     half_size: Vec3,
     /// The height over which the rock's texture repeats.
     texture_height: f32,
+    /// A quaternion.
+    rotation: [f32; 4],
+    color: Vec3,
 }
 
 impl RockInstance {
     pub const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
         array_stride: size_of::<Self>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![6 => Float32x4, 7 => Float32x4],
+        attributes: &wgpu::vertex_attr_array![6 => Float32x4, 7 => Float32x4, 8 => Float32x4, 9 => Float32x3],
     };
 }
 
@@ -34,7 +45,8 @@ pub(super) struct Landscape {
     pub backdrop: Backdrop,
     /// The world's longest side, which the scenery is measured in.
     pub scale: f32,
-    /// How far the dunes' troughs lie under the world's floor, in units of `scale`. It is 0 if anything walks.
+    /// How far the dunes' troughs lie under the world's floor, in units of `scale`. It is 0 if anything walks,
+    /// or if an obstacle stands there that cannot be lengthened down to them.
     pub dune_depth: f32,
     /// The box in which things cast shadows.
     pub shadow_bounds: (Vec3, Vec3),
@@ -43,6 +55,8 @@ pub(super) struct Landscape {
     /// How many of the rocks belong to obstacles.
     pub obstacle_rocks: usize,
     pub aprons: Vec<Apron>,
+    /// The meshes and pictures that are drawn, each once.
+    pub files: Vec<Arc<FileShape>>,
 }
 
 impl Landscape {
@@ -50,7 +64,12 @@ impl Landscape {
     pub fn of(scenario: &Scenario, backdrop: Backdrop, has_walkers: bool) -> Self {
         let (low, high) = scenario.world.bounds();
         let scale = (high - low).max_element();
-        let dune_depth = if has_walkers || scenario.world.is_flat() || !backdrop.floor { 0.0 } else { 0.034 };
+        // A simulation has resolved these already, so none fails.
+        let visible = scenario.obstacles.iter().enumerate().filter(|(_, obstacle)| obstacle.visible);
+        let solids: Vec<_> = visible.filter_map(|(seed, it)| Some((seed, it, scenario.solid(it).ok()?))).collect();
+        let needs_floor = solids.iter().any(|(.., solid)| !is_upright_rock(solid) && bottom(solid) <= GROUNDED * scale);
+        let dune_depth =
+            if has_walkers || needs_floor || scenario.world.is_flat() || !backdrop.floor { 0.0 } else { 0.034 };
         let margin = Vec3::new(0.14, 0.04, 0.14) * scale;
         let mut land = Self {
             backdrop,
@@ -60,9 +79,12 @@ impl Landscape {
             rocks: Vec::new(),
             obstacle_rocks: 0,
             aprons: Vec::new(),
+            files: Vec::new(),
         };
-        for (index, obstacle) in scenario.obstacles.iter().enumerate() {
-            land.add_obstacle(scenario, obstacle, index);
+        for (seed, obstacle, solid) in &solids {
+            for center in solid.visible_copies(&scenario.world) {
+                land.add_obstacle(scenario, obstacle, &Solid { center, ..solid.clone() }, *seed);
+            }
         }
         land.obstacle_rocks = land.rocks.len();
         if backdrop.teapot {
@@ -82,53 +104,69 @@ impl Landscape {
         land
     }
 
-    fn add(&mut self, shape: RockShape, seed: usize, center: Vec3, half_size: Vec3) {
-        let rotation = if matches!(shape, RockShape::Block | RockShape::Teapot) { 0.0 } else { yaw(seed) };
+    fn add(&mut self, shape: RockShape, seed: usize, center: Vec3, half_size: Vec3) -> &mut RockInstance {
+        let angle = if matches!(shape, RockShape::Block | RockShape::Teapot) { 0.0 } else { yaw(seed) };
+        self.add_mesh(shape as usize * VARIANTS + seed % VARIANTS, center, angle, half_size)
+    }
+
+    fn add_mesh(&mut self, mesh: usize, center: Vec3, yaw: f32, half_size: Vec3) -> &mut RockInstance {
         let texture_height = (self.scale * 0.16).max(half_size.y).min(half_size.y.max(half_size.x) * 9.0);
-        let mesh = shape as usize * VARIANTS + seed % VARIANTS;
-        self.rocks.push((mesh, RockInstance { center, rotation, half_size, texture_height }));
+        let rotation = Quat::from_rotation_y(yaw).into();
+        let instance = RockInstance { center, rotation, half_size, texture_height, ..RockInstance::zeroed() };
+        &mut self.rocks.push_mut((mesh, instance)).1
     }
 
     /// Adds a rock that reaches from under the dunes up to `top`.
-    fn add_grounded(&mut self, shape: RockShape, seed: usize, top: Vec3, half_size: Vec2) {
+    fn add_grounded(&mut self, shape: RockShape, seed: usize, top: Vec3, half_size: Vec2) -> &mut RockInstance {
         let foot = -(self.dune_depth + 0.0005) * self.scale;
         let height = (top.y - foot).max(1e-4 * self.scale);
-        self.add(shape, seed, top.with_y(foot + height / 2.0), Vec3::new(half_size.x, height / 2.0, half_size.y));
+        self.add(shape, seed, top.with_y(foot + height / 2.0), Vec3::new(half_size.x, height / 2.0, half_size.y))
     }
 
-    fn add_obstacle(&mut self, scenario: &Scenario, obstacle: &Obstacle, seed: usize) {
-        let center = scenario.world.to_world(&obstacle.center);
-        let half_size = obstacle.half_extent(&scenario.world).max(Vec3::splat(1e-5 * self.scale));
-        let stands_tall = scenario.world.is_flat() && obstacle.height.is_some();
-        let top = center + Vec3::Y * half_size.y * if stands_tall { 2.0 } else { 1.0 };
+    fn add_obstacle(&mut self, scenario: &Scenario, obstacle: &Obstacle, solid: &Solid, seed: usize) {
+        let (center, rotation) = (solid.center.as_vec3(), solid.rotation.as_quat());
+        let half_size = solid.half.as_vec3().max(Vec3::splat(1e-5 * self.scale));
+        let stands_tall = scenario.world.is_flat() && obstacle.height.is_some() && solid.file.is_none();
+        let rise = if is_upright_rock(solid) { half_size.y } else { solid.bounds().y as f32 };
+        let top = center + Vec3::Y * rise * if stands_tall { 2.0 } else { 1.0 };
         self.shadow_bounds.1.y = self.shadow_bounds.1.y.max((top.y * 1.05).min(4.0 * self.scale));
         let shape = match obstacle.shape {
             Shape::Sphere => RockShape::Boulder,
-            Shape::Box => RockShape::Block,
             Shape::Cylinder if top.y - (center.y - half_size.y).max(0.0) > 2.6 * half_size.x => RockShape::Spire,
             Shape::Cylinder => RockShape::Butte,
-            Shape::Mesh | Shape::Picture => return,
+            _ => RockShape::Block,
         };
-        let grounded = self.backdrop.floor && center.y - half_size.y <= 0.002 * self.scale;
-        if grounded && shape != RockShape::Boulder {
-            self.add_grounded(shape, seed, top, half_size.xz());
+        let grounded = self.backdrop.floor && is_upright_rock(solid) && bottom(solid) <= GROUNDED * self.scale;
+        let instance = if let Some(file) = &solid.file {
+            let index = self.files.iter().position(|known| known == file).unwrap_or_else(|| {
+                self.files.push(file.clone());
+                self.files.len() - 1
+            });
+            self.add_mesh(ROCK_MESHES + index, center, 0.0, half_size)
+        } else if grounded && shape != RockShape::Boulder {
+            self.add_grounded(shape, seed, top, half_size.xz())
         } else {
-            self.add(shape, seed, center, half_size);
+            self.add(shape, seed, center, half_size)
+        };
+        instance.rotation = (rotation * Quat::from_array(instance.rotation)).into();
+        if let Some(color) = obstacle.color {
+            (instance.is_painted, instance.color) = (1.0, linear(color));
         }
         if grounded && self.dune_depth > 0.0 {
             let rise = (top.y * 0.1).min(half_size.xz().min_element() * 0.55);
-            self.add_apron(seed, center.with_y(rise), half_size.xz());
+            self.add_apron(seed, center.with_y(rise), rotation.to_euler(glam::EulerRot::YXZ).0, half_size.xz());
         }
     }
 
     /// Heaps sand around an obstacle's foot, up to `top`, with a few fallen stones in it.
-    fn add_apron(&mut self, seed: usize, top: Vec3, half_size: Vec2) {
+    fn add_apron(&mut self, seed: usize, top: Vec3, yaw: f32, half_size: Vec2) {
         let foot = -self.dune_depth * self.scale;
         let width = 2.4 * (top.y - foot);
-        self.aprons.push(Apron::new(top, 0.0, half_size, width));
+        self.aprons.push(Apron::new(top, yaw, half_size, width));
         for i in 0..12 {
             let out = 0.08 + 0.25 * random(seed, 30 + i);
-            let at = top.xz() + Vec2::from_angle(random(seed, 10 + i) * 6.3) * (half_size + width * out);
+            let offset = Vec2::from_angle(random(seed, 10 + i) * 6.3) * (half_size + width * out);
+            let at = top.xz() + Vec2::from_angle(-yaw).rotate(offset);
             let size = half_size.min_element().min(0.04 * self.scale) * (0.1 + 0.2 * random(seed, 50 + i).powi(2));
             // This is the apron's height over the deepest trough, so a stone may be buried but never floats.
             let center = Vec3::new(at.x, foot + (top.y - foot) * (1.0 - out).powi(2), at.y);
@@ -207,6 +245,15 @@ impl Landscape {
             self.add(RockShape::Boulder, i, Vec3::new(at.x, size * 0.3, at.y), Vec3::new(1.25, 0.8, 1.0) * size);
         }
     }
+}
+
+/// Whether it is drawn as a rock that is turned about y at most.
+fn is_upright_rock(solid: &Solid) -> bool {
+    solid.file.is_none() && solid.rotation.x == 0.0 && solid.rotation.z == 0.0
+}
+
+fn bottom(solid: &Solid) -> f32 {
+    (solid.center.y - solid.bounds().y) as f32
 }
 
 /// Radians about y for a rock that has no sides to keep in line.

@@ -1,19 +1,23 @@
 //! Draws the sky, the dunes, the rocks and the rocks' shadows.
 
-use glam::Mat4;
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
+use glam::{Mat4, Vec3};
 use wgpu::BufferUsages;
 
 use super::backdrop::Backdrop;
 use super::context::Context;
 use super::ground::Ground;
 use super::images::{Horizon, Images};
-use super::landscape::{Landscape, RockInstance};
-use super::models::{MeshBuffers, Vertex};
+use super::landscape::{Landscape, ROCK_MESHES, RockInstance};
+use super::models::{Mesh, MeshBuffers, Vertex};
 use super::pipeline::PipelineBuilder;
 use super::rocks::{self, SHAPES, VARIANTS};
 use super::shadows::ShadowMaps;
 use super::{passes, shaders};
 use crate::gpu::{Program, filled, scoped};
+use crate::scenario::FileShape;
 use crate::{Result, Scenario};
 
 #[derive(Clone, Copy)]
@@ -33,6 +37,8 @@ pub(super) struct Scenery {
     rock_shadow: wgpu::RenderPipeline,
     rock_shadow_bindings: wgpu::BindGroup,
     rock_meshes: MeshBuffers,
+    /// In the order of [`Landscape::files`].
+    file_meshes: Vec<(Arc<FileShape>, MeshBuffers)>,
     bindings: Option<Bindings>,
     placed: Option<PlacedRocks>,
 }
@@ -72,6 +78,7 @@ impl Scenery {
             sky_program,
             rock_program,
             rock_meshes: MeshBuffers::new(device, "rocks", meshes),
+            file_meshes: Vec::new(),
             bindings: None,
             placed: None,
         })
@@ -127,6 +134,13 @@ impl Scenery {
         }
         let instances: Vec<RockInstance> = landscape.rocks.iter().map(|(_, instance)| *instance).collect();
         let instances = filled(&context.device, "rocks", bytemuck::cast_slice(&instances), BufferUsages::VERTEX);
+        let mut known = std::mem::take(&mut self.file_meshes);
+        for file in &landscape.files {
+            self.file_meshes.push(match known.iter().position(|(shape, _)| shape == file) {
+                Some(index) => known.swap_remove(index),
+                None => (file.clone(), MeshBuffers::new(&context.device, "obstacle", [mesh_of(file)])),
+            });
+        }
         self.ground.place_aprons(context, &landscape.aprons);
         self.placed = Some(PlacedRocks { landscape, shadow_from_world, instances });
         let mut pass = passes::begin_render(encoder, "rock shadows", &[], Some((&shadows.rocks, 1.0)));
@@ -137,14 +151,18 @@ impl Scenery {
 
     fn draw_instances(&self, pass: &mut wgpu::RenderPass<'_>, group: RockGroup) {
         let Some(PlacedRocks { landscape, instances, .. }) = &self.placed else { return };
-        self.rock_meshes.bind(pass);
         let (mut first, end) = match group {
             RockGroup::Obstacles => (0, landscape.obstacle_rocks),
             RockGroup::Decoration => (landscape.obstacle_rocks, landscape.rocks.len()),
         };
         for same_mesh in landscape.rocks[first..end].chunk_by(|a, b| a.0 == b.0) {
+            let (meshes, index) = match same_mesh[0].0.checked_sub(ROCK_MESHES) {
+                Some(file) => (&self.file_meshes[file].1, 0),
+                None => (&self.rock_meshes, same_mesh[0].0),
+            };
+            meshes.bind(pass);
             pass.set_vertex_buffer(1, instances.slice((first * size_of::<RockInstance>()) as u64..));
-            pass.draw_indexed(self.rock_meshes.ranges[same_mesh[0].0].clone(), 0, 0..same_mesh.len() as u32);
+            pass.draw_indexed(meshes.ranges[index].clone(), 0, 0..same_mesh.len() as u32);
             first += same_mesh.len();
         }
     }
@@ -169,4 +187,11 @@ impl Scenery {
     fn bindings_if(&self, is_shown: fn(Backdrop) -> bool) -> Option<&Bindings> {
         self.bindings.as_ref().filter(|_| self.placed.as_ref().is_some_and(|it| is_shown(it.landscape.backdrop)))
     }
+}
+
+/// Rocks are lit by their facets, from either side, so the vertices need no true normals.
+fn mesh_of(file: &FileShape) -> Mesh {
+    let vertex = |position| Vertex { position, normal: Vec3::Y, ..Vertex::zeroed() };
+    let vertices: Vec<_> = file.triangles().into_iter().flatten().map(vertex).collect();
+    Mesh { indices: (0..vertices.len() as u32).collect(), vertices, ..Mesh::new(0) }
 }

@@ -39,7 +39,7 @@ fn the_disc_stands_where_the_sun_is() {
 }
 
 /// Puts the sun 45 degrees high on each side in turn. The ground at `reach` on the opposite side must be darker.
-fn assert_shadow_follows_the_sun(runner: &Runner, center: Vec3, reach: f32) {
+pub fn assert_shadow_follows_the_sun(runner: &Runner, center: Vec3, reach: f32) {
     let mut shot = shot_from(runner, [0.0, 120.0, 60.0], [0.0; 3]);
     for side in [-1.0, 1.0] {
         shot.sun = Sun::new(45.0, 90.0 * side);

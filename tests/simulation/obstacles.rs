@@ -1,5 +1,8 @@
 //! Nobody ends a step inside an obstacle, and `avoid` keeps them from touching one.
 
+mod files;
+mod meshes;
+mod pictures;
 mod spawning;
 mod walls;
 

@@ -27,6 +27,14 @@ impl DistanceField {
         (2.0 * half.x / (self.nodes.x - 1) as f64).min(2.0 * half.z / (self.nodes.z - 1) as f64)
     }
 
+    /// The share of the half extent, along each axis, that holds no face.
+    #[cfg(feature = "render")]
+    pub fn padding(&self) -> DVec3 {
+        self.nodes
+            .as_dvec3()
+            .map(|nodes| if nodes > 1.0 { (2 * PADDING + 1) as f64 / (nodes - 1.0) } else { 0.0 }.min(1.0))
+    }
+
     /// Whether the solid touches a segment inside the grid, whose ends run from -1 to 1 along each axis.
     pub fn touches(&self, from: DVec3, to: DVec3, length_in_cells: f64) -> bool {
         let scale = (self.nodes - 1).as_dvec3() / 2.0;

@@ -1,7 +1,8 @@
 //! All the obstacles of a world, with their copies across its seams.
 
-use glam::{DVec3, I64Vec3};
+use glam::DVec3;
 
+use super::bounds::Bounds;
 use super::shape::Solid;
 
 /// Answers questions about points and segments, in a time that grows with the logarithm of the obstacles.
@@ -10,12 +11,6 @@ pub(crate) struct Solids<'a> {
     world: Bounds,
     period: DVec3,
     tree: Option<Node>,
-}
-
-#[derive(Clone, Copy)]
-struct Bounds {
-    low: DVec3,
-    high: DVec3,
 }
 
 struct Node {
@@ -92,37 +87,6 @@ impl Node {
         let halves = [Self::over(nodes)?, Self::over(upper)?];
         Some(Self { bounds: halves[0].bounds.union(halves[1].bounds), content: Content::Halves(Box::new(halves)) })
     }
-}
-
-impl Bounds {
-    fn around(center: DVec3, half: DVec3) -> Self {
-        Self { low: center - half, high: center + half }
-    }
-
-    fn union(self, other: Self) -> Self {
-        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
-    }
-
-    fn meets(&self, other: &Self) -> bool {
-        is_ordered(&self.low, &other.high) && is_ordered(&other.low, &self.high)
-    }
-
-    fn holds(&self, other: &Self) -> bool {
-        is_ordered(&self.low, &other.low) && is_ordered(&other.high, &self.high)
-    }
-
-    /// The multiples of the period that make it meet the world. Along other axes it stays.
-    fn shifts_into(self, world: Self, period: DVec3) -> impl Iterator<Item = DVec3> {
-        let laps = |gap: DVec3| DVec3::select(period.cmpgt(DVec3::ZERO), gap / period, DVec3::ZERO);
-        let first = laps(world.low - self.high).ceil().as_i64vec3();
-        let last = laps(world.high - self.low).floor().as_i64vec3();
-        let rows = (first.z..=last.z).flat_map(move |z| (first.y..=last.y).map(move |y| (y, z)));
-        rows.flat_map(move |(y, z)| (first.x..=last.x).map(move |x| I64Vec3::new(x, y, z).as_dvec3() * period))
-    }
-}
-
-fn is_ordered(a: &DVec3, b: &DVec3) -> bool {
-    a.x <= b.x && a.y <= b.y && a.z <= b.z
 }
 
 #[cfg(test)]

@@ -4,8 +4,12 @@ use std::sync::Arc;
 
 use glam::{DMat3, DQuat, DVec3};
 
+#[cfg(feature = "render")]
+use super::bounds::Bounds;
 use super::file::FileShape;
 use crate::scenario::obstacle::Shape;
+#[cfg(feature = "render")]
+use crate::scenario::world::World;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Solid {
@@ -40,6 +44,16 @@ impl Solid {
     pub fn reach(&self, period: DVec3) -> DVec3 {
         let is_cut = period.cmpgt(DVec3::ZERO) & glam::BVec3::splat(self.is_symmetric());
         DVec3::select(is_cut, self.bounds().min(period / 2.0), self.bounds())
+    }
+
+    /// The centers of its copies that reach into the world, and do not just touch a seam.
+    #[cfg(feature = "render")]
+    pub fn visible_copies(&self, world: &World) -> impl Iterator<Item = DVec3> {
+        let ((low, high), period) = (world.bounds(), world.period());
+        let padding = self.file.as_ref().map_or(DVec3::ZERO, |file| file.field.padding() * self.half);
+        let reach = Self { half: self.half - padding, ..self.clone() }.reach(period) * 0.99;
+        let world = Bounds { low: low.into(), high: high.into() };
+        Bounds::around(self.center, reach).shifts_into(world, period).map(|shift| self.center + shift)
     }
 
     /// Whether it touches the segment that starts `from` its center and runs along `step`.

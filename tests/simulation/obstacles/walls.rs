@@ -11,6 +11,13 @@ use crate::reference::{Body, Space};
 use crate::rules::rocks;
 
 const SQUARE: &[f64] = &[100.0, 100.0];
+/// Sizes, each with boundaries that share their kernels.
+pub const WORLDS: [(&[f64], [&str; 3]); 4] = [
+    (FLAT, ["bounce", "scatter", "scatter bounce"]),
+    (FLAT, ["wrap", "wrap scatter", "bounce wrap"]),
+    (BOX, ["bounce", "scatter", "bounce scatter bounce"]),
+    (BOX, ["wrap", "wrap bounce wrap", "scatter wrap bounce"]),
+];
 
 /// Where one agent with that start is after a step of 0.1 s.
 fn after_a_step(boundary: &str, obstacle: Obstacle, start_at: Start) -> Body {
@@ -134,15 +141,9 @@ pub fn runners(size: &[f64], boundary: &str, dice: &mut Dice) -> Scenario {
 
 #[test]
 fn nobody_changes_side_of_a_thin_wall_ends_inside_or_stands_still() {
-    let worlds = [
-        (FLAT, ["bounce", "scatter", "scatter bounce"]),
-        (FLAT, ["wrap", "wrap scatter", "bounce wrap"]),
-        (BOX, ["bounce", "scatter", "bounce scatter bounce"]),
-        (BOX, ["wrap", "wrap bounce wrap", "scatter wrap bounce"]),
-    ];
     let mut contacts = 0;
     for seed in 0..48 {
-        let (dice, (size, boundaries)) = (&mut Dice(seed), worlds[seed as usize % 4]);
+        let (dice, (size, boundaries)) = (&mut Dice(seed), WORLDS[seed as usize % 4]);
         let mut scenario = runners(size, boundaries[seed as usize % 3], dice);
         let rooms = Rooms::random(Space::of(&scenario.world), dice);
         for center in rooms.centers {
