@@ -161,6 +161,14 @@ impl Gpu {
         }
     }
 
+    /// Delivers the readbacks and callbacks of the work that has finished, and waits for nothing.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn deliver(&self) -> Result<()> {
+        let polled = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.device.poll(wgpu::PollType::Poll)));
+        self.check()?;
+        polled.map(drop).map_err(|_| Error::Device("the GPU device was lost".to_owned()))
+    }
+
     /// wgpu panics when a driver reports the loss of its device during a poll.
     fn poll(
         &self,

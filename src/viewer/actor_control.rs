@@ -2,9 +2,10 @@
 
 use glam::Vec3;
 
+use super::pending::Pending;
 use super::picking::{Ray, misses_flat_world, pick};
 use crate::scenario::Actor;
-use crate::{Gpu, Result, Scenario, Simulation};
+use crate::{ActorState, Gpu, Result, Scenario, Simulation};
 
 /// What the user has done with the scenario's first controlled actor.
 #[derive(Default)]
@@ -14,9 +15,9 @@ pub(super) struct ActorControl {
     pub removed: bool,
     direction: Vec3,
     /// Where it left its path, which is where the path takes it up again.
-    left_path_at: Option<Vec3>,
-    /// The simulated time at which it is back there, while it is on its way.
-    back_at: Option<f64>,
+    left_path_at: Option<Pending<Vec<ActorState>>>,
+    /// Where it turned back there, and at which simulated time, while it is on its way.
+    turned_back: Option<(Pending<Vec<ActorState>>, f64)>,
 }
 
 pub(super) fn controlled_actor(scenario: &Scenario) -> Option<&Actor> {
@@ -32,13 +33,13 @@ impl ActorControl {
 
     /// Adds or removes every controlled actor.
     pub fn toggle_removed(&mut self, gpu: &Gpu, simulation: &mut Simulation) -> Result<()> {
-        (self.removed, self.back_at) = (!self.removed, None);
+        (self.removed, self.turned_back) = (!self.removed, None);
         self.apply(gpu, simulation)
     }
 
     /// Applies the user's choices to a simulation that has restarted.
     pub fn reapply(&mut self, gpu: &Gpu, simulation: &mut Simulation) -> Result<()> {
-        (self.left_path_at, self.back_at) = (None, None);
+        (self.left_path_at, self.turned_back) = (None, None);
         self.apply(gpu, simulation)
     }
 
@@ -57,24 +58,33 @@ impl ActorControl {
             self.take_over(gpu, simulation, &actor)?;
             return simulation.steer_actor(&actor.name, self.direction);
         }
-        let Some(home) = self.left_path_at.filter(|_| runs_on_path(&actor)) else {
-            (self.left_path_at, self.back_at) = (None, None);
+        let Some(home) = self.home(simulation)?.filter(|_| runs_on_path(&actor)) else {
+            (self.left_path_at, self.turned_back) = (None, None);
             return simulation.release_actor(&actor.name);
         };
-        if self.back_at.is_none() {
-            let distance = f64::from(position(gpu, simulation)?.distance(home));
-            self.back_at = Some(simulation.time() + distance / actor.speed);
+        if self.turned_back.is_none() {
+            self.turned_back = Some((read_actors(gpu, simulation)?, simulation.time()));
         }
         simulation.guide_actor(&actor.name, home)
     }
 
     /// Gives the actor back to its path once it has had the time to run there.
     pub fn update(&mut self, gpu: &Gpu, simulation: &mut Simulation) -> Result<()> {
-        if self.removed || self.back_at.is_none_or(|time| simulation.time() < time) {
+        let (home, actor) = (self.home(simulation)?, controlled_actor(simulation.scenario()));
+        let (Some(home), Some(actor), Some((states, time))) = (home, actor, &mut self.turned_back) else {
+            return Ok(());
+        };
+        let back_at = position(states, simulation)?.map(|from| *time + f64::from(from.distance(home)) / actor.speed);
+        if self.removed || back_at.is_none_or(|time| simulation.time() < time) {
             return Ok(());
         }
         self.left_path_at = None;
         self.release(gpu, simulation)
+    }
+
+    /// Where the actor left its path. That is not known in the first frames, but then it is still next to it.
+    fn home(&mut self, simulation: &Simulation) -> Result<Option<Vec3>> {
+        self.left_path_at.as_mut().map_or(Ok(None), |states| position(states, simulation))
     }
 
     pub fn steer(&mut self, gpu: &Gpu, simulation: &mut Simulation, direction: Vec3) -> Result<()> {
@@ -96,9 +106,9 @@ impl ActorControl {
     }
 
     fn take_over(&mut self, gpu: &Gpu, simulation: &mut Simulation, actor: &Actor) -> Result<()> {
-        self.back_at = None;
+        self.turned_back = None;
         if self.left_path_at.is_none() && runs_on_path(actor) {
-            self.left_path_at = Some(position(gpu, simulation)?);
+            self.left_path_at = Some(read_actors(gpu, simulation)?);
         }
         Ok(())
     }
@@ -108,11 +118,12 @@ fn runs_on_path(actor: &Actor) -> bool {
     actor.path.is_some() && actor.chase.is_none() && actor.speed > 0.0
 }
 
-/// Where the controlled actor is.
-fn position(gpu: &Gpu, simulation: &mut Simulation) -> Result<Vec3> {
-    let mut encoder = gpu.encoder();
-    let states = simulation.read_actors(&mut encoder);
-    gpu.submit(encoder)?;
-    let mut actors = gpu.take(states)?.into_iter().zip(&simulation.scenario().actors);
-    Ok(actors.find(|(_, actor)| actor.controlled).map_or(Vec3::ZERO, |(state, _)| state.position))
+fn read_actors(gpu: &Gpu, simulation: &mut Simulation) -> Result<Pending<Vec<ActorState>>> {
+    Pending::start(gpu, |encoder| Ok(simulation.read_actors(encoder)))
+}
+
+/// The controlled actor's position among these states, once they have arrived.
+fn position(states: &mut Pending<Vec<ActorState>>, simulation: &Simulation) -> Result<Option<Vec3>> {
+    let mut actors = states.get()?.into_iter().flatten().zip(&simulation.scenario().actors);
+    Ok(actors.find(|(_, actor)| actor.controlled).map(|(state, _)| state.position))
 }

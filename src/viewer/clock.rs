@@ -6,6 +6,8 @@ const MIN_STEP_BUDGET: f64 = 0.04;
 const MAX_STEP_BUDGET: f64 = 0.25;
 /// This bounds the size of a submission.
 const MAX_STEPS_PER_FRAME: u32 = 1024;
+/// If a step and a picture take fewer seconds than this, a frame may begin before the last one has finished.
+const QUICK_FRAME: f64 = 0.02;
 /// The wall seconds over which the simulation's speed is averaged.
 const SPEED_WINDOW: f64 = 1.0;
 /// The user is told that time has slowed only below this speed.
@@ -31,6 +33,11 @@ pub(super) struct GpuTimes {
 }
 
 impl GpuTimes {
+    /// The frames that may be on the GPU at once. More would keep a slow adapter no busier, and delay every input.
+    pub fn frames_in_flight(self) -> u32 {
+        if self.draw > 0.0 && self.step + self.draw < QUICK_FRAME { 3 } else { 1 }
+    }
+
     /// The steps that fit in one frame. They may take as long as drawing does, because where drawing is slow,
     /// fewer steps would slow time and barely raise the frame rate.
     pub fn steps_per_frame(self) -> u32 {

@@ -94,7 +94,7 @@ impl Controller {
         } else if !rays.is_empty() {
             self.drawn = None;
         }
-        history.sample(gpu, simulation)?;
+        history.sample(gpu, simulation, playback.gpu_times.step)?;
         view.update_shot(gpu, simulation, playback.clock.blend(), if self.paused { 0.0 } else { seconds })?;
 
         let view_moves = view.fly_camera.is_moving() || input.look != Vec2::ZERO || input.sun != 0.0;
@@ -106,11 +106,9 @@ impl Controller {
     fn redraw_if_changed(&mut self, surface: &mut WindowSurface) -> Result<()> {
         let settings = PictureSettings { shot: self.view.shot, size: surface.size(), preview: self.preview_left > 0.0 };
         if self.drawn.replace(settings) != Some(settings) {
-            let took = surface.draw(&mut self.open.simulation, &settings.shot, settings.preview)?;
-            if !settings.preview {
-                self.open.playback.record_draw_time(took);
-            }
+            surface.draw(&mut self.open.simulation, &settings.shot, settings.preview)?;
         }
+        surface.draw_times().for_each(|seconds| self.open.playback.record_draw_time(seconds));
         Ok(())
     }
 
@@ -118,7 +116,8 @@ impl Controller {
     pub fn is_still(&self) -> bool {
         self.paused
             && self.drawn.is_some_and(|drawn| !drawn.preview)
-            && !self.view.fly_camera.is_moving()
+            && !self.view.is_moving()
+            && !self.open.history.is_waiting()
             && self.open.playback.warm_up_progress().is_none()
     }
 
@@ -231,7 +230,7 @@ impl Controller {
             self.reload_error = Some(error.to_string());
             return Ok(());
         }
-        self.view.apply_reload(&before, &self.open.baseline, self.open.simulation.agent_count());
+        self.view.apply_reload(&before, &self.open.baseline);
         report(overlay, format!("Reloaded {}", self.open.name));
         if !tuning.is_empty() {
             log(&format!("The sliders took the file's values. U brings back yours: {}", tuning.flags()));

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use crate::{Gpu, Result, Scenario, Simulation};
+use super::pending::Pending;
+use crate::{Counters, Gpu, Metrics, Result, Scenario, Simulation};
 
 /// The least wall time between two samples.
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(100);
@@ -54,6 +55,13 @@ impl Sample {
     }
 }
 
+/// A sample that the GPU has still to deliver.
+struct PendingSample {
+    time: f64,
+    metrics: Pending<Vec<Metrics>>,
+    counters: Pending<Counters>,
+}
+
 /// The samples of one run of a scenario.
 #[derive(Default)]
 pub(super) struct MetricsHistory {
@@ -62,26 +70,40 @@ pub(super) struct MetricsHistory {
     pub over_budget: bool,
     have_counts_changed: bool,
     next_sample: Option<Instant>,
+    pending: Option<PendingSample>,
 }
 
 impl MetricsHistory {
-    /// Takes a sample if one is due. Sampling never takes more than a tenth of the wall time.
-    pub fn sample(&mut self, gpu: &Gpu, simulation: &mut Simulation) -> Result<()> {
-        let (start, time) = (Instant::now(), simulation.time());
-        let too_soon = self.next_sample.is_some_and(|next| start < next);
+    /// Asks for a sample if one is due. It costs about a step, and sampling may take a tenth of the GPU's time.
+    pub fn sample(&mut self, gpu: &Gpu, simulation: &mut Simulation, step_seconds: f64) -> Result<()> {
+        self.receive()?;
+        let (now, time) = (Instant::now(), simulation.time());
+        let too_soon = self.is_waiting() || self.next_sample.is_some_and(|next| now < next);
         if too_soon || self.samples.back().is_some_and(|last| last.time == time) {
             return Ok(());
         }
-        let mut encoder = gpu.encoder();
-        let metrics = simulation.read_metrics(&mut encoder)?;
-        let counters = simulation.read_counters(&mut encoder);
-        gpu.submit(encoder)?;
-        self.over_budget = gpu.take(counters)?.over_budget > 0;
-        let (counts, polarization) = gpu.take(metrics)?.iter().map(|it| (f64::from(it.count), it.polarization)).unzip();
-        // The first sample includes a shader compilation, so its time says nothing about the next.
-        let wait = if self.samples.is_empty() { Duration::ZERO } else { start.elapsed() * 10 };
-        self.next_sample = Some(start + wait.max(SAMPLE_INTERVAL));
-        self.push(Sample { time, counts, polarization });
+        let metrics = Pending::start(gpu, |encoder| simulation.read_metrics(encoder))?;
+        let counters = Pending::start(gpu, |encoder| Ok(simulation.read_counters(encoder)))?;
+        self.pending = Some(PendingSample { time, metrics, counters });
+        // The first step includes a shader compilation, so its time says nothing about a sample's.
+        let wait = Duration::from_secs_f64(if self.samples.is_empty() { 0.0 } else { step_seconds * 10.0 });
+        self.next_sample = Some(now + wait.max(SAMPLE_INTERVAL));
+        Ok(())
+    }
+
+    /// Whether a sample is on its way.
+    pub fn is_waiting(&self) -> bool {
+        self.pending.is_some()
+    }
+
+    fn receive(&mut self) -> Result<()> {
+        let Some(PendingSample { time, metrics, counters }) = &mut self.pending else { return Ok(()) };
+        let (Some(metrics), Some(counters)) = (metrics.get()?, counters.get()?) else { return Ok(()) };
+        self.over_budget = counters.over_budget > 0;
+        let (counts, polarization) = metrics.iter().map(|it| (f64::from(it.count), it.polarization)).unzip();
+        let sample = Sample { time: *time, counts, polarization };
+        self.pending = None;
+        self.push(sample);
         Ok(())
     }
 

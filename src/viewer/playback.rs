@@ -1,8 +1,7 @@
 //! Runs the steps that the clock asks for, and times them.
 
-use web_time::Instant;
-
 use super::clock::{Clock, GpuTimes};
+use super::stopwatch::{Lap, Stopwatch};
 use crate::{Gpu, Result, Simulation};
 
 /// A warm-up is cut short after this many seconds of stepping.
@@ -12,7 +11,8 @@ const WARM_UP_LIMIT: f64 = 3.0;
 struct WarmUp {
     steps: u32,
     done: u32,
-    seconds: f64,
+    /// The time that they have taken, or none until the first has been timed.
+    seconds: Option<f64>,
 }
 
 /// Keeps one run of a scenario in step with the wall clock.
@@ -20,12 +20,13 @@ pub(super) struct Playback {
     pub clock: Clock,
     pub gpu_times: GpuTimes,
     warm_up: WarmUp,
+    stopwatch: Stopwatch,
 }
 
 impl Playback {
     pub fn new(warm_up_steps: u32) -> Self {
-        let warm_up = WarmUp { steps: warm_up_steps, done: 0, seconds: 0.0 };
-        Self { clock: Clock::new(), gpu_times: GpuTimes::default(), warm_up }
+        let warm_up = WarmUp { steps: warm_up_steps, done: 0, seconds: None };
+        Self { clock: Clock::new(), gpu_times: GpuTimes::default(), warm_up, stopwatch: Stopwatch::new() }
     }
 
     /// Starts the clock again with no warm-up. The measured times still hold.
@@ -36,18 +37,15 @@ impl Playback {
     /// How far the warm-up is, from 0 to 1, or `None` once it is over.
     pub fn warm_up_progress(&self) -> Option<f32> {
         let WarmUp { steps, done, seconds } = self.warm_up;
-        let progress = (f64::from(done) / f64::from(steps)).max(seconds / WARM_UP_LIMIT);
+        let progress = (f64::from(done) / f64::from(steps)).max(seconds.unwrap_or_default() / WARM_UP_LIMIT);
         (done < steps && progress < 1.0).then_some(progress as f32)
     }
 
     /// Runs one frame's share of the warm-up.
     pub fn warm_up(&mut self, gpu: &Gpu, simulation: &mut Simulation) -> Result<()> {
         let share = self.gpu_times.steps_per_frame().min(self.warm_up.steps - self.warm_up.done);
-        let took = self.step(gpu, simulation, share)?;
-        // The first step includes the driver's shader compilation, so it does not count toward the limit.
-        if self.warm_up.done > 0 {
-            self.warm_up.seconds += took;
-        }
+        self.stopwatch.restart();
+        self.step(gpu, simulation, share)?;
         self.warm_up.done += share;
         Ok(())
     }
@@ -56,22 +54,23 @@ impl Playback {
     pub fn advance(&mut self, gpu: &Gpu, simulation: &mut Simulation, seconds: f64) -> Result<()> {
         let at_most = self.gpu_times.steps_per_frame();
         let steps = self.clock.advance(seconds, simulation.scenario().steps_per_second, at_most);
-        self.step(gpu, simulation, steps).map(drop)
+        self.step(gpu, simulation, steps)
     }
 
-    /// Runs steps and returns the seconds that they took. Waiting for them keeps the queue short, so that the
-    /// window responds within a frame however slow the adapter is.
-    pub fn step(&mut self, gpu: &Gpu, simulation: &mut Simulation, steps: u32) -> Result<f64> {
+    /// Submits steps, and does not wait for them.
+    pub fn step(&mut self, gpu: &Gpu, simulation: &mut Simulation, steps: u32) -> Result<()> {
         if steps == 0 {
-            return Ok(0.0);
+            return Ok(());
         }
-        let start = Instant::now();
         let mut encoder = gpu.encoder();
         simulation.encode_steps(&mut encoder, steps);
-        gpu.submit(encoder)?;
-        let seconds = start.elapsed().as_secs_f64();
-        update_mean(&mut self.gpu_times.step, seconds / f64::from(steps));
-        Ok(seconds)
+        self.stopwatch.submit(gpu, encoder, steps)?;
+        for Lap { seconds, count } in self.stopwatch.laps() {
+            update_mean(&mut self.gpu_times.step, seconds / f64::from(count));
+            // The first step includes the driver's shader compilation, so it does not count toward the limit.
+            self.warm_up.seconds = Some(self.warm_up.seconds.map_or(0.0, |sum| sum + seconds));
+        }
+        Ok(())
     }
 
     pub fn record_draw_time(&mut self, seconds: f64) {

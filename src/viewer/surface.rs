@@ -1,13 +1,14 @@
 //! Draws the picture and the user interface, and presents them in the window.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 
-use web_time::Instant;
 use wgpu::CurrentSurfaceTexture;
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
 use super::display::window_error;
+use super::stopwatch::Stopwatch;
 use crate::render::{Canvas, Shot};
 use crate::{Gpu, Result, Simulation};
 
@@ -21,22 +22,24 @@ pub(super) struct WindowSurface {
     picture: wgpu::TextureView,
     blitter: wgpu::util::TextureBlitter,
     ui_renderer: egui_wgpu::Renderer,
+    stopwatch: Stopwatch,
+    /// The frames that have been submitted and that the GPU has not finished.
+    unfinished: Arc<AtomicU32>,
     instance: wgpu::Instance,
     pub gpu: Gpu,
     pub window: Arc<Window>,
 }
 
 impl WindowSurface {
-    pub fn new(window: Arc<Window>, display: OwnedDisplayHandle, adapter: Option<&str>) -> Result<Self> {
+    pub async fn new(window: Arc<Window>, display: OwnedDisplayHandle, adapter: Option<&str>) -> Result<Self> {
         // GL can only present if its instance knows the display.
         let mut descriptor = wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display));
         descriptor.flags = wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
         let instance = wgpu::Instance::new(descriptor.with_env());
-        let surface = instance.create_surface(window.clone()).map_err(|cause| {
-            // With no driver at all, the advice on what to install is the better message.
-            Gpu::open(&instance, adapter, None).err().unwrap_or_else(|| window_error(cause))
-        })?;
-        let gpu = Gpu::open(&instance, adapter, Some(&surface))?;
+        let surface = instance.create_surface(window.clone());
+        // With no driver at all, the advice on what to install is the better message.
+        let gpu = Gpu::open_async(&instance, adapter, surface.as_ref().ok()).await?;
+        let surface = surface.map_err(window_error)?;
         let mut config = surface
             .get_default_config(&gpu.adapter, 1, 1)
             .ok_or_else(|| window_error("the adapter cannot draw to it"))?;
@@ -46,12 +49,14 @@ impl WindowSurface {
         let offered = surface.get_capabilities(&gpu.adapter).formats;
         config.format = offered.into_iter().find(|format| plain.contains(format)).unwrap_or(config.format);
         Ok(Self {
-            canvas: Canvas::new(&gpu.device, &gpu.queue, config.format)?,
+            canvas: Canvas::new_async(&gpu.device, &gpu.queue, config.format).await?,
             picture: picture_texture(&gpu.device, config.format, [1, 1]),
             blitter: wgpu::util::TextureBlitterBuilder::new(&gpu.device, config.format)
                 .sample_type(wgpu::FilterMode::Linear)
                 .build(),
             ui_renderer: egui_wgpu::Renderer::new(&gpu.device, config.format, egui_wgpu::RendererOptions::default()),
+            stopwatch: Stopwatch::new(),
+            unfinished: Arc::default(),
             configured: false,
             surface,
             config,
@@ -80,17 +85,29 @@ impl WindowSurface {
         true
     }
 
-    /// Draws the picture and returns the seconds that it took. A preview has half the width and height.
-    pub fn draw(&mut self, simulation: &mut Simulation, shot: &Shot, preview: bool) -> Result<f64> {
-        let (start, size) = (Instant::now(), self.size().map(|side| if preview { side.div_ceil(2) } else { side }));
+    /// Draws the picture, and does not wait for it. A preview has half the width and height.
+    pub fn draw(&mut self, simulation: &mut Simulation, shot: &Shot, preview: bool) -> Result<()> {
+        let size = self.size().map(|side| if preview { side.div_ceil(2) } else { side });
         if size != [self.picture.texture().width(), self.picture.texture().height()] {
             self.picture = picture_texture(&self.gpu.device, self.config.format, size);
+            self.stopwatch.restart();
         }
         let mut encoder = self.gpu.encoder();
         simulation.encode_steps(&mut encoder, 0);
         let painted = self.canvas.paint(&self.gpu.queue, &mut encoder, simulation.view(), shot, &self.picture, size);
-        self.gpu.submit(encoder)?;
-        painted.map(|()| start.elapsed().as_secs_f64())
+        if preview { self.gpu.start(encoder).map(drop) } else { self.stopwatch.submit(&self.gpu, encoder, 1) }?;
+        painted
+    }
+
+    /// The seconds that pictures of full size took, as far as they have become known since the last call.
+    pub fn draw_times(&self) -> impl Iterator<Item = f64> {
+        self.stopwatch.laps().map(|lap| lap.seconds)
+    }
+
+    /// The frames that the GPU has still to finish.
+    pub fn unfinished_frames(&self) -> Result<u32> {
+        self.gpu.deliver()?;
+        Ok(self.unfinished.load(Ordering::Relaxed))
     }
 
     /// Shows the last picture under the panel. Returns false if the surface had no texture to draw to.
@@ -109,6 +126,9 @@ impl WindowSurface {
             self.window.pre_present_notify();
             self.gpu.queue.present(frame);
         }
+        let unfinished = self.unfinished.clone();
+        unfinished.fetch_add(1, Ordering::Relaxed);
+        self.gpu.queue.on_submitted_work_done(move || _ = unfinished.fetch_sub(1, Ordering::Relaxed));
         unused.iter().for_each(|id| self.ui_renderer.free_texture(id));
         self.gpu.check().map(|()| shown)
     }

@@ -7,9 +7,10 @@ use glam::{Vec2, Vec3};
 use super::fly_camera::FlyCamera;
 use super::framing::beside_panel;
 use super::picking::Ray;
+use super::ride::Ride;
 use super::sliders::round_digits;
-use crate::render::{Camera, Chase, Shot};
-use crate::{Error, Gpu, Result, Scenario, Simulation};
+use crate::render::{Camera, Shot};
+use crate::{Gpu, Result, Scenario, Simulation};
 
 /// The sun's elevation in degrees, from night to noon.
 pub(super) const SUN_RANGE: RangeInclusive<f32> = -18.0..=90.0;
@@ -19,8 +20,7 @@ pub(super) struct View {
     /// The settings of the current picture.
     pub shot: Shot,
     pub fly_camera: FlyCamera,
-    /// The chase camera while it is on, and the id of the agent that it follows.
-    chase: Option<(u32, Chase)>,
+    chase: Option<Ride>,
     /// The user has not moved the free camera, so it is the scenario's, framed beside the panel.
     at_home: bool,
 }
@@ -84,20 +84,16 @@ impl View {
         self.chase.is_some()
     }
 
+    /// Whether the camera moves on with no input and no step.
+    pub fn is_moving(&self) -> bool {
+        self.fly_camera.is_moving() || self.chase.as_ref().is_some_and(Ride::is_waiting)
+    }
+
     /// Starts to follow the agent nearest to the middle of the picture, or stops following.
     pub fn toggle_chase(&mut self, gpu: &Gpu, simulation: &mut Simulation) -> Result<()> {
-        if self.chase.take().is_some() {
-            return Ok(());
+        if self.chase.take().is_none() {
+            self.chase = Some(Ride::start(gpu, simulation, self.shot.camera)?);
         }
-        let mut encoder = gpu.encoder();
-        let agents = simulation.read_agents(&mut encoder);
-        gpu.submit(encoder)?;
-        let Camera { position, look_at, .. } = self.shot.camera;
-        let centrality = |at: Vec3| (at - position).normalize_or_zero().dot(look_at - position);
-        let agents = gpu.take(agents)?.into_iter().filter(|agent| agent.active);
-        let central = agents.max_by(|a, b| centrality(a.position).total_cmp(&centrality(b.position)));
-        let agent = central.ok_or_else(|| Error::input("there is no creature to ride behind"))?;
-        self.chase = Some((agent.id, Chase::default()));
         Ok(())
     }
 
@@ -105,29 +101,21 @@ impl View {
     /// A ride ends when its creature dies.
     pub fn update_shot(&mut self, gpu: &Gpu, simulation: &mut Simulation, blend: f32, seconds: f32) -> Result<()> {
         (self.shot.blend, self.shot.camera) = (blend, self.fly_camera.camera);
-        if let Some((id, chase)) = &mut self.chase {
-            let mut encoder = gpu.encoder();
-            let agent = simulation.read_agent(&mut encoder, *id)?;
-            gpu.submit(encoder)?;
-            let (agent, ahead) = (gpu.take(agent)?, (blend - 1.0) / simulation.scenario().steps_per_second as f32);
-            if agent.active {
-                self.shot.camera = chase.follow(simulation.scenario(), &agent, ahead, seconds);
-            } else {
-                self.chase = None;
-            }
+        match self.chase.as_mut().map(|ride| ride.camera(gpu, simulation, blend, seconds)).transpose()?.flatten() {
+            Some(camera) => self.shot.camera = camera,
+            None => self.chase = None,
         }
         Ok(())
     }
 
     /// Takes the camera and the sun from a reloaded scenario, but only if the file changed them.
-    pub fn apply_reload(&mut self, before: &Scenario, after: &Scenario, agent_count: u32) {
+    pub fn apply_reload(&mut self, before: &Scenario, after: &Scenario) {
         if (&before.camera, &before.world.size) != (&after.camera, &after.world.size) {
             (self.fly_camera, self.at_home) = (FlyCamera::of(after), true);
         }
         if before.sun != after.sun {
             self.shot.sun = Shot::of(after).sun;
         }
-        self.chase.take_if(|(id, _)| *id >= agent_count);
     }
 
     /// Writes the camera and the sun into a scenario, where they differ from its own.

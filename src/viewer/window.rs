@@ -29,6 +29,8 @@ const DEFAULT_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
 const IDLE_INTERVAL: Duration = Duration::from_millis(200);
 /// This limits the frame rate on surfaces that do not wait for the display.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
+/// How soon the window asks again, when the GPU is not ready for another frame.
+const BUSY_INTERVAL: Duration = Duration::from_millis(2);
 /// A longer frame is a stall, such as a laptop's sleep, and counts as this long.
 const LONGEST_FRAME: Duration = Duration::from_secs(2);
 
@@ -57,8 +59,13 @@ impl ViewerWindow {
         // The window stays hidden while the shaders compile, and gets its title with its first frame.
         let attributes = Window::default_attributes().with_title("").with_inner_size(size).with_visible(false);
         let window = Arc::new(event_loop.create_window(attributes).map_err(window_error)?);
-        let mut surface =
-            WindowSurface::new(window.clone(), event_loop.owned_display_handle(), options.adapter.as_deref())?;
+        let display = event_loop.owned_display_handle();
+        let surface = pollster::block_on(WindowSurface::new(window, display, options.adapter.as_deref()))?;
+        Self::new(surface, options)
+    }
+
+    pub fn new(mut surface: WindowSurface, options: Options) -> Result<Self> {
+        let window = surface.window.clone();
         let paused = options.paused;
         let mut open = OpenScenario::new(&surface.gpu, options)?;
         // A window that opens paused shows a still picture from its first frame.
@@ -131,10 +138,15 @@ impl ViewerWindow {
         let due = if busy { Some(self.last_frame.map_or(now, |last| last + SHORTEST_FRAME)) } else { self.next_frame };
         match due {
             Some(due) if due > now => return Ok(wake.min(due)),
+            Some(_) if self.is_gpu_behind()? => return Ok(now + BUSY_INTERVAL),
             Some(_) => self.surface.window.request_redraw(),
             None => {}
         }
         Ok(wake)
+    }
+
+    fn is_gpu_behind(&self) -> Result<bool> {
+        Ok(self.surface.unfinished_frames()? >= self.controller.open.playback.gpu_times.frames_in_flight())
     }
 
     /// Returns the time until the next poll, if a gamepad is plugged in.
