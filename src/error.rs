@@ -55,6 +55,8 @@ pub struct Diagnostic {
     pub file: Option<String>,
     /// The line, from 1.
     pub line: Option<usize>,
+    /// The column in that line, from 1. Only a mistake in a formula has one.
+    pub column: Option<usize>,
     /// The scenario key, such as `species.birds.speed`.
     pub key: Option<String>,
     /// The cause.
@@ -75,7 +77,8 @@ impl From<Diagnostic> for Error {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.file, self.line) {
+        let line = self.line.map(|line| self.column.map_or(line.to_string(), |column| format!("{line}:{column}")));
+        match (&self.file, line) {
             (Some(file), Some(line)) => write!(f, "{file}:{line}: ")?,
             (Some(file), None) => write!(f, "{file}: ")?,
             (None, Some(line)) => write!(f, "line {line}: ")?,

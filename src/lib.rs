@@ -23,8 +23,10 @@ mod bench;
 pub mod cli;
 mod error;
 pub mod export;
+mod formula;
 mod gpu;
 pub mod mesh;
+mod messages;
 mod model;
 mod pacer;
 mod progress;
@@ -48,8 +50,8 @@ pub use progress::{Event, Warning};
 pub use runner::Runner;
 pub use scenario::Scenario;
 pub use sim::{
-    ActorState, Agent, Catch, Catches, Columns, Counters, Ensemble, Field, Means, Metrics, SimView, Simulation,
-    Snapshot, Vectors, check_custom_rules,
+    ActorState, Agent, Birth, Catch, Catches, Columns, Counters, Death, Ensemble, Field, LifeEvents, Means, Metrics,
+    SimView, Simulation, Snapshot, VariableBuffer, Variables, Vectors, check_custom_rules,
 };
 #[doc(hidden)]
 pub use sim::{Records, shader_sources};

@@ -63,6 +63,10 @@ pub enum Warning {
         /// The scenario's `world.neighbor_budget`.
         budget: u32,
     },
+    /// A formula had a result that is not finite, which changed nothing and counted as false. A job says so only once.
+    NotFinite,
+    /// A birth or an arrival found its species at its `capacity`, and did not happen. A job says so only once.
+    NoRoom,
     /// A folder holds numbered files after the last one written, which other programs would take for the same series.
     #[non_exhaustive]
     LeftoverFiles {
@@ -92,6 +96,13 @@ impl fmt::Display for Warning {
                 f,
                 "some agents have over {budget} candidates to examine, so their neighbors are sampled; \
                  raise world.neighbor_budget for an exact run"
+            ),
+            Self::NotFinite => f.write_str(
+                "a formula's result is not finite, as after a division by zero; such a result leaves its variable as \
+                 it was, and counts as false",
+            ),
+            Self::NoRoom => f.write_str(
+                "a species is at its `capacity`, so some births do not happen; raise it unless that limit is meant",
             ),
             Self::LeftoverFiles { first } => {
                 write!(f, "the files from {} on are left from an earlier run", first.display())

@@ -2,8 +2,8 @@
 
 use crate::pacer::Pacer;
 use crate::{
-    ActorState, Agent, Catches, Columns, Counters, Field, Gpu, Metrics, Readback, Result, Scenario, Simulation,
-    Snapshot, Vectors,
+    ActorState, Agent, Catches, Columns, Counters, Field, Gpu, LifeEvents, Metrics, Readback, Result, Scenario,
+    Simulation, Snapshot, Variables, Vectors,
 };
 
 /// A simulation whose calls submit their work and wait for it.
@@ -132,6 +132,21 @@ impl Runner {
     /// Each species' metrics, in the scenario's order.
     pub fn metrics(&mut self) -> Result<Vec<Metrics>> {
         self.read(Simulation::read_metrics)
+    }
+
+    /// Every agent's variables, age and generation.
+    pub fn variables(&mut self) -> Result<Variables> {
+        self.read(|simulation, encoder| Ok(simulation.read_variables(encoder)))
+    }
+
+    /// The scenario's measures, in its order. One that has no value is `None`.
+    pub fn measures(&mut self) -> Result<Vec<Option<f32>>> {
+        self.read(Simulation::read_measures)
+    }
+
+    /// The births and deaths since the last call.
+    pub fn life_events(&mut self) -> Result<LifeEvents> {
+        self.read(|simulation, encoder| Ok(simulation.read_life_events(encoder)))
     }
 
     /// The totals since step 0.

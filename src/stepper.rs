@@ -1,5 +1,6 @@
 //! Stepping for a long job, which reports its progress, can be stopped and warns of sampled neighbors.
 
+use std::mem::{Discriminant, discriminant};
 use std::ops::ControlFlow;
 use std::time::Duration;
 
@@ -42,7 +43,8 @@ pub(crate) struct Stepper<'a> {
     later_batches: Timing,
     last_budget_check: Instant,
     requested: Option<Readback<Counters>>,
-    warned: bool,
+    /// The kinds of warning that it has given.
+    warned: Vec<Discriminant<Warning>>,
 }
 
 impl<'a> Stepper<'a> {
@@ -55,7 +57,7 @@ impl<'a> Stepper<'a> {
             later_batches: Timing::default(),
             last_budget_check: Instant::now(),
             requested: None,
-            warned: false,
+            warned: Vec::new(),
         }
     }
 
@@ -128,7 +130,7 @@ impl<'a> Stepper<'a> {
             self.requested = None;
             self.warn_if_over_budget(counters?, budget);
         }
-        if !self.warned && self.requested.is_none() && self.last_budget_check.elapsed() > BUDGET_CHECK_INTERVAL {
+        if self.requested.is_none() && self.last_budget_check.elapsed() > BUDGET_CHECK_INTERVAL {
             (self.requested, self.last_budget_check) = (Some(request()?), Instant::now());
         }
         Ok(())
@@ -142,8 +144,16 @@ impl<'a> Stepper<'a> {
     }
 
     pub fn warn_if_over_budget(&mut self, counters: Counters, budget: u32) {
-        if counters.over_budget > 0 && !std::mem::replace(&mut self.warned, true) {
-            self.report(Event::Warning(Warning::OverBudget { budget }));
+        let warnings = [
+            (counters.over_budget > 0, Warning::OverBudget { budget }),
+            (counters.not_finite, Warning::NotFinite),
+            (counters.refused_births > 0, Warning::NoRoom),
+        ];
+        for warning in warnings.into_iter().filter_map(|(applies, warning)| applies.then_some(warning)) {
+            if !self.warned.contains(&discriminant(&warning)) {
+                self.warned.push(discriminant(&warning));
+                self.report(Event::Warning(warning));
+            }
         }
     }
 

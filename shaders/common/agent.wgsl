@@ -16,6 +16,8 @@ struct ActorState {
 
 const MARK_ACTIVE = 0x100u;
 const MARK_JUMPED = 0x200u;
+// The second word of an id that holds no agent. No pose has these bits.
+const MARK_EMPTY = 0xffffffffu;
 const MARK_TOP_TURN_RATE = 8.0;
 
 fn from_triple(t: Triple) -> vec3f { return vec3f(t.x, t.y, t.z); }
@@ -24,10 +26,13 @@ fn to_triple(v: vec3f) -> Triple { return Triple(v.x, v.y, v.z); }
 // The index of the agent's species in the scenario.
 fn mark_species(mark: vec2u) -> u32 { return mark.x & 0xffu; }
 
-// False for an agent that is switched off.
+// False for an id that holds no agent: a spare one, or one whose agent has died.
+fn mark_alive(mark: vec2u) -> bool { return mark.y != MARK_EMPTY; }
+
+// False for an agent that is switched off, and for an id that holds none.
 fn mark_active(mark: vec2u) -> bool { return (mark.x & MARK_ACTIVE) != 0u; }
 
-// Whether it wrapped, respawned or was placed in the last step.
+// Whether it wrapped, respawned, was born or was placed in the last step.
 fn mark_jumped(mark: vec2u) -> bool { return (mark.x & MARK_JUMPED) != 0u; }
 
 // Whether that receptor of its first `follow_scent` rule smelled in the last step.

@@ -7,7 +7,7 @@ import package::sim::span::{id_index, span};
 var<storage, read_write> positions: array<Triple>;
 var<storage, read_write> velocities: array<Triple>;
 var<storage, read_write> marks: array<vec2u>;
-// What its rules keep between steps.
+// What its rules keep between steps, and then the record of its life.
 var<storage, read_write> memory: array<u32>;
 
 // All of an agent's state but its memory.
@@ -28,8 +28,9 @@ fn memory_index(context: Context) -> u32 {
     return (context.world_index * span.length + context.id - span.first) * span.memory_words;
 }
 
+// Its record stays.
 fn clear_memory(context: Context) {
-    for (var word = 0u; word < span.memory_words; word++) { memory[memory_index(context) + word] = 0u; }
+    for (var word = 0u; word < span.rule_words; word++) { memory[memory_index(context) + word] = 0u; }
 }
 
 // The second word of a mark.

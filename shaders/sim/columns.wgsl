@@ -1,6 +1,6 @@
 // Writes one column that the host uploaded, and leaves the rest of each agent as it is.
 
-import package::common::agent::{MARK_ACTIVE, MARK_JUMPED, Triple, from_triple, mark_species, to_triple};
+import package::common::agent::{MARK_ACTIVE, MARK_JUMPED, Triple, from_triple, mark_alive, mark_species, to_triple};
 import package::common::dispatch::{GROUP_SIZE, Thread, thread_index};
 import package::sim::agents::{marks, positions, velocities};
 import package::sim::context::{Context, level};
@@ -16,7 +16,7 @@ var<storage> switches: array<u32>;
 // Its `id` is NOBODY for a thread that has no agent of the species.
 fn claim(thread: Thread) -> Context {
     var id = span_id(thread_index(thread));
-    if id != NOBODY && mark_species(marks[id]) != span.species { id = NOBODY; }
+    if id != NOBODY && (mark_species(marks[id]) != span.species || !mark_alive(marks[id])) { id = NOBODY; }
     return member_context(0u, id);
 }
 

@@ -9,7 +9,7 @@ import package::sim::math::unit;
 import package::sim::obstacles::{escape, obstacle_around};
 import package::sim::random::{SPAWN_STREAM, random, random_direction, random_point, start_stream};
 import package::sim::span::span;
-import package::sim::species::{params_of, speed_of};
+import package::sim::species::{params_of, speed_of, within_pitch};
 import package::sim::world::confine;
 
 // The nearest free point of the world.
@@ -56,6 +56,7 @@ fn spawned(context: ptr<function, Context>) -> Body {
         if !any(confined.hit_wall) && !obstacle_around(*context, confined.position).found { break; }
     }
     let speed = mix(species.min_speed, species.max_speed, random(context));
-    let heading = random_direction(context);
+    let anywhere = random_direction(context);
+    let heading = within_pitch(*context, anywhere, anywhere);
     return placed(context, point, heading * speed, MARK_ACTIVE);
 }

@@ -1,10 +1,9 @@
 // The first state of a species, and the host's edits to it.
 
-import package::common::agent::{MARK_ACTIVE, from_triple, mark_species};
+import package::common::agent::{MARK_ACTIVE, from_triple, mark_alive, mark_species};
 import package::common::dispatch::{GROUP_SIZE, Thread, thread_index};
 import package::generated::edits::{Edit, PLACE, SWITCH_OFF, SWITCH_ON};
 import package::sim::agents::{clear_memory, marks, positions, store_by_id, velocities};
-import package::sim::math::NOBODY;
 import package::sim::placement::{placed, spawned};
 import package::sim::random::{SPAWN_STREAM, start_stream};
 import package::sim::span::{id_index, member_context, span, span_id};
@@ -14,7 +13,7 @@ var<storage> edits: array<Edit>;
 @compute @workgroup_size(GROUP_SIZE)
 fn spawn_all(thread: Thread) {
     var context = member_context(thread.id.z, span_id(thread_index(thread)));
-    if context.id == NOBODY { return; }
+    if context.id >= span.starting_end { return; }
     let body = spawned(&context);
     store_by_id(context, body);
 }
@@ -23,7 +22,7 @@ fn spawn_all(thread: Thread) {
 @compute @workgroup_size(GROUP_SIZE)
 fn fit_rows(thread: Thread) {
     var context = member_context(thread.id.z, span_id(thread_index(thread)));
-    if context.id == NOBODY { return; }
+    if context.id >= span.starting_end { return; }
     let index = id_index(context);
     if mark_species(marks[index]) != span.species { return; }
     start_stream(&context, SPAWN_STREAM);
@@ -35,7 +34,7 @@ fn fit_rows(thread: Thread) {
 @compute @workgroup_size(GROUP_SIZE)
 fn apply_edits(thread: Thread) {
     let edit = edits[thread_index(thread)];
-    if edit.changes == 0u { return; }
+    if edit.changes == 0u || !mark_alive(marks[edit.id]) { return; }
     var context = member_context(0u, edit.id);
     if (edit.changes & PLACE) != 0u {
         start_stream(&context, SPAWN_STREAM);

@@ -9,6 +9,17 @@ const SPAWN_STREAM = 0u;
 const SEARCH_STREAM = 1u;
 const MOTION_STREAM = 2u;
 const FIRST_RULE_STREAM = 3u;
+const NUMBERS_STREAM = 40u;
+const EMIT_STREAM = 41u;
+const TAKE_STREAM = 42u;
+const LIFE_STREAM = 43u;
+const PARENT_STREAM = 44u;
+const CHILD_STREAM = 45u;
+const VARIABLES_STREAM = 46u;
+const COLOR_STREAM = 47u;
+// These too take an index: a rule's, and a measure's.
+const FIRST_FORMULA_STREAM = 64u;
+const FIRST_MEASURE_STREAM = 128u;
 
 fn start_stream(context: ptr<function, Context>, stream: u32) { (*context).draw = stream << 16u; }
 

@@ -44,7 +44,7 @@ impl Flock {
                 selection: Selection::All,
                 half_cosine: None,
             };
-            rule.query == Some(plain) && !rule.priority
+            rule.query == Some(plain) && !rule.priority && rule.condition.is_none()
         };
         let are_plain =
             sees_all_within(first, separation) && sees_all_within(second, radius) && sees_all_within(third, radius);
@@ -67,7 +67,9 @@ impl Flock {
             agents: species.count,
             separation: separation as f32,
             inner: inner as f32,
-            weights: [first, second, third].map(|rule| rule.weight as f32).into(),
+            weights: [first.weight.number()?, second.weight.number()?, third.weight.number()?]
+                .map(|it| it as f32)
+                .into(),
             stride: (speed / scenario.steps_per_second) as f32,
         })
     }

@@ -52,6 +52,13 @@ pub(crate) struct Dispatch {
     pub groups: Groups,
 }
 
+impl Dispatch {
+    #[must_use]
+    pub fn with_groups(self, groups: Groups) -> Self {
+        Self { groups, ..self }
+    }
+}
+
 struct Kernel {
     program: Program,
     pipeline: wgpu::ComputePipeline,

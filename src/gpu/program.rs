@@ -114,7 +114,7 @@ fn create_module(
         wgpu::ShaderRuntimeChecks { force_loop_bounding: guards_loops, ..wgpu::ShaderRuntimeChecks::checked() };
     // SAFETY: without the guard, wgpu requires that every loop ends. It is dropped only for kernels that hold no
     // user's WGSL. Each loop of the engine's own moves an integer toward a bound that is fixed before the loop
-    // starts, or retries once with a sample that cannot fail. Every other check, bounds included, stays on.
+    // starts, retries once with a sample that cannot fail, or follows a permutation's cycle. Every other check, bounds included, stays on.
     unsafe { device.create_shader_module_trusted(module, checks) }
 }
 

@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 type Decoder<T> = Box<dyn FnOnce(&[&[u8]]) -> T + Send + Sync>;
 
 /// Part of a buffer.
+#[derive(Clone, Copy)]
 pub(crate) struct Region<'a> {
     pub buffer: &'a wgpu::Buffer,
     pub offset: u64,

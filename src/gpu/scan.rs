@@ -7,7 +7,7 @@ use super::wgsl_struct::wgsl_constants;
 use crate::error::Result;
 
 /// The size of a workgroup that uses `common::prefix_sum`.
-const SCAN_THREADS: u32 = 256;
+pub(crate) const SCAN_THREADS: u32 = 256;
 const BLOCK: u32 = 4 * SCAN_THREADS;
 
 /// Turns `counts` into `starts`, and leaves `counts` at zero.

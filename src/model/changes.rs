@@ -2,7 +2,13 @@
 
 use std::mem::discriminant;
 
-use super::parts::{Model, Start};
+use super::life::Needs;
+use super::parts::{Model, Species, Start};
+
+fn life_layout(species: &Species) -> (Vec<&String>, usize, &Needs) {
+    let life = &species.life;
+    (life.variables.iter().map(|(name, _)| name).collect(), life.takes.len(), &life.needs)
+}
 
 impl Model {
     /// What `new` changes that the memory allocated for this model cannot follow, if anything.
@@ -18,7 +24,9 @@ impl Model {
         };
         if self.space.size != new.space.size {
             Some("the world's size")
-        } else if differ(both, |m| m.species.iter().map(|it| (&it.name, it.count, table(&it.start))).collect()) {
+        } else if differ(both, |m| {
+            m.species.iter().map(|it| (&it.name, it.count, it.capacity, table(&it.start))).collect()
+        }) {
             Some("the species or their counts")
         } else if differ(both, |m| m.species.iter().map(|it| it.on_ground).collect()) {
             Some("which species walk")
@@ -32,6 +40,12 @@ impl Model {
             Some("the obstacles' meshes or pictures")
         } else if differ(both, rules_with_memory) {
             Some("the rules")
+        } else if differ(both, |m| m.species.iter().map(life_layout).collect()) || differ(both, Model::taken_scents) {
+            Some("the variables, or who senses, takes, is born or dies")
+        } else if differ(both, |m| vec![(m.anyone_smells(), m.emission_planes(), m.is_colored())]) {
+            Some("which kinds of formula there are")
+        } else if self.point_sets != new.point_sets {
+            Some("the points that are sought")
         } else {
             None
         }

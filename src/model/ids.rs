@@ -22,7 +22,10 @@ impl Span {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct IdRanges {
     pub spans: Vec<Span>,
+    /// Each species' ids, the spare ones included.
     pub counts: Vec<u32>,
+    /// For each species, the id past the last one that holds an agent at the start. Spare ids follow.
+    pub starting_ends: Vec<u32>,
     pub total: u32,
     /// The first id and the species of each run of ids of one species.
     runs: Vec<(u32, usize)>,
@@ -30,12 +33,20 @@ pub(crate) struct IdRanges {
 
 impl IdRanges {
     pub fn new(species: usize, cohorts: &[Cohort]) -> Self {
-        let mut ids =
-            Self { spans: vec![Span::default(); species], counts: vec![0; species], total: 0, runs: Vec::new() };
+        let mut ids = Self {
+            spans: vec![Span::default(); species],
+            counts: vec![0; species],
+            starting_ends: vec![0; species],
+            total: 0,
+            runs: Vec::new(),
+        };
         for cohort in cohorts {
             match cohort {
-                Cohort::Seeded { species, count } => ids.append(*species, *count),
+                Cohort::Seeded { species, count } | Cohort::Spare { species, count } => ids.append(*species, *count),
                 Cohort::Placed(rows) => rows.iter().for_each(|row| ids.append(row.species, 1)),
+            }
+            if !matches!(cohort, Cohort::Spare { .. }) {
+                ids.starting_ends = ids.spans.iter().map(|span| span.end).collect();
             }
         }
         ids

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
+use super::life::{ColorBy, EmitterFormulas, Hunt, Life, Measure, OwnNumber};
 use super::query::NeighborQuery;
-use super::rule::{Behavior, Rule};
+use super::rule::{Behavior, CustomRule, Rule};
 use super::space::Space;
+use crate::formula::Expression;
 use crate::scenario::{FileShape, NoiseShape, Solid, Solids, SpawnTable, Speed};
 
 #[derive(Clone, Debug)]
@@ -19,27 +21,38 @@ pub(crate) struct Model {
     pub scents: Vec<Scent>,
     pub actors: Vec<Actor>,
     pub paths: Vec<Path>,
+    pub measures: Vec<Measure>,
+    /// Each file that a `seek` rule names, with its points.
+    pub point_sets: Vec<(String, Arc<[Vec3]>)>,
     pub obstacles: Vec<Solid>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Species {
     pub name: String,
+    /// How many it starts with, and how many ids it has.
     pub count: u32,
+    pub capacity: u32,
     pub speed: Speed,
     pub turn_rate: Option<f64>,
     pub acceleration: Option<f64>,
     pub inertia: f64,
     pub noise: f64,
     pub noise_shape: NoiseShape,
+    pub own_numbers: Vec<OwnNumber>,
+    pub max_pitch: Option<f64>,
     pub on_ground: bool,
     pub start: Start,
     pub emitters: Vec<Emitter>,
     pub rules: Vec<Rule>,
     /// How it notices each kind of hunter that can catch it.
-    pub hunters: Vec<NeighborQuery>,
+    pub hunters: Vec<Hunt>,
     /// The neighbors that the metrics count: those of the first rule with the largest radius.
     pub census: Option<NeighborQuery>,
+    /// That rule's place among those that have neighbors.
+    pub(super) census_rule: usize,
+    pub life: Life,
+    pub color_by: Option<ColorBy>,
 }
 
 #[derive(Clone, Debug)]
@@ -60,6 +73,7 @@ pub(crate) struct Emitter {
     pub radius: f64,
     /// The bit that a rule must have set in the last step, or 0.
     pub gate: u32,
+    pub formulas: Option<EmitterFormulas>,
 }
 
 #[derive(Clone, Debug)]
@@ -115,7 +129,11 @@ impl Model {
     pub fn queries(&self) -> impl Iterator<Item = (usize, &NeighborQuery)> {
         self.species.iter().enumerate().flat_map(|(index, species)| {
             let of_rules = species.rules.iter().filter_map(|rule| rule.query.as_ref());
-            of_rules.chain(&species.hunters).map(move |query| (index, query))
+            let of_senses = species.life.senses.iter().map(|sense| &sense.query);
+            of_rules
+                .chain(species.hunters.iter().map(|hunt| &hunt.query))
+                .chain(of_senses)
+                .map(move |query| (index, query))
         })
     }
 
@@ -126,9 +144,16 @@ impl Model {
             .filter(move |(_, emitter)| emitter.scent == scent)
     }
 
-    /// Whether any rule could read a scent. Tuning may change which scent that is, but not this.
+    /// Whether any rule or formula could read a scent. Tuning may change which scent that is, but not this.
     pub fn anyone_smells(&self) -> bool {
         self.behaviors().any(|behavior| matches!(behavior, Behavior::FollowScent(_) | Behavior::Custom(_)))
+            || self.formulas().any(|formula| formula.scents().next().is_some())
+    }
+
+    /// Where the points of that file start among those of all files, and how many they are.
+    pub fn points_of(&self, file: &str) -> (usize, usize) {
+        let before = self.point_sets.iter().take_while(|(name, _)| name != file).map(|(_, points)| points.len()).sum();
+        (before, self.point_sets.iter().find(|(name, _)| name == file).map_or(1, |(_, points)| points.len()))
     }
 
     /// The points of all paths, if any rule follows one.
@@ -137,15 +162,39 @@ impl Model {
         self.paths.iter().filter(move |_| are_followed).flat_map(|path| &path.points)
     }
 
-    fn behaviors(&self) -> impl Iterator<Item = &Behavior> {
+    pub(super) fn behaviors(&self) -> impl Iterator<Item = &Behavior> {
         self.species.iter().flat_map(|species| &species.rules).map(|rule| &rule.behavior)
     }
 }
 
 impl Species {
-    /// Words that each agent keeps between steps.
-    pub fn memory_words(&self) -> u32 {
+    /// Words that each agent's rules keep between steps.
+    pub fn rule_words(&self) -> u32 {
         self.rules.iter().map(|rule| rule.behavior.memory_words()).sum()
+    }
+
+    /// Those, and then the record of its life: its variables, birth, generation and catches, and two words a `take`.
+    pub fn memory_words(&self) -> u32 {
+        let life = &self.life;
+        let record = life.variables.len() + 2 + usize::from(life.needs.counts_catches) + 2 * life.takes.len();
+        self.rule_words() + if life.needs.has_record { record as u32 } else { 0 }
+    }
+
+    pub fn custom_rules(&self) -> impl Iterator<Item = (&Rule, &CustomRule)> {
+        self.rules
+            .iter()
+            .filter_map(|rule| if let Behavior::Custom(it) = &rule.behavior { Some((rule, it)) } else { None })
+    }
+
+    /// The formulas about itself that its steering works out.
+    pub fn steering_formulas(&self) -> impl Iterator<Item = &Expression> {
+        self.rules.iter().flat_map(Rule::formulas).chain(self.own_numbers.iter().map(|number| &number.value))
+    }
+
+    /// Those about its neighbors and its hunters.
+    pub fn neighbor_formulas(&self) -> impl Iterator<Item = &Expression> {
+        let of_senses = self.life.senses.iter().flat_map(|sense| &sense.values).map(|(_, value)| value);
+        of_senses.chain(self.hunters.iter().flat_map(|hunt| &hunt.condition))
     }
 }
 

@@ -40,3 +40,8 @@ impl NeighborQuery {
         matches!(&self.target, Target::Species(all) if all.contains(&species))
     }
 }
+
+/// Of a cone of sight with that full angle in degrees.
+pub(super) fn half_cosine(view: f64) -> f64 {
+    if view >= 360.0 { -2.0 } else { (view / 2.0).to_radians().cos() }
+}

@@ -2,26 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::query::{NeighborQuery, Selection, Target};
-use super::rule::{Behavior, CustomRule, FollowScent, Rule};
+use super::query::{NeighborQuery, Selection, Target, half_cosine};
+use super::resolve_life::{formula, optional};
+use super::rule::{Behavior, CustomRule, FollowScent, Goal, Rule};
 use crate::error::{Error, Result};
-use crate::scenario::{self, Scenario, Value, decode_text};
+use crate::formula::{Expression, Scope};
+use crate::messages::index_of;
+use crate::scenario::{self, Number, Scenario, Value, decode_text};
 
 /// A radius that no world reaches, and whose square is still a float32.
 const ANY_RANGE: f64 = 1e18;
-
-/// The index of a name, or an error that lists the names.
-pub(super) fn index_of<'a>(what: &str, name: &str, names: impl Iterator<Item = &'a String>) -> Result<usize> {
-    let names: Vec<_> = names.map(String::as_str).collect();
-    names.iter().position(|known| *known == name).ok_or_else(|| {
-        let known = if names.is_empty() { "none".to_owned() } else { format!("`{}`", names.join("`, `")) };
-        Error::input(format!("no {what} is called `{name}`; the scenario has {known}"))
-    })
-}
-
-fn half_cosine(view: f64) -> f64 {
-    if view >= 360.0 { -2.0 } else { (view / 2.0).to_radians().cos() }
-}
 
 /// One rule of a valid scenario.
 pub(super) struct RuleResolver<'a> {
@@ -37,7 +27,9 @@ impl RuleResolver<'_> {
         Ok(Rule {
             query: self.query(&behavior)?,
             behavior,
-            weight: self.rule.weight.resolve(&self.scenario.params),
+            weight: self.expression(&self.rule.weight)?,
+            condition: optional(&self.scope(), self.rule.condition.as_ref())?,
+            speed: optional(&self.scope(), self.rule.speed.as_ref())?,
             priority: self.rule.priority,
             gates: conditions.enumerate().map(|(bit, name)| u32::from(name == self.rule.name()) << bit).sum(),
         })
@@ -53,7 +45,7 @@ impl RuleResolver<'_> {
             "regroup" => Behavior::Regroup { beyond: self.number("beyond")? },
             "contain" => Behavior::Contain { margin: self.number("margin")? },
             "flee" => Behavior::Flee { away: self.number("away")? },
-            "pursue" => Behavior::Pursue { catch: self.optional("catch") },
+            "pursue" => Behavior::Pursue { catch: self.optional("catch"), kills: self.rule.is_on("kill") },
             "follow_scent" => Behavior::FollowScent(FollowScent {
                 scent: index_of("scent", self.text("scent")?, scenario.scents.iter().map(|scent| &scent.name))?,
                 receptors: (self.rule)
@@ -70,6 +62,14 @@ impl RuleResolver<'_> {
                 radius: self.number("radius")?,
             },
             "follow_leader" => Behavior::FollowLeader { distance: self.number("distance")? },
+            "direction" => Behavior::Direction(self.vector("vector")?),
+            "seek" => Behavior::Seek {
+                goal: match self.rule.text("points") {
+                    Some(file) => Goal::Points(file.to_owned()),
+                    None => Goal::Point(self.vector("point")?),
+                },
+                arrive: self.optional("arrive"),
+            },
             "vicsek" => Behavior::Vicsek,
             "couzin" => Behavior::Couzin {
                 repulsion: self.number("repulsion")?,
@@ -148,6 +148,24 @@ impl RuleResolver<'_> {
 
     fn species_named(&self, name: &str) -> Result<usize> {
         index_of("species", name, self.scenario.species.iter().map(|species| &species.name))
+    }
+
+    fn scope(&self) -> Scope<'_> {
+        self.scenario.scope_of(&self.scenario.species[self.species])
+    }
+
+    fn expression(&self, number: &Number) -> Result<Expression> {
+        match number {
+            Number::Fixed(number) => Ok(Expression::Number(*number)),
+            Number::Param(text) => formula(&self.scope(), text),
+        }
+    }
+
+    /// A flat world's gets a third part of 0.
+    fn vector(&self, key: &str) -> Result<[Expression; 3]> {
+        let parts = self.rule.keys.get(key).ok_or_else(|| self.missing(key))?.parts();
+        let part = |axis: usize| self.expression(parts.get(axis).unwrap_or(&Number::Fixed(0.0)));
+        Ok([part(0)?, part(1)?, part(2)?])
     }
 
     fn optional(&self, key: &str) -> Option<f64> {

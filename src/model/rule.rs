@@ -4,11 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::query::NeighborQuery;
+use crate::formula::Expression;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Rule {
     pub behavior: Behavior,
-    pub weight: f64,
+    pub weight: Expression,
+    pub condition: Option<Expression>,
+    pub speed: Option<Expression>,
     pub priority: bool,
     /// Whom its `neighbor` hook is shown.
     pub query: Option<NeighborQuery>,
@@ -18,22 +21,63 @@ pub(crate) struct Rule {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Behavior {
-    Separation { radius: f64 },
+    Separation {
+        radius: f64,
+    },
     Alignment,
-    Cohesion { inner: f64, radius: f64 },
+    Cohesion {
+        inner: f64,
+        radius: f64,
+    },
     Centering,
-    Regroup { beyond: f64 },
-    Contain { margin: f64 },
-    Flee { away: f64 },
-    Pursue { catch: Option<f64> },
+    Regroup {
+        beyond: f64,
+    },
+    Contain {
+        margin: f64,
+    },
+    Flee {
+        away: f64,
+    },
+    Pursue {
+        catch: Option<f64>,
+        kills: bool,
+    },
     FollowScent(FollowScent),
-    Wander { interval: f64 },
-    Avoid { distance: f64 },
-    FollowPath { path: usize, radius: f64 },
-    FollowLeader { distance: f64 },
+    Wander {
+        interval: f64,
+    },
+    Avoid {
+        distance: f64,
+    },
+    FollowPath {
+        path: usize,
+        radius: f64,
+    },
+    FollowLeader {
+        distance: f64,
+    },
     Vicsek,
-    Couzin { repulsion: f64, orientation: f64, half_cosine: f64 },
+    Couzin {
+        repulsion: f64,
+        orientation: f64,
+        half_cosine: f64,
+    },
+    /// Its parts are in the scenario's coordinates.
+    Direction([Expression; 3]),
+    Seek {
+        goal: Goal,
+        arrive: Option<f64>,
+    },
     Custom(CustomRule),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Goal {
+    /// In the scenario's coordinates.
+    Point([Expression; 3]),
+    /// The file whose points are dealt out.
+    Points(String),
 }
 
 #[derive(Clone, Debug)]
@@ -54,6 +98,17 @@ pub(crate) struct CustomRule {
     pub file: String,
     pub source: Arc<str>,
     pub params: BTreeMap<String, f64>,
+}
+
+impl Rule {
+    /// Those of its values that are more than a number.
+    pub fn formulas(&self) -> impl Iterator<Item = &Expression> {
+        let parts = match &self.behavior {
+            Behavior::Direction(parts) | Behavior::Seek { goal: Goal::Point(parts), .. } => &parts[..],
+            _ => &[],
+        };
+        parts.iter().chain([&self.weight]).chain(&self.condition).chain(&self.speed).filter(|it| !it.is_number())
+    }
 }
 
 impl Behavior {

@@ -39,7 +39,7 @@ mod tests {
     use super::*;
 
     fn flying(position: Vec3, velocity: Vec3) -> Agent {
-        Agent { id: 0, species: 0, active: true, position, velocity }
+        Agent { id: 0, species: 0, active: true, alive: true, position, velocity }
     }
 
     #[test]

@@ -3,8 +3,8 @@
 use super::kind::{Absent, Key, Kind};
 use super::rule::{Params, Rule};
 use super::{
-    alignment, avoid, centering, cohesion, contain, couzin, custom, flee, follow_leader, follow_path, follow_scent,
-    pursue, regroup, separation, vicsek, wander,
+    alignment, avoid, centering, cohesion, contain, couzin, custom, direction, flee, follow_leader, follow_path,
+    follow_scent, pursue, regroup, seek, separation, vicsek, wander,
 };
 
 /// Every kind of rule.
@@ -22,6 +22,8 @@ pub(crate) const KINDS: &[Kind] = &[
     avoid::KIND,
     follow_path::KIND,
     follow_leader::KIND,
+    direction::KIND,
+    seek::KIND,
     vicsek::KIND,
     couzin::KIND,
     custom::KIND,

@@ -14,7 +14,7 @@ pub(crate) struct CheckContext<'a> {
 pub(crate) struct Kind {
     pub name: &'static str,
     pub summary: &'static str,
-    /// Its keys, besides `kind`, `name`, `weight` and `priority`.
+    /// Its keys, besides `kind`, `name`, `weight`, `if`, `speed`, `priority` and `enabled`.
     pub keys: &'static [Key],
     /// Checks keys against each other, after each has been checked by itself.
     pub check: fn(&Rule, &CheckContext<'_>) -> Result<(), KeyError>,
@@ -54,6 +54,12 @@ pub(crate) enum KeyType {
     File,
     /// A table of named numbers.
     Numbers,
+    /// True or false.
+    Switch,
+    /// A number or a formula for each axis.
+    Vector,
+    /// A table or a picture of points.
+    Points,
 }
 
 /// What a missing key means.

@@ -28,6 +28,12 @@ pub struct Rule {
     /// What its vector is multiplied by.
     #[serde(default = "Number::one")]
     pub weight: Number,
+    /// The key `if`: it is silent while this formula is false.
+    #[serde(rename = "if", default, skip_serializing_if = "Option::is_none")]
+    pub condition: Option<String>,
+    /// A formula for the speed that it asks for when it is not silent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub speed: Option<String>,
     /// Whether it skips the rules below it when it is not silent.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub priority: bool,
@@ -54,7 +60,7 @@ fn is_on(enabled: &bool) -> bool {
 pub enum Number {
     /// The number itself.
     Fixed(f64),
-    /// A name in `[params]`.
+    /// A name in `[params]`. For a weight and for a part of a vector, any formula.
     Param(String),
 }
 
@@ -73,6 +79,21 @@ pub enum Value {
     Receptors(Vec<Receptor>),
     /// The `params` of a `custom` rule.
     Numbers(BTreeMap<String, Number>),
+    /// True or false.
+    Switch(bool),
+    /// A number or a formula for each axis.
+    Vector(Vec<Number>),
+}
+
+impl Value {
+    /// The parts of a vector. One whose parts are all formulas reads as a list of names.
+    pub(crate) fn parts(&self) -> Vec<Number> {
+        match self {
+            Self::Vector(parts) => parts.clone(),
+            Self::Names(formulas) => formulas.iter().cloned().map(Number::Param).collect(),
+            _ => Vec::new(),
+        }
+    }
 }
 
 /// Where an agent samples a scent.
@@ -129,6 +150,8 @@ impl Rule {
             kind: kind.into(),
             name: None,
             weight: 1.0.into(),
+            condition: None,
+            speed: None,
             priority: false,
             enabled: true,
             keys: BTreeMap::new(),
@@ -146,6 +169,18 @@ impl Rule {
     #[must_use]
     pub fn weight(self, weight: impl Into<Number>) -> Self {
         Self { weight: weight.into(), ..self }
+    }
+
+    /// Makes it silent while this formula is false.
+    #[must_use]
+    pub fn condition(self, formula: impl Into<String>) -> Self {
+        Self { condition: Some(formula.into()), ..self }
+    }
+
+    /// Makes it ask for the speed that this formula gives.
+    #[must_use]
+    pub fn speed(self, formula: impl Into<String>) -> Self {
+        Self { speed: Some(formula.into()), ..self }
     }
 
     /// Makes it skip the rules below it when it is not silent.
@@ -172,6 +207,11 @@ impl Rule {
             Value::Text(name) => params.get(name).copied(),
             _ => None,
         }
+    }
+
+    /// Whether a key that is true or false is given as true.
+    pub(crate) fn is_on(&self, key: &str) -> bool {
+        self.keys.get(key) == Some(&Value::Switch(true))
     }
 
     /// The name, choice or file that the rule gives for a key.

@@ -1,5 +1,7 @@
 //! Reading a rule's WGSL for what it declares, and renaming a custom rule's names without moving its lines.
 
+use std::ops::RangeInclusive;
+
 /// Goes before a custom rule's own names, so that any name is free to use, WGSL's reserved words included.
 pub(crate) const USER_PREFIX: &str = "user_";
 
@@ -64,7 +66,7 @@ pub(crate) struct RuleSource<'a> {
     source: &'a str,
     pub tokens: Vec<Token<'a>>,
     /// The tokens that declare members of structs.
-    members: Vec<usize>,
+    pub(super) members: Vec<usize>,
     pub declarations: Declarations,
 }
 
@@ -92,8 +94,16 @@ impl<'a> RuleSource<'a> {
         Mistake::at(self.source, token.at, "").line
     }
 
-    /// The source with its own names prefixed, and with `params.NAME` turned into the member of that index.
-    pub fn renamed(&self, params: &[&str]) -> Result<String, Mistake> {
+    /// A name with its prefix, if it is one of the rule's own.
+    pub fn renamed_word(&self, word: &str) -> String {
+        // The linker puts two underscores in every name of the engine's, so none of those can be spelled.
+        let is_own = self.declarations.declares(word) || word.contains("__");
+        [if is_own { USER_PREFIX } else { "" }, word].concat()
+    }
+
+    /// The source with its own names prefixed, with `params.NAME` turned into the member of that index, and with
+    /// `rewrites` in place of their tokens. Those are in order.
+    pub fn renamed(&self, params: &[&str], rewrites: &[(RangeInclusive<usize>, String)]) -> Result<String, Mistake> {
         let (source, tokens) = (self.source, &self.tokens);
         let text = |index: usize| tokens.get(index).map_or("", |token| token.text);
         let (mut wgsl, mut copied, mut index) = (String::new(), 0, 0);
@@ -105,9 +115,10 @@ impl<'a> RuleSource<'a> {
                 wgsl += &[&source[copied..token.at], with, &lines].concat();
                 copied = end;
             };
-            // The linker puts two underscores in every name of the engine's, so none of those can be spelled.
-            let is_own = self.declarations.declares(token.text) || token.text.contains("__");
-            if !is_member && token.text == "params" && text(index + 1) == "." {
+            if let Ok(found) = rewrites.binary_search_by_key(&index, |(span, _)| *span.start()) {
+                index = *rewrites[found].0.end();
+                replace(&tokens[index], &rewrites[found].1);
+            } else if !is_member && token.text == "params" && text(index + 1) == "." {
                 let Some(member) = params.iter().position(|name| *name == text(index + 2)) else {
                     let known = params.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
                     let known = if known.is_empty() { "none".into() } else { known };
@@ -116,8 +127,8 @@ impl<'a> RuleSource<'a> {
                 };
                 index += 2;
                 replace(&tokens[index], &format!("engine__params().p{member}"));
-            } else if !is_member && is_own {
-                replace(token, &format!("{USER_PREFIX}{}", token.text));
+            } else if !is_member {
+                replace(token, &self.renamed_word(token.text));
             }
             index += 1;
         }
@@ -181,7 +192,7 @@ mod tests {
         let expected = "struct user_Sum { speed: f32 } /* speed /* nested */ */\n\
                         var<private> user_speed: user_Sum;\n\
                         fn user_steer(me: Agent) { user_speed.speed = me.speed * engine__params().p1\n + user_a__b.x; }";
-        assert_eq!(rule.renamed(&["bias", "gain"]).unwrap(), expected);
+        assert_eq!(rule.renamed(&["bias", "gain"], &[]).unwrap(), expected);
         assert_eq!(rule.declarations.variables, ["speed"]);
     }
 }

@@ -6,12 +6,12 @@ use super::check_error::{CheckError, CheckResult, invalid};
 use super::find_key::find_key;
 use super::limits;
 use super::location::Segment;
-use super::messages::{printable, suggest};
 use super::parse_value::parse_value;
 use super::schema::SCHEMA;
 use super::schema_text::{keys, members};
 use super::text::unquote;
 use crate::error::{Diagnostic, Error, Result};
+use crate::messages::{printable, suggest};
 
 /// Applies `KEY=VALUE` texts, and returns the locations that they changed.
 pub(super) fn apply_sets(tree: &mut Json, sets: &[String]) -> Result<Vec<Vec<Segment>>> {

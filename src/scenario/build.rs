@@ -28,11 +28,13 @@ impl Scenario {
             steps_per_second: sixty(),
             world,
             params: BTreeMap::new(),
+            ramps: BTreeMap::new(),
             scents: Vec::new(),
             paths: Vec::new(),
             actors: Vec::new(),
             obstacles: Vec::new(),
             species: Vec::new(),
+            measures: Vec::new(),
             camera: Default::default(),
             sun: Default::default(),
             scenery: Default::default(),
@@ -66,17 +68,22 @@ impl Species {
         Self {
             name: name.into(),
             count,
+            density: None,
             speed: speed.into(),
             turn_rate: None,
             acceleration: None,
             inertia: one(),
             noise: 0.0,
             noise_shape: Default::default(),
+            max_pitch: None,
             ground: false,
             spawn: Default::default(),
             emit: Vec::new(),
             rules: Vec::new(),
             look: Default::default(),
+            color_by: None,
+            life: Default::default(),
+            expressions: BTreeMap::new(),
         }
     }
 
@@ -98,14 +105,24 @@ impl Scent {
     /// A scent that stays where it is laid, on cells at most `cell` wide.
     pub fn new(name: impl Into<String>, cell: f64) -> Self {
         let name = name.into();
-        Self { name, cell, half_life: None, fade: 0.0, diffusion: 0.0, wind: None, saturation: None, color: None }
+        Self {
+            name,
+            cell,
+            half_life: None,
+            fade: 0.0,
+            diffusion: 0.0,
+            wind: None,
+            saturation: None,
+            color: None,
+            expressions: BTreeMap::new(),
+        }
     }
 }
 
 impl Emit {
     /// Gives off `rate` of a scent each second, spread by a Gaussian whose standard deviation is `radius`.
     pub fn new(scent: impl Into<String>, rate: f64, radius: f64) -> Self {
-        Self { scent: scent.into(), rate, radius, when: None }
+        Self { scent: scent.into(), rate, radius, when: None, condition: None }
     }
 }
 
@@ -121,6 +138,7 @@ impl Actor {
             chase: None,
             emit: Vec::new(),
             look: Default::default(),
+            expressions: BTreeMap::new(),
         }
     }
 

@@ -2,9 +2,9 @@
 
 use super::definition::Scenario;
 use super::from_tree::Origin;
-use super::messages::suggest;
 use super::overrides::Overrides;
 use crate::error::{Error, Result};
+use crate::messages::suggest;
 
 macro_rules! embed {
     ($($name:literal),*) => {

@@ -6,6 +6,7 @@ use super::check_names::check_unique;
 use super::check_rule::check_rule;
 use super::check_schema::check_schema;
 use super::definition::Scenario;
+use super::expressions::to_field_form;
 use super::limits;
 use super::scent::Emit;
 use super::schema::SCHEMA;
@@ -17,7 +18,8 @@ impl Scenario {
     /// Checks everything but the contents of the files that it names.
     pub fn validate(&self) -> Result<()> {
         let mut tree = self.tree();
-        let checked = check_schema(&mut tree, &SCHEMA).and_then(|()| self.check()).and_then(|()| self.check_files());
+        let checked = check_schema(&mut tree, &SCHEMA).and_then(|()| to_field_form(&mut tree.clone(), &SCHEMA));
+        let checked = checked.and_then(|()| self.check()).and_then(|()| self.check_files());
         Ok(checked.map_err(|error| error.diagnostic(&tree))?)
     }
 
@@ -37,6 +39,7 @@ impl Scenario {
         check_each("obstacle", &self.obstacles, |obstacle| self.check_obstacle(obstacle))?;
         check_each("species", &self.species, |species| self.check_species(species))?;
         self.check_looks()?;
+        self.check_formulas()?;
         self.check_camera().within("camera")?;
         match self.scenery.sky.len() {
             0 | 1 | 6 => Ok(()),
@@ -45,7 +48,7 @@ impl Scenario {
     }
 
     fn check_totals(&self) -> CheckResult {
-        let (agents, limit) = (self.total_agents(), limits::AGENTS);
+        let (agents, limit) = (self.capacity(), limits::AGENTS);
         if agents > limit.into() {
             return invalid(format!("{agents} agents in all are past the limit of {limit}")).within("species");
         }
@@ -120,7 +123,7 @@ impl Scenario {
             check_count(table.filter.len(), limits::SPAWN_FILTERS, "columns").within("where").within("spawn")?;
         }
         check_unique("rule", species.rules.iter().map(|rule| rule.name.as_ref()))?;
-        check_each("rule", &species.rules, |rule| check_rule(self, rule))?;
+        check_each("rule", &species.rules, |rule| check_rule(self, species, rule))?;
         let conditional = species.emit.iter().filter(|emit| emit.when.is_some()).count();
         check_count(conditional, limits::CONDITIONAL_EMITS, "entries with a `when`").within("emit")?;
         check_each("emit", &species.emit, |emit| self.check_emit(emit, &species.rules))

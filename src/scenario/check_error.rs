@@ -3,21 +3,24 @@
 use serde_json::Value as Json;
 
 use super::location::{Segment, key_of};
-use super::messages::{printable, suggest};
 use crate::error::Diagnostic;
+use crate::formula::Mistake;
+use crate::messages::{printable, suggest};
 
 /// A mistake at a location in the tree of values.
 #[derive(Debug)]
 pub(super) struct CheckError {
     pub location: Vec<Segment>,
     pub message: String,
+    /// The byte of a formula that it is about.
+    pub offset: Option<usize>,
 }
 
 pub(super) type CheckResult<T = ()> = Result<T, CheckError>;
 
 /// An error with no location yet. The callers add one with [`Within`].
 pub(super) fn invalid<T>(message: impl Into<String>) -> CheckResult<T> {
-    Err(CheckError { location: Vec::new(), message: message.into() })
+    Err(CheckError { location: Vec::new(), message: message.into(), offset: None })
 }
 
 /// Puts the key or index of the enclosing value in front of an error's location.
@@ -53,6 +56,11 @@ pub(super) fn check_known<'a>(what: &str, name: &str, names: impl Iterator<Item 
         return Ok(());
     }
     invalid(format!("no {what} is named `{}`; {}", printable(name), suggest(name, names)))
+}
+
+/// Checks that a formula or a statement has been parsed.
+pub(super) fn check_formula<T>(parsed: Result<T, Mistake>) -> CheckResult {
+    parsed.map(drop).map_err(|Mistake { at, message }| CheckError { location: Vec::new(), message, offset: Some(at) })
 }
 
 /// Checks a count of `what` against its limit.

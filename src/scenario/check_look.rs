@@ -32,7 +32,7 @@ impl Scenario {
             let given = [look.clip.is_some(), look.rest_clip.is_some(), look.forward.is_some()];
             if let Some((key, _)) = ["clip", "rest_clip", "forward"].into_iter().zip(given).find(|it| it.1) {
                 let message = "applies only to a `model` that is a glTF file".to_owned();
-                return Err(CheckError { location: locate(key), message });
+                return Err(CheckError { location: locate(key), message, offset: None });
             }
         }
         let what = "different models from files, with the actors' and counting each choice of clips";
@@ -45,7 +45,7 @@ impl Scenario {
         for (creature, location) in self.creatures() {
             if known.iter().all(|(other, _)| *other != creature) {
                 let checked = Gltf::open(creature.0, &self.files).and_then(|file| file.check_creature(&creature.1));
-                checked.map_err(|error| CheckError { location, message: error.to_string() })?;
+                checked.map_err(|error| CheckError { location, message: error.to_string(), offset: None })?;
             }
         }
         Ok(())

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::check_error::{CheckResult, Within, check_count, check_each, check_known, invalid};
 use super::definition::Scenario;
 use super::limits;
-use super::messages::printable;
 use super::text::parse_number;
+use crate::messages::printable;
 
 impl Scenario {
     pub(super) fn check_names(&self) -> CheckResult {

@@ -1,19 +1,26 @@
 //! Checks a rule against the scenario around it: the names that it uses, and the `[params]` that it reads.
 
-use super::check_error::{CheckError, CheckResult, Within, check_count, check_known, invalid};
+use super::check_error::{CheckError, CheckResult, Within, check_count, check_formula, check_known, invalid};
 use super::check_schema::check_schema;
 use super::definition::Scenario;
 use super::limits;
 use super::schema_types::{self, REAL, RECEPTOR_KEYS};
+use super::species::Species;
+use crate::formula::Scope;
 use crate::rules::{self, CheckContext, KINDS, KeyType, Number, Range, Rule, Value};
 
-pub(super) fn check_rule(scenario: &Scenario, rule: &Rule) -> CheckResult {
+pub(super) fn check_rule(scenario: &Scenario, species: &Species, rule: &Rule) -> CheckResult {
     let Some(kind) = rules::kind(&rule.kind) else {
         return check_known("kind of rule", &rule.kind, KINDS.iter().map(|kind| kind.name)).within("kind");
     };
-    number(scenario, &rule.weight, REAL).within("weight")?;
+    let scope = scenario.scope_of(species);
+    let weight = if let Number::Param(text) = &rule.weight { Some(text) } else { None };
+    for (key, formula) in [("weight", weight), ("if", rule.condition.as_ref()), ("speed", rule.speed.as_ref())] {
+        formula.map_or(Ok(()), |text| check_formula(scope.formula(text))).within(key)?;
+    }
     for (name, value) in &rule.keys {
         match kind.key(name) {
+            Some(key) if key.holds == KeyType::Vector => check_vector(scenario, &scope, value),
             Some(key) => check_value(scenario, key.holds, value),
             None => invalid("is a field of `Rule`, not one of its kind's keys"),
         }
@@ -24,9 +31,22 @@ pub(super) fn check_rule(scenario: &Scenario, rule: &Rule) -> CheckResult {
     (kind.check)(rule, &context).or_else(|(key, message)| invalid(message).within(key))
 }
 
+fn check_vector(scenario: &Scenario, scope: &Scope<'_>, value: &Value) -> CheckResult {
+    let (parts, axes) = (value.parts(), scenario.world.size.len());
+    if parts.len() != axes {
+        return invalid(format!("must have {axes} parts in this world, not {}", parts.len()));
+    }
+    parts.iter().enumerate().try_for_each(|(index, part)| match part {
+        Number::Fixed(_) => Ok(()),
+        Number::Param(text) => check_formula(scope.formula(text)).within(index),
+    })
+}
+
 fn check_value(scenario: &Scenario, holds: KeyType, value: &Value) -> CheckResult {
     match (holds, value) {
-        (KeyType::Number(_), Value::Number(_)) | (KeyType::File, Value::Text(_)) => Ok(()),
+        (KeyType::Number(_), Value::Number(_))
+        | (KeyType::File | KeyType::Points, Value::Text(_))
+        | (KeyType::Switch, Value::Switch(_)) => Ok(()),
         (KeyType::Number(range), Value::Text(name)) => param(scenario, name, range),
         (KeyType::Choice(words), Value::Text(word)) => check_known("choice", word, words.iter().copied()),
         (KeyType::Scent, Value::Text(name)) => scenario.check_scent_name(name),
@@ -65,6 +85,9 @@ fn param(scenario: &Scenario, name: &str, range: Range) -> CheckResult {
     let Some(&value) = scenario.params.get(name) else {
         return check_known("number in [params]", name, scenario.params.keys().map(String::as_str));
     };
+    if matches!(range, Range::Whole(..)) && scenario.ramps.contains_key(name) {
+        return invalid(format!("is `params.{name}`, which has keyframes, but this number cannot change in a run"));
+    }
     check_schema(&mut value.into(), &schema_types::number(range))
         .map_err(|error| CheckError { message: format!("is `params.{name}`, which here {}", error.message), ..error })
 }

@@ -6,12 +6,12 @@ use serde_json::Value as Json;
 
 use super::check_error::{CheckResult, Within, invalid};
 use super::limits::LARGEST;
-use super::messages::{printable, suggest};
 use super::schema_text::{describe, keys, members, words};
-use super::schema_types::ONE_OR_LIST;
+use super::schema_types::{ONE_OR_LIST, ONLY_FORMULA};
 use super::serde_helpers::color;
 use super::text::parse_number;
 use super::toml_tree::toml_number;
+use crate::messages::{printable, suggest};
 
 /// Checks a value against its schema, and rewrites it in its standard spelling.
 pub(super) fn check_schema(value: &mut Json, schema: &Json) -> CheckResult {
@@ -20,6 +20,9 @@ pub(super) fn check_schema(value: &mut Json, schema: &Json) -> CheckResult {
         return word(value, &words);
     }
     if let Some(forms) = schema["anyOf"].as_array() {
+        if schema[ONLY_FORMULA] == true {
+            return formula(value, schema);
+        }
         if schema[ONE_OR_LIST] == true && !value.is_array() {
             check_schema(value, &forms[0])?;
             *value = Json::Array(vec![value.take()]);
@@ -44,6 +47,17 @@ pub(super) fn check_schema(value: &mut Json, schema: &Json) -> CheckResult {
     }
 }
 
+/// A plain number or truth value is a formula too.
+fn formula(value: &mut Json, schema: &Json) -> CheckResult {
+    *value = match &*value {
+        Json::String(_) => return Ok(()),
+        Json::Number(number) => toml_number(number).to_string().into(),
+        Json::Bool(truth) => u8::from(*truth).to_string().into(),
+        _ => return mismatch(value, schema),
+    };
+    Ok(())
+}
+
 fn word(value: &mut Json, words: &[&str]) -> CheckResult {
     let Some(text) = value.as_str() else {
         return invalid(format!("must be one of `{}`, not {}", words.join("`, `"), show(value)));
@@ -57,10 +71,10 @@ fn word(value: &mut Json, words: &[&str]) -> CheckResult {
 }
 
 /// Which of several alternative schemas the value was meant to match.
-fn choose_form<'a>(value: &mut Json, forms: &'a [Json]) -> CheckResult<Option<&'a Json>> {
+pub(super) fn choose_form<'a>(value: &mut Json, forms: &'a [Json]) -> CheckResult<Option<&'a Json>> {
     let of_type = |types: &[&str]| forms.iter().find(|form| types.iter().any(|name| form["type"] == *name));
     Ok(match value {
-        Json::Object(table) if forms[0]["type"] == "object" => {
+        Json::Object(table) if of_type(&["object"]).is_some() => {
             let kinds: Vec<&str> = forms.iter().flat_map(|form| words(&form["properties"]["kind"])).collect();
             if kinds.is_empty() {
                 let shared = |form: &&Json| table.keys().filter(|key| !form["properties"][key].is_null()).count();
@@ -69,7 +83,8 @@ fn choose_form<'a>(value: &mut Json, forms: &'a [Json]) -> CheckResult<Option<&'
                 if let (Some(one), Some(other)) = (used.next(), used.next()) {
                     return invalid(format!("`{one}` and `{other}` cannot be combined"));
                 }
-                return Ok(forms.iter().rev().max_by_key(|form| (shared(form), alike(form))));
+                let tables = forms.iter().filter(|form| form["type"] == "object");
+                return Ok(tables.rev().max_by_key(|form| (shared(form), alike(form))));
             }
             let Some(kind) = table.get_mut("kind") else {
                 return match table.keys().find(|key| strsim::damerau_levenshtein(&printable(key), "kind") <= 1) {
@@ -83,7 +98,7 @@ fn choose_form<'a>(value: &mut Json, forms: &'a [Json]) -> CheckResult<Option<&'
         Json::Array(_) => of_type(&["array"]),
         // One of some words, or else a file, whose name has a dot or a folder.
         Json::String(text) if !words(&forms[0]).is_empty() => forms.get(usize::from(text.contains(['.', '/']))),
-        Json::String(text) if text.trim().parse::<f64>().is_err() => of_type(&["string"]),
+        Json::String(text) if parse_number(text).is_none() => of_type(&["string"]),
         Json::String(_) | Json::Number(_) | Json::Null => of_type(&["number", "integer"]),
         _ => None,
     })

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value as Json;
 
 use super::actor::{Actor, Path};
 use super::appearance::{CameraSetup, Scenery, SunSetup};
 use super::limits;
+use super::measure::Measure;
 use super::obstacle::Obstacle;
 use super::scent::Scent;
-use super::schema_types::Real;
+use super::schema_types::ParamForm;
 use super::serde_helpers::{is_default, one, sixty};
 use super::species::Species;
 use super::world::World;
@@ -34,10 +34,14 @@ pub struct Scenario {
     pub steps_per_second: f64,
     /// The space.
     pub world: World,
-    /// Named numbers that rules can use.
+    /// Named numbers that other keys and formulas can use.
     #[serde(default, skip_serializing_if = "is_default")]
-    #[schemars(with = "BTreeMap<String, Real>")]
+    #[schemars(with = "BTreeMap<String, ParamForm>")]
     pub params: BTreeMap<String, f64>,
+    /// The keyframes of the params that change with time, each of seconds and a value. `params` has their values at 0.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(skip)]
+    pub ramps: BTreeMap<String, Vec<[f64; 2]>>,
     /// The scent fields.
     #[serde(rename = "scent", default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = limits::SCENTS))]
@@ -58,6 +62,10 @@ pub struct Scenario {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = limits::SPECIES))]
     pub species: Vec<Species>,
+    /// Numbers that sum up a species or a scent.
+    #[serde(rename = "measure", default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = limits::MEASURES))]
+    pub measures: Vec<Measure>,
     /// Where pictures are taken from.
     #[serde(default, skip_serializing_if = "is_default")]
     pub camera: CameraSetup,
@@ -73,17 +81,16 @@ pub struct Scenario {
 }
 
 impl Scenario {
-    /// The scenario as a tree of values, with the keys of a file.
-    pub(super) fn tree(&self) -> Json {
-        // Only a map with keys that are not text could fail, and there is none.
-        serde_json::to_value(self).unwrap_or_default()
-    }
-
     pub(super) fn species_names(&self) -> impl Iterator<Item = &str> + Clone {
         self.species.iter().map(|species| species.name.as_str())
     }
 
-    /// The agents of all species.
+    /// The ids of all species, which is the most agents that can be alive at once.
+    pub fn capacity(&self) -> u64 {
+        self.species.iter().map(|species| u64::from(species.capacity())).sum()
+    }
+
+    /// The agents that all species start with.
     pub(super) fn total_agents(&self) -> u64 {
         self.species.iter().map(|species| u64::from(species.count)).sum()
     }

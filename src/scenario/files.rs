@@ -10,10 +10,10 @@ use super::check_error::{CheckError, CheckResult, invalid};
 use super::definition::Scenario;
 use super::limits;
 use super::location::Segment;
-use super::messages::printable;
 use super::obstacle::Shape;
 use super::text::decode_text;
 use crate::mesh;
+use crate::messages::printable;
 use crate::rules::KeyType;
 
 /// What a file is used for.
@@ -106,9 +106,12 @@ impl Scenario {
                 add(name, location(&["spawn".into(), "file".into()]), FileKind::Spawn);
             }
             for (at, rule) in species.rules.iter().enumerate() {
-                for key in rule.declared_keys().iter().filter(|key| key.holds == KeyType::File) {
+                for key in
+                    rule.declared_keys().iter().filter(|key| matches!(key.holds, KeyType::File | KeyType::Points))
+                {
                     if let Some(name) = rule.text(key.name) {
-                        add(name, location(&["rule".into(), at.into(), key.name.into()]), FileKind::Shader);
+                        let kind = if key.holds == KeyType::File { FileKind::Shader } else { FileKind::Image };
+                        add(name, location(&["rule".into(), at.into(), key.name.into()]), kind);
                     }
                 }
             }

@@ -5,8 +5,8 @@ use serde_json::{Map, Value as Json};
 use super::check_error::{CheckResult, Within, invalid};
 use super::limits;
 use super::location::{Segment, entry_name};
-use super::messages::{printable, suggest};
 use super::text::unquote;
+use crate::messages::{printable, suggest};
 
 /// The location that a key means. Its last segments may name keys that the tree does not have yet.
 pub(super) fn find_key(node: &Json, key: &str, depth: usize) -> CheckResult<Vec<Segment>> {

@@ -7,11 +7,14 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::check_error::{CheckResult, Within, invalid};
+use super::check_error::{CheckResult, Within, check_each, invalid};
 use super::check_schema::check_schema;
 use super::definition::Scenario;
+use super::expressions::to_field_form;
 use super::limits;
 use super::schema::SCHEMA;
+use super::schema_text::members;
+use crate::error::Result;
 
 /// Where a scenario's text and the files that it names come from.
 #[derive(Default)]
@@ -52,11 +55,39 @@ impl Scenario {
                 .within("format");
         }
         check_schema(tree, &SCHEMA)?;
-        let lacks_count = |species: &Json| species["count"].is_null() && species["spawn"]["file"].is_null();
-        if let Some(index) = tree["species"].as_array().and_then(|species| species.iter().position(lacks_count)) {
-            let missing = invalid("is missing; it takes a whole number, unless a spawn file gives it");
-            return missing.within("count").within(index).within("species");
+        check_each("species", members(&tree["species"]), check_source_of_count)?;
+        let mut fields = tree.clone();
+        to_field_form(&mut fields, &SCHEMA)?;
+        let mut scenario = Self::deserialize(fields).or_else(|error| invalid(error.to_string()))?;
+        let room: f64 = scenario.world.size.iter().product();
+        for species in &mut scenario.species {
+            species.count = species.density.map_or(species.count, |density| (density * room).round() as u32);
         }
-        Self::deserialize(&*tree).or_else(|error| invalid(error.to_string()))
+        Ok(scenario)
+    }
+
+    /// Brings the numbers that follow from others up to date: those that name a param, and counts from densities.
+    pub(crate) fn settle(&mut self) -> Result<()> {
+        let are_plain = self.ramps.is_empty()
+            && self.species.iter().all(|species| species.density.is_none() && species.expressions.is_empty())
+            && self.scents.iter().all(|scent| scent.expressions.is_empty())
+            && self.actors.iter().all(|actor| actor.expressions.is_empty());
+        if !are_plain {
+            let mut tree = self.tree();
+            let settled = Self::from_values(&mut tree).map_err(|error| error.diagnostic(&tree))?;
+            *self = Self { files: std::mem::take(&mut self.files), ..settled };
+        }
+        Ok(())
+    }
+}
+
+fn check_source_of_count(species: &Json) -> CheckResult {
+    match [&species["count"], &species["density"], &species["spawn"]["file"]].map(|value| !value.is_null()) {
+        [false, false, false] => {
+            invalid("is missing; it takes a whole number, unless `density` or a spawn file gives it").within("count")
+        }
+        [true, true, _] => invalid("`count` and `density` cannot be combined").within("density"),
+        [_, true, true] => invalid("cannot be set, because the spawn file gives the count").within("density"),
+        _ => Ok(()),
     }
 }

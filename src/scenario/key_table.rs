@@ -6,9 +6,9 @@ use super::assign::check_key;
 use super::decimal::Mark;
 use super::definition::Scenario;
 use super::delimited::{DELIMITERS, cells, header_cells, not_a_table, reader};
-use super::messages::printable;
 use super::text::{decode_text, unquote};
 use crate::error::Diagnostic;
+use crate::messages::printable;
 
 /// The header must be among this many lines that are not blank.
 const HEADER_LINES: usize = 100;

@@ -1,5 +1,7 @@
 //! The most that a scenario may hold. An adapter may allow fewer agents and scent cells.
 
+pub use crate::formula::{LENGTH as FORMULA_LENGTH, NESTING as FORMULA_NESTING};
+
 /// The newest scenario format that this version reads.
 pub const FORMAT: u32 = 1;
 /// Bytes in a scenario file.
@@ -48,6 +50,26 @@ pub const RECEPTORS: usize = 16;
 pub const EMITS: usize = 16;
 /// Entries with a `when` in the `emit` of one species.
 pub const CONDITIONAL_EMITS: usize = 6;
+/// Variables of one species.
+pub const VARIABLES: usize = 16;
+/// Entries in the `sense` of one species.
+pub const SENSES: usize = 16;
+/// Entries in the `take` of one species.
+pub const TAKES: usize = 8;
+/// Statements in one list.
+pub const STATEMENTS: usize = 64;
+/// Numbers, names and calls in all formulas of one species. More would take a driver minutes to compile.
+pub const FORMULA_TERMS: usize = 4096;
+/// Agents that a host spawns in one call.
+pub const SPAWNED_AT_ONCE: usize = 1 << 20;
+/// Colors of a `color_by`.
+pub const COLORS: usize = 16;
+/// Measures.
+pub const MEASURES: usize = 64;
+/// Keyframes of all params.
+pub const PARAM_KEYFRAMES: usize = 1024;
+/// Points in all files of `seek` rules.
+pub const SEEK_POINTS: usize = 1 << 22;
 /// Actors.
 pub const ACTORS: usize = 256;
 /// Obstacles.

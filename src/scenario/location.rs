@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 use super::limits;
-use super::messages::printable;
+use crate::messages::printable;
 
 /// One part of a location: a key of a table or an index of a list.
 #[derive(Clone, Debug, PartialEq)]

@@ -5,9 +5,9 @@ use toml_edit::Item;
 
 use super::check_error::{CheckResult, invalid};
 use super::limits;
-use super::messages::printable;
 use super::text::{parse_number, unquote};
 use super::toml_tree::tree_of;
+use crate::messages::printable;
 
 /// A value as people type it in a shell, which may or may not have removed its quotes. `None` removes the key.
 pub(super) fn parse_value(text: &str) -> CheckResult<Option<Json>> {
@@ -44,7 +44,12 @@ fn loose_value(text: &str, depth: usize) -> CheckResult<Json> {
         return invalid(format!("nests past the limit of {} levels", limits::NESTING));
     }
     let inside = |open: char, close: char| Some(split_outside_brackets(text.strip_prefix(open)?.strip_suffix(close)?));
-    if let Some(parts) = inside('[', ']').or_else(|| inside('(', ')')) {
+    // Parentheses may also be those of a formula.
+    let is_list = |parts: &[&str]| {
+        parts.iter().all(|part| part.trim().starts_with(['(', '[']) || !part.contains(['(', ')']))
+            && (parts.len() > 1 || parts.iter().all(|part| parse_number(part).is_some()))
+    };
+    if let Some(parts) = inside('[', ']').or_else(|| inside('(', ')').filter(|parts| is_list(parts))) {
         return parts.into_iter().map(|part| loose_value(part, depth + 1)).collect();
     }
     let Some(parts) = inside('{', '}') else {

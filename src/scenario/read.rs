@@ -14,11 +14,11 @@ use super::files;
 use super::from_tree::Origin;
 use super::limits;
 use super::location::Segment;
-use super::messages::printable;
 use super::overrides::Overrides;
 use super::text::{decode_text, line_at};
 use super::toml_tree::tree_of;
 use crate::error::{Diagnostic, Error, Result};
+use crate::messages::printable;
 
 impl Scenario {
     /// Reads and checks a scenario file, and the files that it names.
@@ -70,8 +70,12 @@ impl Scenario {
             at_line(line, Diagnostic::new(syntax_message(&error, line.and_then(|line| toml.lines().nth(line - 1)))))
         })?;
         let locate = |error: CheckError, tree: &Json| {
-            let line = offset_of(document.as_item(), &error.location).map(|offset| line_at(toml, offset));
-            at_line(line, error.diagnostic(tree))
+            let (offset, item) = offset_of(document.as_item(), &error.location);
+            let exact = error.offset.and_then(|inside| offset_in_string(toml, item, inside));
+            let column =
+                exact.map(|exact| toml[..exact].chars().rev().take_while(|&letter| letter != '\n').count() + 1);
+            let line = exact.or(offset).map(|offset| line_at(toml, offset));
+            at_line(line, Diagnostic { column, ..error.diagnostic(tree) })
         };
         let mut tree = tree_of(document.as_item(), 0).map_err(|error| locate(error, &Json::Null))?;
         let changed = apply_sets(&mut tree, &overrides.sets)?;
@@ -107,8 +111,15 @@ fn syntax_message(error: &TomlError, line: Option<&str>) -> String {
     format!("invalid TOML in `{}`: {message}{hint}", printable(line))
 }
 
-/// Where a location starts in the text, or else the nearest table around it.
-fn offset_of(mut item: &Item, location: &[Segment]) -> Option<usize> {
+/// Where a byte of a string is in the text. Past an escape, that is only near it.
+fn offset_in_string(toml: &str, string: &Item, inside: usize) -> Option<usize> {
+    let (span, text) = (string.span()?, string.as_str()?);
+    let start = toml.get(span.clone())?.find(text).filter(|_| !text.is_empty()).unwrap_or(1);
+    Some(toml.floor_char_boundary(span.start + start + inside))
+}
+
+/// Where a location starts in the text and what stands there, or else the nearest table around it.
+fn offset_of<'a>(mut item: &'a Item, location: &[Segment]) -> (Option<usize>, &'a Item) {
     let mut offset = None;
     for segment in location {
         let (key, inner) = match segment {
@@ -119,5 +130,5 @@ fn offset_of(mut item: &Item, location: &[Segment]) -> Option<usize> {
         offset = key.and_then(|key| key.span()).or(inner.span()).map(|span| span.start).or(offset);
         item = inner;
     }
-    offset
+    (offset, item)
 }

@@ -8,6 +8,7 @@ impl Scenario {
     /// Scales the species' counts so that they sum to `total_agents`.
     ///
     /// Each species keeps at least one agent if the total allows it. One that starts from a spawn file keeps its count.
+    /// A `capacity` is scaled as its count is.
     pub fn rescale(&mut self, total_agents: u64) -> Result<()> {
         let limit = limits::AGENTS;
         if total_agents > limit.into() {
@@ -28,7 +29,12 @@ impl Scenario {
         }
         let weights: Vec<u64> = seeded.iter().map(|species| species.count.into()).collect();
         for (species, share) in seeded.into_iter().zip(apportion(total_agents - fixed, weights)) {
-            species.count = share as u32;
+            let scaled = |capacity: u32| f64::from(capacity) * share as f64 / f64::from(species.count);
+            let capacity =
+                species.life.capacity.map(|it| if species.count == 0 { it } else { scaled(it).round() as u32 });
+            (species.count, species.density) = (share as u32, None);
+            species.life.capacity = capacity.map(|capacity| capacity.max(species.count));
+            species.expressions.retain(|key, _| !["count", "density", "capacity"].contains(&key.as_str()));
         }
         Ok(())
     }

@@ -1,9 +1,11 @@
 //! Scent fields and their emitters.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::schema_types::{Color, NotNegative, Positive, Vector};
+use super::schema_types::{Color, Formula, NotNegative, NotNegativeOrFormula, Positive, Vector};
 use super::serde_helpers::{color, is_default};
 
 /// A scent that an actor or each agent of a species gives off.
@@ -13,7 +15,7 @@ pub struct Emit {
     /// Which scent.
     pub scent: String,
     /// Amount a second.
-    #[schemars(with = "NotNegative")]
+    #[schemars(with = "NotNegativeOrFormula")]
     pub rate: f64,
     /// The standard deviation of the Gaussian that spreads it.
     #[serde(default)]
@@ -23,6 +25,10 @@ pub struct Emit {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "String")]
     pub when: Option<String>,
+    /// Nothing is emitted while this formula is false.
+    #[serde(rename = "if", default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Formula")]
+    pub condition: Option<String>,
 }
 
 /// A field of scent.
@@ -58,4 +64,10 @@ pub struct Scent {
     #[serde(default, skip_serializing_if = "Option::is_none", with = "color")]
     #[schemars(with = "Color")]
     pub color: Option<[u8; 3]>,
+    /// The params' names and the formulas that stand for its numbers, by keys such as `half_life` or `wind/0`.
+    ///
+    /// Such a number's field holds the param's value, or 0 for a formula. Remove the entry to set the field itself.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(skip)]
+    pub expressions: BTreeMap<String, String>,
 }

@@ -6,11 +6,17 @@ use std::marker::PhantomData;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value as Json, json};
 
-use super::limits::{LARGEST, RECEPTORS, SMALLEST};
+use super::limits::{LARGEST, PARAM_KEYFRAMES, RECEPTORS, SMALLEST};
 use crate::rules::{Absent, KINDS, Key, KeyType, Kind, Range};
 
 /// Marks a place where one value stands for a list of one.
 pub(super) const ONE_OR_LIST: &str = "x-one-or-list";
+
+/// Marks a place that holds a formula, where a number is read as one.
+pub(super) const ONLY_FORMULA: &str = "x-formula";
+/// The titles of the texts that can stand for a number.
+pub(super) const PARAM: &str = "a name in [params]";
+pub(super) const FORMULA: &str = "a formula";
 
 /// Declares types that exist only to give a field its schema.
 macro_rules! forms {
@@ -37,6 +43,11 @@ forms! {
     Extent = list(number(Range::Positive), 2, 3);
     Color = json!({ "type": "string", "format": "color-hex", "pattern": "^#([0-9a-fA-F]{3}){1,2}$" });
     SpeedForm = json!({ "anyOf": [number(Range::NotNegative), list(number(Range::NotNegative), 2, 2)] });
+    NotNegativeOrFormula = number_or_formula(Range::NotNegative);
+    Formula = formula();
+    StatementForm = json!({ "type": "string", "title": "a statement such as \"a = a + 1\"" });
+    ParamForm = param();
+    VariablesForm = variables();
     SpawnForm = spawn();
     RuleForm = json!({ "anyOf": KINDS.iter().map(rule).collect::<Vec<_>>() });
 }
@@ -74,7 +85,33 @@ pub(super) fn number(range: Range) -> Json {
 }
 
 fn number_or_param(range: Range) -> Json {
-    json!({ "anyOf": [number(range), { "type": "string", "title": "a name in [params]" }] })
+    json!({ "anyOf": [number(range), { "type": "string", "title": PARAM }] })
+}
+
+fn number_or_formula(range: Range) -> Json {
+    json!({ "anyOf": [number(range), { "type": "string", "title": FORMULA }] })
+}
+
+fn formula() -> Json {
+    let text = json!({ "type": "string", "title": "a formula in quotes" });
+    json!({ "anyOf": [text, number(REAL), { "type": "boolean" }], ONLY_FORMULA: true })
+}
+
+fn table_of_one(key: &str, value: Json) -> Json {
+    json!({ "type": "object", "properties": { key: value }, "required": [key] })
+}
+
+fn param() -> Json {
+    let keyframes = list(list(number(REAL), 2, 2), 1, PARAM_KEYFRAMES);
+    let keyframes = described(keyframes, "Pairs of seconds and a value. The param is linear between them.");
+    json!({ "anyOf": [number(REAL), table_of_one("keyframes", keyframes)] })
+}
+
+fn variables() -> Json {
+    let pair = |key, description| table_of_one(key, described(list(number(REAL), 2, 2), description));
+    let uniform = pair("uniform", "Even from the first number to the second.");
+    let normal = pair("normal", "Normal, with this mean and standard deviation.");
+    json!({ "type": "object", "additionalProperties": { "anyOf": [number(REAL), uniform, normal] } })
 }
 
 fn list(item: Json, fewest: usize, most: usize) -> Json {
@@ -114,7 +151,9 @@ fn rule(kind: &Kind) -> Json {
     let mut properties = json!({
         "kind": { "type": "string", "const": kind.name, "description": kind.summary },
         "name": { "type": "string", "description": "Its name in keys and sliders; by default its kind." },
-        "weight": described(number_or_param(REAL), "What its vector is multiplied by."),
+        "weight": described(number_or_formula(REAL), "What its vector is multiplied by."),
+        "if": described(formula(), "The rule is silent while this formula is false."),
+        "speed": described(formula(), "The speed that it asks for when it is not silent."),
         "priority": { "type": "boolean", "description": "Whether it skips the rules below it when it is not silent." },
         "enabled": { "type": "boolean", "default": true, "description": "With false, it acts as if it were absent." },
     });
@@ -134,7 +173,11 @@ fn rule_key(key: &Key) -> Json {
     match key.holds {
         KeyType::Number(range) => number_or_param(range),
         KeyType::Choice(words) => json!({ "type": "string", "enum": words }),
-        KeyType::Scent | KeyType::Path | KeyType::Subject | KeyType::File => json!({ "type": "string" }),
+        KeyType::Scent | KeyType::Path | KeyType::Subject | KeyType::File | KeyType::Points => {
+            json!({ "type": "string" })
+        }
+        KeyType::Switch => json!({ "type": "boolean" }),
+        KeyType::Vector => list(number_or_formula(REAL), 2, 3),
         KeyType::SpeciesList => one_or_list(json!({ "type": "string" })).to_value(),
         KeyType::Numbers => json!({ "type": "object", "additionalProperties": number_or_param(REAL) }),
         KeyType::Receptors => {

@@ -55,4 +55,34 @@ pub(super) mod color {
         let color = parse(&String::deserialize(deserializer)?);
         color.map(Some).ok_or_else(|| serde::de::Error::custom("a color is written \"#rrggbb\""))
     }
+
+    pub mod list {
+        use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+        #[derive(Serialize, Deserialize)]
+        struct Entry(#[serde(with = "super")] Option<[u8; 3]>);
+
+        pub fn serialize<S: Serializer>(colors: &[[u8; 3]], serializer: S) -> Result<S::Ok, S::Error> {
+            serializer.collect_seq(colors.iter().map(|&color| Entry(Some(color))))
+        }
+
+        pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<[u8; 3]>, D::Error> {
+            Ok(Vec::<Entry>::deserialize(deserializer)?.into_iter().filter_map(|entry| entry.0).collect())
+        }
+    }
+}
+
+/// A table whose keys keep the order that they were written in.
+pub(super) mod in_order {
+    use serde::de::{DeserializeOwned, Error};
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<T: Serialize, S: Serializer>(table: &[(String, T)], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(table.iter().map(|(name, value)| (name, value)))
+    }
+
+    pub fn deserialize<'de, T: DeserializeOwned, D: Deserializer<'de>>(from: D) -> Result<Vec<(String, T)>, D::Error> {
+        let entry = |(name, value)| Ok((name, serde_json::from_value(value).map_err(D::Error::custom)?));
+        serde_json::Map::deserialize(from)?.into_iter().map(entry).collect()
+    }
 }

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::life::{ColorBy, Life};
 use super::limits;
 use super::look::Look;
 use super::scent::Emit;
-use super::schema_types::{NotNegative, RuleForm, SpawnForm, SpeedForm};
+use super::schema_types::{NotNegative, NotNegativeOrFormula, RuleForm, SpawnForm, SpeedForm};
 use super::serde_helpers::{is_default, one};
 use crate::rules::{Rule, Value};
 
@@ -22,28 +23,36 @@ pub struct Species {
     #[serde(default)]
     #[schemars(range(max = limits::AGENTS))]
     pub count: u32,
+    /// In place of `count`: agents for each unit of the world's area or volume.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "NotNegative")]
+    pub density: Option<f64>,
     /// Units a second.
     #[schemars(with = "SpeedForm")]
     pub speed: Speed,
     /// Degrees a second; no limit if absent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "NotNegative")]
+    #[schemars(with = "NotNegativeOrFormula")]
     pub turn_rate: Option<f64>,
     /// Units a second squared; no limit if absent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "NotNegative")]
+    #[schemars(with = "NotNegativeOrFormula")]
     pub acceleration: Option<f64>,
     /// The weight of its own heading in its wish.
     #[serde(default = "one::<f64>")]
-    #[schemars(with = "NotNegative")]
+    #[schemars(with = "NotNegativeOrFormula")]
     pub inertia: f64,
     /// Degrees of random turn in each step.
     #[serde(default, skip_serializing_if = "is_default")]
-    #[schemars(with = "NotNegative")]
+    #[schemars(with = "NotNegativeOrFormula")]
     pub noise: f64,
     /// How that turn is distributed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub noise_shape: NoiseShape,
+    /// The steepest climb or dive, in degrees.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "f64", range(min = 0, max = 90))]
+    pub max_pitch: Option<f64>,
     /// Whether it walks on the ground of a box.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ground: bool,
@@ -62,9 +71,27 @@ pub struct Species {
     /// How it is drawn.
     #[serde(flatten)]
     pub look: Look,
+    /// A formula that is shown as its color.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "ColorBy")]
+    pub color_by: Option<ColorBy>,
+    /// Its variables, senses, food, births and deaths.
+    #[serde(flatten)]
+    pub life: Life,
+    /// The params' names and the formulas that stand for its numbers, by keys such as `noise` or `emit/0/rate`.
+    ///
+    /// Such a number's field holds the param's value, or 0 for a formula. Remove the entry to set the field itself.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(skip)]
+    pub expressions: BTreeMap<String, String>,
 }
 
 impl Species {
+    /// The most that can be alive, which is how many ids it has.
+    pub fn capacity(&self) -> u32 {
+        self.life.capacity.unwrap_or_default().max(self.count)
+    }
+
     /// The rules that run.
     pub(crate) fn enabled_rules(&self) -> impl Iterator<Item = &Rule> {
         self.rules.iter().filter(|rule| rule.enabled)

@@ -54,9 +54,9 @@ pub(super) fn toml_table(tree: &Json) -> Table {
 
 /// A key's value inside a table that has a heading.
 pub(super) fn toml_item(key: &str, tree: &Json) -> Item {
-    let inline = ["spawn", "emit", "rule"].contains(&key);
+    let inline = ["spawn", "emit", "rule", "vars", "sense", "take", "birth", "color_by"].contains(&key);
     match tree {
-        Json::Object(_) if !inline => toml_table(tree).into(),
+        Json::Object(_) if !inline && tree["keyframes"].is_null() => toml_table(tree).into(),
         Json::Array(list) if !inline && tree[0].is_object() => {
             list.iter().map(toml_table).collect::<ArrayOfTables>().into()
         }

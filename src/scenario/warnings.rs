@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use super::definition::Scenario;
 use super::location::{Segment, key_of};
-use super::messages::printable;
 use super::spawn::repeated_id;
-use super::species::Species;
+use super::species::{Species, Speed};
 use super::text::decode_text;
 use crate::error::Diagnostic;
-use crate::rules::Rule;
+use crate::messages::printable;
 use crate::rules::source::RuleSource;
+use crate::rules::{Number, Rule};
 
 /// The hooks that a custom rule may leave out, each with the stem that its misspellings keep.
 const OPTIONAL_HOOKS: [(&str, &str); 2] = [("neighbor", "neighb"), ("bounced", "bounc")];
@@ -42,14 +42,22 @@ impl Scenario {
             add(self.lost_step(species).map(|message| at(&["speed".into()], message)));
             if let Some(table) = species.spawn.table() {
                 let empty = || format!("{} has no rows for this species, so it has no agents", printable(&table.file));
-                add((species.count == 0).then(|| at(&["spawn".into()], empty())));
+                add((species.capacity() == 0).then(|| at(&["spawn".into()], empty())));
                 if self.species[..index].iter().all(|earlier| earlier.spawn != species.spawn) {
                     add(repeated_id(self, &table));
                 }
             }
             for (place, rule) in species.rules.iter().enumerate().filter(|(_, rule)| rule.enabled) {
                 let at = |key: &str, message: &str| at(&["rule".into(), place.into(), key.into()], message.to_owned());
-                add((rule.weight.resolve(&self.params) == 0.0).then(|| {
+                let weight = match &rule.weight {
+                    Number::Fixed(weight) => Some(*weight),
+                    Number::Param(text) => {
+                        self.scope_of(species).param(text).filter(|_| !self.ramps.contains_key(text))
+                    }
+                };
+                let asks_in_vain = rule.speed.is_some() && matches!(species.speed, Speed::Constant(_));
+                add(asks_in_vain.then(|| at("speed", "does nothing, because the species' `speed` is not a range")));
+                add((weight == Some(0.0)).then(|| {
                     at(
                         "weight",
                         "is 0, but the rule still runs: it can ask for a speed, and with `priority` it skips the rules \

@@ -9,12 +9,34 @@ pub(super) const TRIPLE_BYTES: u64 = 12;
 pub(super) const MARK_BYTES: u64 = 8;
 /// As in `common/agent.wgsl`, which hosts rely on.
 pub(super) const MARK_ACTIVE: u32 = 0x100;
+pub(super) const MARK_EMPTY: u32 = u32::MAX;
+
+/// Whether the id with this mark holds an agent, switched on or not.
+pub(super) fn is_alive(mark: [u32; 2]) -> bool {
+    mark[1] != MARK_EMPTY
+}
+
+/// Where one species' variables are on the GPU.
+///
+/// The variable with index `v` of the agent with id `id` is the `f32` at `(id - first_id) * stride + offset + v`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct VariableBuffer {
+    /// Usable as storage.
+    pub buffer: wgpu::Buffer,
+    /// The species' lowest id.
+    pub first_id: u32,
+    /// Words from one id to the next.
+    pub stride: u32,
+    /// Words before an agent's first variable.
+    pub offset: u32,
+}
 
 pub(super) struct AgentBuffers {
     pub positions: wgpu::Buffer,
     pub velocities: wgpu::Buffer,
     pub marks: wgpu::Buffer,
-    /// For each species, what its rules keep between steps.
+    /// For each species, what its rules keep between steps, and the records of its agents' lives.
     pub memories: Vec<wgpu::Buffer>,
 }
 
@@ -33,6 +55,17 @@ impl AgentBuffers {
             velocities: allocator.storage_and("velocities", agents * TRIPLE_BYTES, BufferUsages::VERTEX),
             marks: allocator.storage_and("marks", agents * MARK_BYTES, BufferUsages::VERTEX),
         }
+    }
+
+    pub fn variable_views(&self, model: &Model, ids: &IdRanges) -> Vec<VariableBuffer> {
+        let each = self.memories.iter().zip(&model.species).zip(&ids.spans);
+        let views = each.map(|((buffer, species), span)| VariableBuffer {
+            buffer: buffer.clone(),
+            first_id: span.first,
+            stride: species.memory_words(),
+            offset: species.rule_words(),
+        });
+        views.collect()
     }
 
     pub fn resources(&self) -> [(&'static str, Resource<'_>); 3] {

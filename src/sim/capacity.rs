@@ -1,6 +1,7 @@
 //! Refusing what the adapter cannot hold, before any of it is allocated.
 
 use super::agents::{TRIPLE_BYTES, memory_bytes};
+use super::life;
 use super::obstacles::ObstacleLayout;
 use super::scent::field_bytes;
 use super::search::{self, Entries};
@@ -41,6 +42,7 @@ pub(super) fn most_worlds(caps: &DeviceCaps, model: &Model, ids: &IdRanges, tuni
         (MOST_WAYPOINT_SLOTS as u64, model.waypoints().count() as u64),
     ];
     shares.extend((0..model.species.len()).map(|species| (binding, memory_bytes(model, ids, species))));
+    shares.extend(life::shares(caps, model, ids).into_iter().map(|(_, room, each)| (room, each)));
     for scent in &model.scents {
         shares.push((binding, field_bytes(scent.cells)));
         shares.push((most_texels(caps), scent.cells.map(u64::from).iter().product()));
@@ -75,10 +77,14 @@ pub(super) fn check(caps: &DeviceCaps, world: &World, model: &Model, ids: &IdRan
         let most = binding / (u64::from(species.memory_words()) * 4).max(1);
         if u64::from(span.len()) > most {
             return too_large(
-                format!("the rules of {} `{}` remember too much", span.len(), species.name),
+                format!("the rules and variables of {} `{}` take too much memory", span.len(), species.name),
                 most.to_string(),
             );
         }
+    }
+
+    if let Some((what, room, needed)) = life::shares(caps, model, ids).into_iter().find(|(_, room, each)| each > room) {
+        return too_large(format!("{what} take too much memory"), format!("{}% of them", 100 * room / needed));
     }
 
     let fits = |cell: f64| {

@@ -3,7 +3,7 @@
 use bytemuck::pod_collect_to_vec;
 use glam::Vec3;
 
-use super::agents::MARK_ACTIVE;
+use super::agents::{MARK_ACTIVE, is_alive};
 use super::read::visible_velocity;
 use super::simulation::Simulation;
 use crate::error::{Error, Result};
@@ -19,8 +19,10 @@ pub struct Columns {
     pub velocities: Vec<Vec3>,
     /// The index of its species in the scenario.
     pub species: Vec<u8>,
-    /// False if it is switched off.
+    /// False if it is switched off, or not alive.
     pub active: Vec<bool>,
+    /// False for an id that holds no agent. Its position and velocity are then zero.
+    pub alive: Vec<bool>,
 }
 
 impl Columns {
@@ -32,6 +34,7 @@ impl Columns {
             velocities: pod_collect_to_vec(parts[1]).into_iter().map(visible_velocity).collect(),
             species: marks.iter().map(|[flags, _]| *flags as u8).collect(),
             active: marks.iter().map(|[flags, _]| flags & MARK_ACTIVE != 0).collect(),
+            alive: marks.iter().copied().map(is_alive).collect(),
         }
     }
 }
@@ -70,11 +73,16 @@ impl Simulation {
         self.write_column(vectors.len(), bytemuck::cast_slice(&vectors), entry)
     }
 
-    fn write_column(&mut self, length: usize, bytes: &[u8], entry: &'static str) -> Result<()> {
+    pub(super) fn check_length(&self, length: usize) -> Result<()> {
         let agents = self.agent_count();
         if length != agents as usize {
             return Err(Error::input(format!("the column has {length} elements, but there are {agents} agents")));
         }
+        Ok(())
+    }
+
+    fn write_column(&mut self, length: usize, bytes: &[u8], entry: &'static str) -> Result<()> {
+        self.check_length(length)?;
         let column = allocate(&self.kernels.device, |allocator| allocator.storage("column", bytes.len() as u64))?;
         let run = &mut self.run;
         let (shader, builder) = (Shader::new("sim::columns"), &mut run.builder(&mut self.kernels));

@@ -1,8 +1,10 @@
-//! The run's totals and its list of catches.
+//! The run's totals and its lists of catches, births and deaths.
 
 use glam::{UVec2, Vec3};
 
+use super::life_events::{BIRTHS, DEATHS, EVENT_WORDS, LOG_BYTES, LifeEvents, MOST_EVENTS};
 use crate::gpu::{Allocator, Readback, Region, WgslStruct, wgsl_constants, wgsl_struct};
+use crate::model::{IdRanges, Model};
 use crate::scenario::limits;
 
 // Each counter's index. Checkpoints store the counters in this order.
@@ -16,6 +18,15 @@ const CATCH_BYTES: usize = 32;
 const CATCHES_OFFSET: u64 = 16;
 const TOTALS_OFFSET: u64 = CATCHES_OFFSET + MOST_CATCHES as u64 * CATCH_BYTES as u64;
 const TOTALS_BYTES: u64 = COUNTERS as u64 * 8;
+// Behind those come the parts of `tallies.wgsl`: a flag, each world's tallies, the log and the hunters' catches.
+const FLAG_BYTES: u64 = 8;
+const REFUSED: u32 = 2;
+/// Past the three tallies of two words, each species has the fraction of an agent that its inflow has brought.
+const FIRST_INFLOW: u32 = 6;
+const TALLY_WORDS: u32 = FIRST_INFLOW + limits::SPECIES as u32;
+const TALLY_BYTES: u64 = TALLY_WORDS as u64 * 4;
+/// The width of the textures of `agent_texels.wgsl`, which every adapter allows.
+pub(super) const TEXEL_ROW_BITS: u32 = 13;
 
 wgsl_struct! {
     struct CatchRecord {
@@ -27,7 +38,9 @@ wgsl_struct! {
 }
 
 pub(super) fn wgsl() -> String {
-    CatchRecord::wgsl() + &wgsl_constants!(OVER_BUDGET, CONTACTS, FIRST_CAUGHT, COUNTERS, MOST_CATCHES)
+    CatchRecord::wgsl()
+        + &wgsl_constants!(OVER_BUDGET, CONTACTS, FIRST_CAUGHT, COUNTERS, MOST_CATCHES)
+        + &wgsl_constants!(BIRTHS, DEATHS, REFUSED, FIRST_INFLOW, TALLY_WORDS, MOST_EVENTS, EVENT_WORDS, TEXEL_ROW_BITS)
 }
 
 /// Totals since step 0.
@@ -38,6 +51,14 @@ pub struct Counters {
     pub over_budget: u64,
     /// Agent-steps that ran into an obstacle.
     pub contacts: u64,
+    /// Agents that were born, arrived by `inflow`, or were spawned by the host.
+    pub births: u64,
+    /// Agents that died or were killed.
+    pub deaths: u64,
+    /// Those that would have counted as births, had there been room within their species' `capacity`.
+    pub refused_births: u64,
+    /// Whether a formula has had a result that is not finite. A snapshot does not keep this.
+    pub not_finite: bool,
 }
 
 /// One prey that was caught.
@@ -66,24 +87,62 @@ pub struct Catches {
 
 pub(super) struct CounterBuffer {
     pub buffer: wgpu::Buffer,
+    worlds: u64,
+    has_log: bool,
 }
 
 impl CounterBuffer {
-    pub fn new(allocator: &mut Allocator<'_>, worlds: u32) -> Self {
-        Self { buffer: allocator.storage("counters", TOTALS_OFFSET + u64::from(worlds) * TOTALS_BYTES) }
+    pub fn new(allocator: &mut Allocator<'_>, model: &Model, ids: &IdRanges, worlds: u32) -> Self {
+        let (worlds, has_log) = (u64::from(worlds), model.anyone_is_mortal() || model.anyone_counts_catches());
+        let catches = if model.anyone_counts_catches() { 4 * worlds * u64::from(ids.total) } else { 0 };
+        let bytes = TOTALS_OFFSET + worlds * (TOTALS_BYTES + TALLY_BYTES) + FLAG_BYTES;
+        Self {
+            buffer: allocator.storage("counters", bytes + if has_log { LOG_BYTES + catches } else { 0 }),
+            worlds,
+            has_log,
+        }
+    }
+
+    fn after(&self, before: Region<'_>, bytes: u64) -> Region<'_> {
+        Region { buffer: &self.buffer, offset: before.offset + before.bytes, bytes }
     }
 
     /// The counters of every world, as `u64`.
     pub fn totals(&self) -> Region<'_> {
-        Region { buffer: &self.buffer, offset: TOTALS_OFFSET, bytes: self.buffer.size() - TOTALS_OFFSET }
+        Region { buffer: &self.buffer, offset: TOTALS_OFFSET, bytes: self.worlds * TOTALS_BYTES }
+    }
+
+    fn flag(&self) -> Region<'_> {
+        self.after(self.totals(), FLAG_BYTES)
+    }
+
+    /// The births, deaths and refusals of every world, and its inflows' fractions.
+    pub fn tallies(&self) -> Region<'_> {
+        self.after(self.flag(), self.worlds * TALLY_BYTES)
+    }
+
+    /// Reads the log of births and deaths, and empties it.
+    pub fn take_life_events(&self, device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder) -> Readback<LifeEvents> {
+        let log = self.after(self.tallies(), if self.has_log { LOG_BYTES } else { 0 });
+        let readback = Readback::new(device, encoder, &[log], |parts| LifeEvents::decode(parts[0]));
+        encoder.clear_buffer(&self.buffer, log.offset, Some(log.bytes.min(4)));
+        readback
     }
 
     /// The totals of all worlds together.
     pub fn read_totals(&self, device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder) -> Readback<Counters> {
-        Readback::new(device, encoder, &[self.totals()], |parts| {
-            let totals: Vec<u64> = bytemuck::pod_collect_to_vec(parts[0]);
+        Readback::new(device, encoder, &[self.totals(), self.flag(), self.tallies()], |parts| {
+            let [totals, flag, tallies] = [0, 1, 2].map(|part| bytemuck::pod_collect_to_vec::<u8, u64>(parts[part]));
             let sum = |counter: u32| totals.iter().skip(counter as usize).step_by(COUNTERS as usize).sum();
-            Counters { over_budget: sum(OVER_BUDGET), contacts: sum(CONTACTS) }
+            let tally = |index: u32| tallies.iter().skip(index as usize).step_by(TALLY_WORDS as usize / 2).sum();
+            Counters {
+                over_budget: sum(OVER_BUDGET),
+                contacts: sum(CONTACTS),
+                births: tally(BIRTHS),
+                deaths: tally(DEATHS),
+                refused_births: tally(REFUSED),
+                not_finite: flag[0] != 0,
+            }
         })
     }
 

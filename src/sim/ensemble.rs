@@ -68,6 +68,7 @@ fn start(kernels: &mut Kernels, queue: &wgpu::Queue, worlds: Vec<CompiledWorld>)
     worlds.iter().try_for_each(|world| world.scenario.check_free_space())?;
     let mut run = Run::start(kernels, queue, worlds, SETUP)?;
     run.prepare_metrics(kernels)?;
+    run.prepare_measures(kernels)?;
     Ok(run)
 }
 
@@ -119,7 +120,10 @@ impl Ensemble {
             if is_sampled(run.step) {
                 run.record_metrics();
                 run.passes.metrics.iter().for_each(|metrics| run.commands.run_all(&metrics.sampling));
-                self.log.iter_mut().for_each(|log| log.record(&mut run.commands));
+                if let Some(log) = &mut self.log {
+                    run.record_measures();
+                    log.record(&mut run.commands);
+                }
                 self.samples += 1;
             }
         });
@@ -135,7 +139,8 @@ impl Ensemble {
 
     /// Keeps each sample from now on, until the next restart.
     pub(crate) fn log_samples(&mut self) -> Result<()> {
-        let sources = Vec::from_iter(self.run.passes.metrics.iter().flat_map(|metrics| metrics.sources()));
+        let mut sources = Vec::from_iter(self.run.passes.metrics.iter().flat_map(|metrics| metrics.sources()));
+        sources.extend(self.run.passes.measures.iter().flat_map(|measures| measures.source()));
         self.log = Some(SampleLog::new(&mut self.kernels, &sources, self.run.worlds.len())?);
         Ok(())
     }
@@ -145,21 +150,41 @@ impl Ensemble {
         self.log.as_ref().map(SampleLog::room)
     }
 
-    /// Empties the log, once it is full or the run is over. For each sample and world, it has each species' metrics.
+    /// Empties the log, once it is full or the run is over. For each sample and world, it has each species' metrics,
+    /// and then each measure, which is NaN where it has no value.
     pub(crate) fn take_log(&mut self, encoder: &mut wgpu::CommandEncoder) -> Option<Readback<Vec<f64>>> {
         self.log.as_mut().map(|log| log.take(&self.kernels.device, encoder))
     }
 
     /// The agents of one world.
     pub fn read_columns(&mut self, encoder: &mut wgpu::CommandEncoder, world: usize) -> Result<Readback<Columns>> {
-        if world >= self.worlds() {
-            return Err(Error::input(format!("there is no world {world}; the ensemble has {}", self.worlds())));
-        }
+        self.check_world(world)?;
         self.run.record_id_order();
         self.encode_steps(encoder, 0, |_| false);
         let agents = self.run.state.ids.total;
         let regions = self.run.state.agents.regions(world as u32 * agents, agents);
         Ok(Readback::new(&self.kernels.device, encoder, &regions, Columns::decode))
+    }
+
+    /// The measures of one world now, in its scenario's order. One that has no value is `None`.
+    pub fn read_measures(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        world: usize,
+    ) -> Result<Readback<Vec<Option<f32>>>> {
+        self.check_world(world)?;
+        self.run.record_last_clock();
+        self.run.record_measures();
+        self.encode_steps(encoder, 0, |_| false);
+        let passes = self.run.passes.measures.as_ref().expect("they are prepared at the start");
+        Ok(passes.read(&self.kernels.device, encoder, world))
+    }
+
+    fn check_world(&self, world: usize) -> Result<()> {
+        if world >= self.worlds() {
+            return Err(Error::input(format!("there is no world {world}; the ensemble has {}", self.worlds())));
+        }
+        Ok(())
     }
 
     /// The totals of all worlds together, since step 0.

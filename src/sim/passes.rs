@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use super::builder::PassBuilder;
 use super::compiled_world::{CompiledWorld, models};
+use super::life::{Bindings, LifePasses, MeasurePasses};
 use super::metrics::MetricPasses;
 use super::obstacles::ObstacleLayout;
+use super::ramps::Ramps;
 use super::scent::{self, FieldPasses};
 use super::search::{self, CellBuffers, Grids, SortPasses};
 use super::shaders::{base_shader, slots};
@@ -19,7 +21,8 @@ use crate::model::Model;
 
 /// The generated modules and the features that all kernels of a run share.
 pub(super) fn run_shader(world: &CompiledWorld, worlds: u32, tuning: Tuning, mesa: MesaFaults) -> Shader {
-    let base = base_shader(&world.model, worlds, number_quads(world));
+    let base = base_shader(&world.model, worlds, number_quads(&world.numbers));
+    let base = base.with_feature("HAS_EMISSIONS", world.model.emission_planes() > 0);
     let base = base.with_feature("NUMBERS_IN_UNIFORMS", numbers_in_uniforms(world, worlds, tuning, mesa));
     scent::configure(search::configure(base, tuning), tuning)
 }
@@ -42,14 +45,17 @@ impl Constants {
         let models = models(worlds);
         let obstacles = ObstacleLayout::of(model).array_bytes(&models, slots(model.obstacles.len(), count));
         let mut waypoints: Vec<_> =
-            models.into_iter().flat_map(Model::waypoints).map(|at| at.as_vec3().extend(0.0)).collect();
+            models.iter().copied().flat_map(Model::waypoints).map(|at| at.as_vec3().extend(0.0)).collect();
         waypoints.resize(slots(model.waypoints().count(), count), glam::Vec4::ZERO);
         let spans = (0..model.species.len()).map(|index| SpeciesSpan::of(model, &state.ids, index));
         Ok(Self {
             base: run_shader(&worlds[0], count, state.search.tuning, kernels.caps.mesa),
-            world: kernels.constants("world", &World::of(model).bytes()),
+            world: kernels.constants("world", &World::of(model, count).bytes()),
             sorting: kernels.constants("sorting", &state.search.sorting(grids.cells).bytes()),
-            table: kernels.constants("table", &table_bytes(worlds, grids)),
+            table: kernels.constants(
+                "table",
+                &table_bytes(&models, &Vec::from_iter(worlds.iter().map(|it| &it.numbers[..])), grids),
+            ),
             obstacles: kernels.constants("obstacles", &obstacles),
             waypoints: kernels.constants("waypoints", bytemuck::cast_slice(&waypoints)),
             spans: spans.map(|span| kernels.constants("span", &span.bytes())).collect(),
@@ -80,6 +86,7 @@ impl Constants {
         shared.extend(state.agents.resources());
         shared.extend(state.search.resources());
         shared.extend(state.distances.iter().map(|distances| ("obstacle_distances", (&distances.view).into())));
+        shared.extend(state.life.resources());
         shared.extend(self.cells.resources());
         let of_species = self.spans.iter().zip(&state.agents.memories);
         let of_species = of_species.map(|(span, memory)| vec![("span", span.into()), ("memory", memory.into())]);
@@ -95,9 +102,16 @@ pub(super) struct Passes {
     pub fields: Vec<FieldPasses>,
     pub sort: SortPasses,
     pub steering: Vec<Dispatch>,
-    /// By species. They are made when first needed, as are the metrics.
+    pub life: LifePasses,
+    pub ramps: Option<Ramps>,
+    /// By species. They are made when first needed, as are the metrics and the measures.
     pub editors: BTreeMap<usize, Dispatch>,
     pub metrics: Option<MetricPasses>,
+    pub measures: Option<MeasurePasses>,
+}
+
+pub(super) fn life_bindings<'a>(worlds: &'a [CompiledWorld], state: &'a State) -> Bindings<'a> {
+    Bindings { kernels: &worlds[0].life, buffers: &state.life, fields: &state.fields, search: &state.search }
 }
 
 impl Passes {
@@ -111,8 +125,22 @@ impl Passes {
         let (advance, actors) = (state.schedule.pass(builder)?, state.actors.pass(builder)?);
         let fields =
             state.fields.iter().enumerate().map(|(scent, field)| FieldPasses::new(builder, scent, field, search));
-        let fields = fields.collect::<Result<_>>()?;
+        let fields = fields.collect::<Result<Vec<_>>>()?;
         let sort = SortPasses::new(builder, search, &grids, &constants.cells)?;
-        Ok(Self { constants, advance, actors, fields, sort, steering, editors: BTreeMap::new(), metrics: None })
+        let life = LifePasses::new(builder, life_bindings(worlds, state))?;
+        let ramps = Ramps::new(builder, worlds, (&constants.table, grids), &fields)?;
+        Ok(Self {
+            constants,
+            advance,
+            actors,
+            fields,
+            sort,
+            steering,
+            life,
+            ramps,
+            editors: BTreeMap::new(),
+            metrics: None,
+            measures: None,
+        })
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::agents::{AgentBuffers, MARK_BYTES, TRIPLE_BYTES};
+use super::agents::{AgentBuffers, MARK_BYTES, MARK_EMPTY, TRIPLE_BYTES};
 use super::builder::PassBuilder;
 use crate::error::Result;
 use crate::gpu::{
@@ -32,12 +32,17 @@ pub(super) fn shader() -> Shader {
         .with_module("generated::edits", Edit::wgsl() + &wgsl_constants!(PLACE, SWITCH_ON, SWITCH_OFF))
 }
 
-/// Uploads the rows of the spawn files, which [`spawn_passes`] then fits to the world.
+/// Uploads the rows of the spawn files, which [`spawn_passes`] then fits to the world, and marks the spare ids.
 pub(super) fn upload_rows(queue: &wgpu::Queue, agents: &AgentBuffers, cohorts: &[Cohort], worlds: u32) {
     let mut first = 0;
     for cohort in (0..worlds).flat_map(|_| cohorts) {
         first += match cohort {
             Cohort::Seeded { count, .. } => u64::from(*count),
+            Cohort::Spare { species, count } => {
+                let marks = vec![[*species as u32, MARK_EMPTY]; *count as usize];
+                queue.write_buffer(&agents.marks, first * MARK_BYTES, bytemuck::cast_slice(&marks));
+                u64::from(*count)
+            }
             Cohort::Placed(rows) => {
                 let column = |of: fn(&Placed) -> Vec3| rows.iter().map(of).collect::<Vec<_>>();
                 let (positions, velocities) = (column(|row| row.position), column(|row| row.velocity));

@@ -4,7 +4,7 @@ use bytemuck::pod_collect_to_vec;
 use glam::Vec3;
 
 use super::actors::{ACTOR_BYTES, ActorRecord};
-use super::agents::MARK_ACTIVE;
+use super::agents::{MARK_ACTIVE, is_alive};
 use super::counters::{Catches, Counters};
 use super::metrics::Metrics;
 use super::scent::pitch;
@@ -26,8 +26,10 @@ pub struct Agent {
     pub id: u32,
     /// The index of its species in the scenario.
     pub species: usize,
-    /// False if it is switched off.
+    /// False if it is switched off, or not alive.
     pub active: bool,
+    /// False for an id that holds no agent. Its position and velocity are then zero.
+    pub alive: bool,
     /// In world space.
     pub position: Vec3,
     /// Units a second.
@@ -90,6 +92,7 @@ impl Simulation {
                 id: first + index as u32,
                 species: (marks[index][0] & 0xff) as usize,
                 active: marks[index][0] & MARK_ACTIVE != 0,
+                alive: is_alive(marks[index]),
                 position: positions[index],
                 velocity: visible_velocity(velocities[index]),
             };

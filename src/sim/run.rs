@@ -2,8 +2,10 @@
 
 use super::builder::PassBuilder;
 use super::compiled_world::{CompiledWorld, models};
+use super::life::{Bindings, MeasurePasses};
 use super::metrics::MetricPasses;
-use super::passes::Passes;
+use super::passes::{Passes, life_bindings};
+use super::ramps::Ramps;
 use super::state::{Setup, State};
 use super::world::Clock;
 use super::{capacity, populate};
@@ -19,6 +21,7 @@ struct Stale {
     /// The state in id order, after a step in cell order.
     id_order: bool,
     sort: bool,
+    colors: bool,
     /// For each scent, the host's texture.
     textures: Vec<bool>,
 }
@@ -57,10 +60,17 @@ impl Run {
         }
         let mut state = State::new(&kernels.device, model, ids, count as u32, tuning, setup.is_watched)?;
         restore(model, &mut state)?;
-        let stale = Stale { entries: true, id_order: false, sort: true, textures: vec![true; model.scents.len()] };
+        let stale = Stale {
+            entries: true,
+            id_order: false,
+            sort: true,
+            colors: true,
+            textures: vec![true; model.scents.len()],
+        };
         let passes = Passes::new(kernels, &worlds, &state)?;
         let mut run = Self { worlds, state, passes, step: 0, commands: CommandList::default(), stale };
         run.record_drifts();
+        run.state.life.record_points(&run.worlds[0].model, &mut run.commands);
         if let Some(distances) = &run.state.distances {
             distances.record_upload(&kernels.device, &run.worlds[0].model, &mut run.commands);
         }
@@ -71,7 +81,12 @@ impl Run {
         let (mut run, cohorts) = Self::unpopulated(kernels, worlds, setup, |_, _| Ok(()))?;
         populate::upload_rows(queue, &run.state.agents, &cohorts, run.worlds.len() as u32);
         let spawning = populate::spawn_passes(&mut run.builder(kernels))?;
-        run.commands.run_all(&spawning);
+        let drawing = run.life().starting(&mut run.builder(kernels))?;
+        run.record_last_numbers();
+        [&spawning, &drawing, &run.passes.life.clearing].into_iter().for_each(|passes| run.commands.run_all(passes));
+        for (name, values) in run.worlds[0].scenario.starting_values(&cohorts)? {
+            run.record_variable(kernels, &name, &values)?;
+        }
         run.state.actors.record_start(&models(&run.worlds), &mut run.commands);
         Ok(run)
     }
@@ -85,10 +100,37 @@ impl Run {
         self.passes.constants.builder(kernels, &self.worlds, &self.state)
     }
 
+    pub fn life(&self) -> Bindings<'_> {
+        life_bindings(&self.worlds, &self.state)
+    }
+
+    /// Sets a variable of every species that has it, in every world. `values` has one for each id.
+    pub fn record_variable(&mut self, kernels: &mut Kernels, name: &str, values: &[f32]) -> Result<()> {
+        let (column, builder) = (kernels.constants("column", bytemuck::cast_slice(values)), &mut self.builder(kernels));
+        let having = self.model().species.iter().enumerate();
+        let having = having.filter_map(|(index, species)| Some((index, species.life.variable_named(name)?)));
+        let passes = having.map(|(species, variable)| self.life().writing(builder, species, variable, &column));
+        let passes = passes.collect::<Result<Vec<_>>>()?;
+        self.begin_change();
+        self.commands.run_all(&passes);
+        Ok(())
+    }
+
     /// Carries on with other numbers.
     pub fn replace_worlds(&mut self, worlds: Vec<CompiledWorld>, passes: Passes) {
         self.record_edits();
         (self.worlds, self.passes, self.stale.sort) = (worlds, passes, true);
+        self.stale.colors = true;
+        self.record_last_numbers();
+    }
+
+    /// Gives the params that change with time the values that they had in the last step, or have in the first.
+    pub fn record_last_numbers(&mut self) {
+        if let Some(ramps) = &mut self.passes.ramps {
+            let before = std::iter::once(self.step.saturating_sub(1));
+            ramps.record_upload(&self.worlds, &self.passes.fields, before, &mut self.commands);
+            ramps.record_step(&mut self.commands);
+        }
     }
 
     /// Records the host's edits that still wait.
@@ -103,18 +145,24 @@ impl Run {
     pub fn begin_change(&mut self) {
         self.record_id_order();
         self.record_clock();
-        (self.stale.entries, self.stale.sort) = (true, true);
+        (self.stale.entries, self.stale.sort, self.stale.colors) = (true, true, true);
     }
 
     /// Prepares for a kernel that adds to a field between steps.
     pub fn begin_deposit(&mut self, scent: usize) {
         self.record_drifts();
-        self.stale.textures[scent] = true;
+        (self.stale.textures[scent], self.stale.colors) = (true, true);
     }
 
     /// Sets the clock for a kernel that draws random numbers between steps.
     pub fn record_clock(&mut self) {
         let clock = Clock::after(self.step, self.model());
+        self.commands.write(&self.state.schedule.clock, 0, &clock.bytes());
+    }
+
+    /// Sets the clock for formulas that look at the last step's result.
+    pub fn record_last_clock(&mut self) {
+        let clock = Clock::of(self.step, self.model());
         self.commands.write(&self.state.schedule.clock, 0, &clock.bytes());
     }
 
@@ -128,18 +176,24 @@ impl Run {
     pub fn record_id_order(&mut self) {
         if std::mem::take(&mut self.stale.id_order) {
             self.commands.run_all(&self.passes.sort.store_entries);
+            self.commands.run_all(&self.passes.life.clearing);
         }
     }
 
     fn record_entries(&mut self) {
         if std::mem::take(&mut self.stale.entries) {
             self.commands.run_all(&self.passes.sort.load_entries);
+            self.passes.life.record_rebuilding(&self.state.life, &mut self.commands);
         }
     }
 
     /// Brings all that a host can see up to date.
     pub fn record_view(&mut self) {
         self.record_id_order();
+        if std::mem::take(&mut self.stale.colors) && !self.passes.life.painting.is_empty() {
+            self.record_last_clock();
+            self.passes.life.record_painting(&self.state.fields, &mut self.commands);
+        }
         let fields = self.passes.fields.iter().zip(&self.state.fields).zip(&self.stale.textures);
         let stale = fields.filter_map(|(field, &is_stale)| is_stale.then_some(field));
         // The dispatches come first, because a copy ends the pass.
@@ -172,11 +226,25 @@ impl Run {
         self.passes.metrics.iter().for_each(|metrics| metrics.record(&mut self.commands));
     }
 
+    pub fn prepare_measures(&mut self, kernels: &mut Kernels) -> Result<()> {
+        if self.passes.measures.is_none() {
+            self.passes.measures = Some(MeasurePasses::new(&mut self.builder(kernels), self.life())?);
+        }
+        Ok(())
+    }
+
+    /// Reduces the measures, once their passes have been prepared. The clock must be the last step's.
+    pub fn record_measures(&mut self) {
+        self.record_id_order();
+        self.passes.measures.iter().for_each(|measures| measures.record(&self.state.fields, &mut self.commands));
+    }
+
     /// Records that many steps, and calls `after_each` after each of them.
     pub fn record_steps(&mut self, mut steps: u32, mut after_each: impl FnMut(&mut Self)) {
         self.record_edits();
         while steps > 0 {
-            let batch = steps.min(self.state.schedule.capacity);
+            let batch =
+                steps.min(self.state.schedule.capacity).min(self.passes.ramps.as_ref().map_or(steps, Ramps::capacity));
             self.record_schedule(batch);
             self.record_entries();
             for _ in 0..batch {
@@ -189,15 +257,21 @@ impl Run {
 
     fn record_schedule(&mut self, steps: u32) {
         let (models, State { actors, fields, schedule, .. }) = (models(&self.worlds), &mut self.state);
-        let mut rows = Vec::new();
-        for ahead in 0..steps {
-            rows.extend(Clock::after(self.step.wrapping_add(ahead.into()), models[0]).bytes());
-            actors.schedule(&models, &mut rows);
+        let (mut rows, finished) = (Vec::new(), (0..steps).map(|ahead| self.step.wrapping_add(ahead.into())));
+        let upload = |ramps: &mut Ramps| {
+            ramps.record_upload(&self.worlds, &self.passes.fields, finished.clone(), &mut self.commands)
+        };
+        let moments = self.passes.ramps.as_mut().map(upload);
+        for (ahead, finished) in finished.enumerate() {
+            let ramped = moments.as_ref().map(|moments| Vec::from_iter(&moments[ahead].models));
+            let models = ramped.as_ref().unwrap_or(&models);
+            rows.extend(Clock::after(finished, models[0]).bytes());
+            actors.schedule(models, &mut rows);
             self.passes
                 .fields
                 .iter()
                 .zip(&mut *fields)
-                .for_each(|(passes, field)| passes.schedule(&models, field, &mut rows));
+                .for_each(|(passes, field)| passes.schedule(models, field, &mut rows));
         }
         schedule.record_upload(&rows, &mut self.commands);
     }
@@ -205,11 +279,13 @@ impl Run {
     fn record_step(&mut self) {
         let Self { state, passes, commands, .. } = self;
         commands.run(&passes.advance);
+        passes.ramps.iter().for_each(|ramps| ramps.record_step(commands));
         if let Some(actors) = &passes.actors {
             commands.run(actors);
             commands.mark("actors");
         }
         if !passes.fields.is_empty() {
+            passes.life.record_emitters(&state.fields, commands);
             passes
                 .fields
                 .iter()
@@ -226,8 +302,9 @@ impl Run {
         self.record_sort();
         self.commands.run_all(&self.passes.steering);
         self.commands.mark("steer");
+        self.passes.life.record_living(&self.state.fields, &mut self.commands);
         self.step = self.step.wrapping_add(1);
-        (self.stale.id_order, self.stale.sort) = (true, true);
+        (self.stale.id_order, self.stale.sort, self.stale.colors) = (true, true, true);
         self.stale.textures.fill(true);
     }
 }

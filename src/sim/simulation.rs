@@ -177,7 +177,7 @@ impl Simulation {
         &self.run.worlds[0].scenario
     }
 
-    /// The agents of all species, those switched off included. Ids run from 0 to one less.
+    /// The agents of all species, those switched off and the empty ids included. Ids run from 0 to one less.
     pub fn agent_count(&self) -> u32 {
         self.run.state.ids.total
     }

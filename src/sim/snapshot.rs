@@ -5,7 +5,8 @@
 //! | Section | Holds |
 //! |---|---|
 //! | `positions`, `velocities`, `marks`, `actors` | the buffers of [`SimView`](super::SimView) |
-//! | `memory.N` | for each id in species N's span, the words of its rules, in their order |
+//! | `memory.N` | for each id in species N's span, the words of its rules in their order, then its record if it has one: its variables (`f32`), the low word of its birth's step, its generation, its catches if they are counted, and two words of scratch for each `take` |
+//! | `tallies` | only if anyone is mortal: births, deaths and refused births (`u64`), then for 64 species the fraction of an agent that `inflow` has brought (`u32`) |
 //! | `departures` | four `f32` for each actor: where it ended the last step |
 //! | `pilots` | an `ActorControl` for each actor |
 //! | `counters` | 66 `u64`: sampled agent-steps, contacts, and each species' losses |
@@ -17,7 +18,7 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 
 use super::actors::{ACTOR_BYTES, ActorControl};
-use super::agents::{MARK_BYTES, TRIPLE_BYTES, memory_bytes};
+use super::agents::{MARK_ACTIVE, MARK_BYTES, TRIPLE_BYTES, is_alive, memory_bytes};
 use super::compiled_world::CompiledWorld;
 use super::run::Run;
 use super::simulation::Simulation;
@@ -78,6 +79,7 @@ fn regions<'a>(model: &Model, state: &'a State) -> Vec<(String, Region<'a>)> {
     for (index, memory) in state.agents.memories.iter().enumerate() {
         regions.push((format!("memory.{index}"), Region::first(memory, memory_bytes(model, &state.ids, index))));
     }
+    regions.extend(model.anyone_is_mortal().then(|| ("tallies".to_owned(), state.counters.tallies())));
     let fields = state.fields.iter().enumerate();
     regions.extend(fields.map(|(index, field)| (format!("scent.{index}"), Region::whole(field.current()))));
     regions
@@ -110,16 +112,19 @@ impl Simulation {
     /// Carries on from a snapshot, on any device.
     pub fn resume(device: &wgpu::Device, queue: &wgpu::Queue, snapshot: &Snapshot) -> Result<Self> {
         let scenario = &snapshot.scenario;
-        let agents: u64 = scenario.species.iter().map(|species| u64::from(species.count)).sum();
         // Before its counts decide how much is allocated.
-        snapshot.section("positions", agents * TRIPLE_BYTES)?;
+        snapshot.section("positions", scenario.capacity() * TRIPLE_BYTES)?;
         let controls = snapshot.section("pilots", (scenario.actors.len() * size_of::<ActorControl>()) as u64)?;
         let drift = snapshot.section("drift", (scenario.scents.len() * size_of::<DVec3>()) as u64)?;
         let restore = |model: &Model, state: &mut State| {
             state.actors.controls = bytemuck::pod_collect_to_vec(controls);
             let marks = snapshot.section("marks", u64::from(state.ids.total) * MARK_BYTES)?;
-            let mut species = marks.iter().step_by(MARK_BYTES as usize).zip(0..);
-            if species.any(|(&species, id)| state.ids.species_of(id) != Some(species.into())) {
+            let fits = |(mark, id): ([u32; 2], u32)| {
+                let species = usize::from(mark[0] as u8);
+                let can_be_empty = || model.species[species].life.needs.is_mortal && mark[0] & MARK_ACTIVE == 0;
+                state.ids.species_of(id) == Some(species) && (is_alive(mark) || can_be_empty())
+            };
+            if !bytemuck::pod_collect_to_vec(marks).into_iter().zip(0..).all(fits) {
                 return Err(mismatch("marks"));
             }
             for (field, offset) in state.fields.iter_mut().zip(bytemuck::pod_collect_to_vec::<u8, DVec3>(drift)) {
@@ -128,7 +133,8 @@ impl Simulation {
             }
             for (name, region) in regions(model, state) {
                 let section = snapshot.section(&name, region.bytes)?;
-                let holds_floats = !(name == "marks" || name == "counters" || name.starts_with("memory"));
+                let holds_floats =
+                    !(["marks", "counters", "tallies"].contains(&name.as_str()) || name.starts_with("memory"));
                 if holds_floats && section.as_chunks().0.iter().any(|&word| !f32::from_le_bytes(word).is_finite()) {
                     return Err(Error::input(format!("the checkpoint's `{name}` hold a number that is not finite")));
                 }
@@ -139,6 +145,7 @@ impl Simulation {
         Self::build(device, queue, None, |kernels, setup| {
             let (mut run, _) = Run::unpopulated(kernels, vec![CompiledWorld::new(scenario.clone())?], setup, restore)?;
             run.step = snapshot.step;
+            run.record_last_numbers();
             Ok(run)
         })
     }

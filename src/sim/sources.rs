@@ -3,7 +3,7 @@
 use super::compiled_world::CompiledWorld;
 use super::passes::run_shader;
 use super::simulation::Records;
-use super::{actors, metrics, populate, sample_log, scent, schedule, search};
+use super::{actors, metrics, populate, replay, sample_log, scent, schedule, search};
 use crate::error::Result;
 use crate::gpu::{MesaFaults, Shader, Tuning};
 use crate::scenario::Scenario;
@@ -11,26 +11,28 @@ use crate::scenario::Scenario;
 /// The linked WGSL of every kernel that the scenario can need.
 #[doc(hidden)]
 pub fn shader_sources(scenario: &Scenario, records: Records) -> Result<Vec<String>> {
-    check_custom_rules(scenario)?;
     let (world, tuning) = (CompiledWorld::new(scenario.clone())?, records.tuning());
+    check_rules_of(&world)?;
     let mut shaders: Vec<(_, &[&str])> = vec![
         (populate::shader(), &["spawn_all", "fit_rows", "apply_edits"]),
         (Shader::new("sim::columns"), &["write_positions", "write_velocities", "write_active"]),
         (schedule::shader(), &["advance"]),
+        (replay::shader(), &["replay"]),
         (actors::shader(), &["move_actors"]),
         (metrics::shader(), &["sum_motion", "find_center", "sum_rotation", "add_sample"]),
         (sample_log::shader(), &["log_sample"]),
     ];
     shaders.extend(scent::kernels());
     shaders.extend(search::kernels(tuning));
+    let place = |species: usize, shader: &Shader| {
+        let is_sorted = world.model.queries().any(|(_, query)| query.searches(species));
+        let shader = shader.clone().with_feature("IS_SORTED", is_sorted);
+        shader.with_feature("IN_CELL_ORDER", is_sorted && tuning == Tuning::Gpu)
+    };
+    shaders.extend(world.life.all(&world.model, place));
     for (index, species) in world.species.iter().enumerate() {
-        let is_sorted = world.model.queries().any(|(_, query)| query.searches(index));
-        let placed = |shader: &Shader| {
-            let shader = shader.clone().with_feature("IS_SORTED", is_sorted);
-            shader.with_feature("IN_CELL_ORDER", is_sorted && tuning == Tuning::Gpu)
-        };
-        shaders.push((placed(&species.step), &["step_agents"]));
-        shaders.extend(species.census.as_ref().map(|census| (placed(census), &["count_neighbors"][..])));
+        shaders.push((place(index, &species.step), &["step_agents"]));
+        shaders.extend(species.census.as_ref().map(|census| (place(index, census), &["count_neighbors"][..])));
     }
     let base = run_shader(&world, 1, tuning, MesaFaults::default());
     shaders.into_iter().map(|(shader, entries)| Ok(shader.with_all_of(&base).link(entries)?.to_string())).collect()
@@ -38,8 +40,11 @@ pub fn shader_sources(scenario: &Scenario, records: Records) -> Result<Vec<Strin
 
 /// Finds the mistakes in a scenario's custom rules, each with its file and line. This takes no adapter.
 pub fn check_custom_rules(scenario: &Scenario) -> Result<()> {
-    let world = CompiledWorld::new(scenario.clone())?;
-    let base = run_shader(&world, 1, Tuning::Gpu, MesaFaults::default());
+    check_rules_of(&CompiledWorld::new(scenario.clone())?)
+}
+
+fn check_rules_of(world: &CompiledWorld) -> Result<()> {
+    let base = run_shader(world, 1, Tuning::Gpu, MesaFaults::default());
     world.species.iter().try_for_each(|species| species.check(&base))
 }
 
@@ -49,8 +54,11 @@ mod tests {
 
     #[test]
     fn every_module_imports_what_it_uses() {
-        let everything = Scenario::from_file(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/simulation/everything.toml"));
-        for records in [Records::Buffer, Records::Texture] {
+        for (tests, records) in
+            ["simulation", "life"].into_iter().flat_map(|it| [(it, Records::Buffer), (it, Records::Texture)])
+        {
+            let everything =
+                Scenario::from_file(format!("{}/tests/{tests}/everything.toml", env!("CARGO_MANIFEST_DIR")));
             for wgsl in shader_sources(everything.as_ref().unwrap(), records).unwrap() {
                 assert!(crate::gpu::validate(&wgsl).is_ok(), "{:?}", crate::gpu::validate(&wgsl).err());
             }

@@ -5,7 +5,7 @@ use glam::{UVec2, Vec3};
 use super::world::{UNLIMITED, words};
 use crate::gpu::{WgslStruct, wgsl_struct};
 use crate::model::{IdRanges, Model, Start};
-use crate::scenario::NoiseShape;
+use crate::scenario::{NoiseShape, limits};
 
 /// A resting agent keeps this much velocity, so that it still has a heading.
 pub(super) const REST_SPEED: f32 = 1e-12;
@@ -17,7 +17,11 @@ wgsl_struct! {
         /// Its first id, and how many ids lie from there to its last.
         first: u32,
         length: u32,
+        /// The id past the last one that holds an agent at the start.
+        starting_end: u32,
+        /// The words that each agent keeps, and how many of those are its rules'.
         memory_words: u32,
+        rule_words: u32,
         on_ground: u32,
     }
 
@@ -38,6 +42,10 @@ wgsl_struct! {
         turn_chord: f32,
         turn_cosine: f32,
         turn_sine: f32,
+        /// The sine of the steepest climb or dive.
+        steepest: f32,
+        /// The whole agents that arrive in each step, and the fraction of one, in 32 bits.
+        inflow: UVec2,
     }
 }
 
@@ -49,7 +57,15 @@ impl SpeciesSpan {
     pub fn of(model: &Model, ids: &IdRanges, index: usize) -> Self {
         let (species, span) = (&model.species[index], ids.spans[index]);
         let (memory_words, on_ground) = (species.memory_words(), species.on_ground.into());
-        Self { species: index as u32, first: span.first, length: span.len(), memory_words, on_ground }
+        Self {
+            species: index as u32,
+            first: span.first,
+            length: span.len(),
+            starting_end: ids.starting_ends[index],
+            memory_words,
+            rule_words: species.rule_words(),
+            on_ground,
+        }
     }
 }
 
@@ -65,6 +81,9 @@ impl SpeciesParams {
         let dt = 1.0 / model.steps_per_second;
         let (min_speed, max_speed) = species.speed.limits();
         let turn = species.turn_rate.map_or(180.0, |rate| (rate * dt).min(180.0));
+        // Rounding up lets ten steps of a tenth bring a whole agent.
+        let each_step = (species.life.inflow.unwrap_or_default() / model.steps_per_second).min(limits::AGENTS.into());
+        let inflow = words((each_step * 2f64.powi(32)).ceil() as u64);
         let (spawn_center, spawn_radius) = match species.start {
             Start::Ball { center, radius } => (center, radius as f32),
             Start::Anywhere | Start::Table(_) => (Vec3::ZERO, -1.0),
@@ -84,6 +103,8 @@ impl SpeciesParams {
             turn_chord: if turn >= 180.0 { 3.0 } else { (2.0 * (turn.to_radians() / 2.0).sin()) as f32 },
             turn_cosine: turn.to_radians().cos() as f32,
             turn_sine: turn.to_radians().sin() as f32,
+            steepest: species.max_pitch.map_or(2.0, |pitch| pitch.to_radians().sin() as f32),
+            inflow: UVec2::new(inflow.y, inflow.x),
         }
     }
 }

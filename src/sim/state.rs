@@ -3,9 +3,10 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::actors::Actors;
-use super::agents::AgentBuffers;
+use super::agents::{AgentBuffers, VariableBuffer};
 use super::counters::CounterBuffer;
 use super::distances::ObstacleDistances;
+use super::life::LifeBuffers;
 use super::populate::Edits;
 use super::scent::{Drift, FieldState};
 use super::schedule::Schedule;
@@ -31,9 +32,11 @@ pub(super) struct State {
     pub actors: Actors,
     pub counters: CounterBuffer,
     pub edits: Edits,
+    pub life: LifeBuffers,
     pub distances: Option<ObstacleDistances>,
     pub fields: Vec<FieldState>,
     pub scent_views: Vec<wgpu::TextureView>,
+    pub variable_views: Vec<VariableBuffer>,
     pub generation: u64,
     /// All of it but the scent and the cells of the search.
     pub agent_bytes: u64,
@@ -56,12 +59,15 @@ impl State {
             let scent_bytes = allocator.bytes;
             let actors = Actors::new(allocator, model, worlds);
             let drift_bytes = fields.len() * worlds as usize * Drift::default().bytes().len();
+            let agents = AgentBuffers::new(allocator, model, &ids, worlds);
             Self {
-                agents: AgentBuffers::new(allocator, model, &ids, worlds),
+                variable_views: agents.variable_views(model, &ids),
+                agents,
+                life: LifeBuffers::new(allocator, model, &ids, worlds, is_watched),
                 search: Search::new(allocator, Entries::new(model, &ids), worlds, tuning),
                 schedule: Schedule::new(allocator, actors.order_bytes(), drift_bytes),
                 actors,
-                counters: CounterBuffer::new(allocator, worlds),
+                counters: CounterBuffer::new(allocator, model, &ids, worlds),
                 edits: Edits::new(allocator),
                 distances: ObstacleDistances::new(allocator, model),
                 scent_views: fields.iter().filter_map(FieldState::view).collect(),

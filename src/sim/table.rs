@@ -4,27 +4,27 @@ use super::compiled_world::CompiledWorld;
 use super::search::{Grid, Grids};
 use super::shaders::row_slots;
 use super::species::SpeciesParams;
-use super::world::table_rows;
 use crate::gpu::{MesaFaults, Tuning, WgslStruct};
+use crate::model::Model;
 
 /// Few scenarios need more, so most share their compiled kernels.
 const FEWEST_QUADS: usize = 16;
 
 /// The room in a row for its rules' numbers, in fours.
-pub(super) fn number_quads(world: &CompiledWorld) -> usize {
-    let needed = world.species.iter().map(|species| species.numbers.len().div_ceil(4));
+pub(super) fn number_quads(numbers: &[Vec<f32>]) -> usize {
+    let needed = numbers.iter().map(|row| row.len().div_ceil(4));
     needed.fold(FEWEST_QUADS, usize::max).next_power_of_two()
 }
 
 const LARGEST_UNIFORM: usize = 64 << 10;
 
-fn row_bytes(world: &CompiledWorld) -> usize {
-    SpeciesParams::default().bytes().len() + Grid::default().bytes().len() + 16 * number_quads(world)
+fn row_bytes(numbers: &[Vec<f32>]) -> usize {
+    SpeciesParams::default().bytes().len() + Grid::default().bytes().len() + 16 * number_quads(numbers)
 }
 
 /// The bytes of the table of one world, as an array whose length is a power of two.
-fn uniform_bytes(world: &CompiledWorld) -> usize {
-    row_slots(&world.model) * row_bytes(world)
+fn uniform_bytes(model: &Model, numbers: &[Vec<f32>]) -> usize {
+    row_slots(model) * row_bytes(numbers)
 }
 
 /// Whether the numbers of each world are bound as uniforms, which a software adapter reads several times faster.
@@ -34,21 +34,20 @@ pub(super) fn numbers_in_uniforms(world: &CompiledWorld, worlds: u32, tuning: Tu
     tuning == Tuning::Software
         && worlds == 1
         && !mesa.rounds_uniforms_differently
-        && uniform_bytes(world) <= LARGEST_UNIFORM
+        && uniform_bytes(&world.model, &world.numbers) <= LARGEST_UNIFORM
 }
 
-pub(super) fn table_bytes(worlds: &[CompiledWorld], grids: &Grids) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    for (index, world) in worlds.iter().enumerate() {
-        let quads = number_quads(world);
-        for species in 0..table_rows(&world.model) as usize {
-            bytes.extend(SpeciesParams::of(&world.model, species).bytes());
-            bytes.extend(grids.coarse(index, species).bytes());
-            let mut numbers = world.species.get(species).map_or(Vec::new(), |species| species.numbers.clone());
-            numbers.resize(4 * quads, 0.0);
-            bytes.extend(bytemuck::cast_slice(&numbers));
+/// `numbers` has each world's rows.
+pub(super) fn table_bytes(models: &[&Model], numbers: &[&[Vec<f32>]], grids: &Grids) -> Vec<u8> {
+    let (mut bytes, quads) = (Vec::new(), number_quads(numbers[0]));
+    for (world, (model, rows)) in models.iter().zip(numbers).enumerate() {
+        for (species, row) in rows.iter().enumerate() {
+            bytes.extend(SpeciesParams::of(model, species).bytes());
+            bytes.extend(grids.coarse(world, species).bytes());
+            bytes.extend(bytemuck::cast_slice(row));
+            bytes.resize(bytes.len() + 16 * quads - 4 * row.len(), 0);
         }
     }
-    bytes.resize(bytes.len().max(uniform_bytes(&worlds[0])), 0);
+    bytes.resize(bytes.len().max(uniform_bytes(models[0], numbers[0])), 0);
     bytes
 }

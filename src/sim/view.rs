@@ -1,5 +1,6 @@
 //! The state on the GPU, for drawing.
 
+use super::agents::VariableBuffer;
 use super::simulation::Simulation;
 use crate::scenario::Scenario;
 
@@ -32,6 +33,11 @@ pub struct SimView<'a> {
     /// Each scent's densities: a 3D `r32float` texture that spans the world's bounds, one texel high in a
     /// flat world. Not every adapter can filter it.
     pub scents: &'a [wgpu::TextureView],
+    /// Where each species' variables are.
+    pub variables: &'a [VariableBuffer],
+    /// One `u32` an agent, if any species has a `color_by`: its sRGB color for `unpack4x8unorm`. The alpha is 0 for a
+    /// species that has none. Usable as storage and as a vertex buffer.
+    pub colors: Option<&'a wgpu::Buffer>,
 }
 
 impl SimView<'_> {
@@ -54,6 +60,8 @@ impl Simulation {
             marks: &state.agents.marks,
             actors: &state.actors.states,
             scents: &state.scent_views,
+            variables: &state.variable_views,
+            colors: state.life.colors.as_ref(),
         }
     }
 }

@@ -27,11 +27,15 @@ wgsl_struct! {
         scatters: UVec3,
         /// Rows of the table for each world.
         rows: u32,
+        worlds: u32,
+        steps_per_second: f32,
     }
 
     struct Clock {
         step: UVec2,
+        /// The seconds at the step's start and at its end.
         time: f32,
+        end_time: f32,
     }
 }
 
@@ -40,7 +44,7 @@ pub(super) fn wgsl() -> String {
 }
 
 impl World {
-    pub fn of(model: &Model) -> Self {
+    pub fn of(model: &Model, worlds: u32) -> Self {
         let (low, high) = (model.space.low, model.space.high);
         let dt = 1.0 / model.steps_per_second;
         let period = Vec3::select(model.space.wraps().into(), high - low, Vec3::ZERO);
@@ -51,10 +55,12 @@ impl World {
             diagonal: (high - low).length() * 1.001,
             period,
             frequency: period.map(|size| if size > 0.0 { 1.0 / size } else { 0.0 }),
-            agents: model.species.iter().map(|species| species.count).sum(),
+            agents: model.species.iter().map(|species| species.capacity).sum(),
             bank_smoothing: -(-dt / BANK_SECONDS).exp_m1() as f32,
             scatters: model.space.boundaries.map(|boundary| u32::from(boundary == Boundary::Scatter)).into(),
             rows: table_rows(model),
+            worlds,
+            steps_per_second: model.steps_per_second as f32,
         }
     }
 }
@@ -71,6 +77,12 @@ pub(super) fn words(number: u64) -> UVec2 {
 impl Clock {
     /// For the step that follows `step` finished ones. Streams differ from the spawn's, which is step 0's.
     pub fn after(step: u64, model: &Model) -> Self {
-        Self { step: words(step.wrapping_add(1)), time: (step as f64 / model.steps_per_second) as f32 }
+        Self::of(step.wrapping_add(1), model)
+    }
+
+    /// For the step with that number, counting from 1.
+    pub fn of(step: u64, model: &Model) -> Self {
+        let seconds = |steps: u64| (steps as f64 / model.steps_per_second) as f32;
+        Self { step: words(step), time: seconds(step.saturating_sub(1)), end_time: seconds(step) }
     }
 }

@@ -6,6 +6,7 @@ import package::common::agent::{ActorState, mark_jumped};
 import package::common::dispatch::{GROUP_SIZE, Thread, thread_index};
 import package::generated::emitter::Emitter;
 import package::generated::scenario::{ACTORS, FLAT};
+import package::sim::agent_texels::load_emission;
 import package::sim::context::Context;
 import package::sim::math::NOBODY;
 import package::sim::scent::field::field;
@@ -27,6 +28,12 @@ var<storage> actors: array<ActorState>;
 var<storage, read_write> low_words: array<atomic<u32>>;
 var<storage, read_write> high_words: array<atomic<u32>>;
 
+// Returns whether anything is left to emit.
+fn apply_formulas(emitter: ptr<function, Emitter>, world_index: u32, id: u32) -> bool {
+    if (*emitter).plane != NOBODY { (*emitter).amount *= load_emission((*emitter).plane, world_index, id); }
+    return (*emitter).amount > 0.0;
+}
+
 // Adds to the rows whose y and z leave these remainders. Pieces overlap, but a cell so belongs to one thread in all.
 fn add_to_own_rows(world_index: u32, emitter: Emitter, piece: Piece, remainders: vec2i, divisors: vec2i) {
     let footprint = footprint_of(world_index, emitter, piece);
@@ -47,7 +54,7 @@ fn add_to_own_rows(world_index: u32, emitter: Emitter, piece: Piece, remainders:
 @compute @workgroup_size(GROUP_SIZE)
 fn deposit_one(thread: Thread) {
     let world_index = thread.id.z;
-    let emitter = emitters[world_index];
+    var emitter = emitters[world_index];
     let rows = min(2 * emitter.reach + 1, field.cells).yz;
     let row = i32(thread_index(thread));
     if row >= rows.x * rows.y { return; }
@@ -56,6 +63,7 @@ fn deposit_one(thread: Thread) {
     if emitter.actor != NOBODY {
         let actor = actors[world_index * ACTORS + emitter.actor];
         if actor.is_active == 0u { return; }
+        @if(HAS_EMISSIONS) if !apply_formulas(&emitter, world_index, world.agents + emitter.actor) { return; }
         position = actor.position;
         // One that got farther than it can run was put there.
         if length(actor.velocity) * world.dt <= emitter.longest_stride { stride = actor.velocity * world.dt; }
@@ -114,8 +122,9 @@ fn deposit_member(world_index: u32, layer: u32, member: u32, entry: Entry, emitt
 @compute @workgroup_size(GROUP_SIZE)
 fn deposit_species(thread: Thread) {
     let world_index = thread.id.z / layers.x;
-    let emitter = emitters[world_index];
+    var emitter = emitters[world_index];
     let entry = own_entry(world_index, thread_index(thread));
     if !is_living_member(entry.flags) || ((entry.flags >> FIRST_GATE_BIT) & emitter.gate) != emitter.gate { return; }
+    @if(HAS_EMISSIONS) if !apply_formulas(&emitter, world_index, entry.id) { return; }
     deposit_member(world_index, thread.id.z - world_index * layers.x, thread_index(thread), entry, emitter);
 }

@@ -5,6 +5,7 @@ import package::sim::context::Context;
 import package::sim::math::{NOBODY, TINY, unit};
 import package::sim::random::{direction_from, hash_to_unit};
 import package::sim::search::records::{record_heading, record_id, record_speed};
+import package::sim::table::table;
 
 struct Agent {
     id: u32,
@@ -36,7 +37,8 @@ fn in_view(me: Agent, direction: vec3f, half_cosine: f32) -> bool { return dot(m
 
 // The direction to another agent in the very same spot.
 fn parting_direction(context: Context, me: Agent, other: u32) -> vec3f {
-    let draw = hash_to_unit(context.seed, min(me.id, other), max(me.id, other), NOBODY);
+    // The world's seed, because each agent's own follows from its generation.
+    let draw = hash_to_unit(table[context.row].params.seed, min(me.id, other), max(me.id, other), NOBODY);
     return direction_from(draw.xy, FLAT || me.position.y == 0.0) * select(-1.0, 1.0, me.id < other);
 }
 

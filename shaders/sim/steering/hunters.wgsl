@@ -7,11 +7,15 @@ import package::sim::search::neighbors::{Agent, Neighbor};
 
 var<private> hunter_id = NOBODY;
 var<private> hunter_distance = FAR;
+var<private> hunter_kills = false;
 
-fn neighbor(me: Agent, hunter: Neighbor) {
+fn neighbor(me: Agent, hunter: Neighbor) { note(hunter, false); }
+
+fn note(hunter: Neighbor, kills: bool) {
     if hunter.distance < hunter_distance {
         hunter_id = hunter.id;
         hunter_distance = hunter.distance;
+        hunter_kills = kills;
     }
 }
 

@@ -8,7 +8,7 @@ import package::generated::kernel::{ON_GROUND, OWN_SPECIES, SPEED_VARIES};
 import package::sim::agents::{Body, marks, positions, store_by_id, velocities};
 import package::sim::context::{Context, context_for, level};
 import package::sim::math::{NOBODY, unit};
-import package::sim::search::plain::records::{record_pose, store_entry, vacate_entry};
+import package::sim::search::plain::records::{is_vacant, record_pose, store_entry, vacate_entry};
 import package::sim::search::neighbors::Agent;
 import package::sim::search::records::{load_record, record_heading, record_id, record_position, record_speed};
 import package::sim::search::sorted::{Searcher, grid_of, starts};
@@ -70,10 +70,11 @@ fn store_agent(thread: Thread, context: Context, body: Body) {
     @if(!IN_CELL_ORDER) store_by_id(context, body);
 }
 
-// For a thread with no agent. Its entry may still hold one from before some were switched off.
+// For a thread with no agent. Its entry may still hold one from before some died or were switched off.
 fn store_nobody(thread: Thread, context: Context) {
     @if(IN_CELL_ORDER) {
         let grid = grid_of(context, OWN_SPECIES);
-        if thread_index(thread) < grid.agents { vacate_entry(thread.id.z, grid.first_entry + thread_index(thread)); }
+        let entry = grid.first_entry + thread_index(thread);
+        if thread_index(thread) < grid.agents && !is_vacant(thread.id.z, entry) { vacate_entry(thread.id.z, entry); }
     }
 }

@@ -43,6 +43,16 @@ macro_rules! builder {
                 Self(self.0.weight(weight))
             }
 
+            /// Makes it silent while this formula is false.
+            pub fn condition(self, formula: impl Into<String>) -> Self {
+                Self(self.0.condition(formula))
+            }
+
+            /// Makes it ask for the speed that this formula gives.
+            pub fn speed(self, formula: impl Into<String>) -> Self {
+                Self(self.0.speed(formula))
+            }
+
             /// Makes it skip the rules below it whenever its vector is not zero.
             pub fn priority(self) -> Self {
                 Self(self.0.priority())

@@ -25,6 +25,7 @@
 mod common;
 mod custom;
 mod environment;
+mod goals;
 mod neighbors;
 mod scent;
 mod targets;
@@ -32,6 +33,7 @@ mod targets;
 pub use common::Count;
 pub use custom::{Custom, CustomWithNeighbors};
 pub use environment::{Avoid, Contain, FollowPath, Wander};
+pub use goals::{Direction, Seek};
 pub use neighbors::{Alignment, Centering, Cohesion, Couzin, Regroup, Separation, Vicsek};
 pub use scent::{FollowScent, Response};
 pub use targets::{Flee, FollowLeader, Pursue};

@@ -1,7 +1,7 @@
 //! Builders for the rules that react to one actor, or to the nearest agent of a species.
 
 use super::common::{builder, number, number_setter, text, view_setter};
-use crate::rules::{Number, Rule};
+use crate::rules::{Number, Rule, Value};
 
 builder! {
     /// `flee`: run from the nearest threat.
@@ -36,6 +36,11 @@ impl Pursue {
     number_setter! {
         /// Catches prey that is closer than this. The prey is counted and respawns.
         catch
+    }
+
+    /// Makes caught prey die instead of respawning.
+    pub fn kill(self) -> Self {
+        Self(self.0.with("kill", Value::Switch(true)))
     }
 
     view_setter!();

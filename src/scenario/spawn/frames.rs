@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use super::table::{Row, Table};
 use crate::error::Diagnostic;
+use crate::messages::printable;
 use crate::rules::Value;
 use crate::scenario::definition::Scenario;
-use crate::scenario::messages::printable;
 use crate::scenario::species::SpawnTable;
 use crate::scenario::text::decode_text;
 use crate::scenario::world::World;
@@ -95,7 +95,8 @@ pub(in crate::scenario) fn repeated_id(scenario: &Scenario, spawn: &SpawnTable) 
              `where = {{ {example} }}` in `spawn` picks one frame",
             printable(row.text(id))
         );
-        warning = Some(Diagnostic { file: Some(spawn.file.clone()), line: Some(row.line()), key: None, message });
+        warning =
+            Some(Diagnostic { file: Some(spawn.file.clone()), line: Some(row.line()), ..Diagnostic::new(message) });
         Err(Diagnostic::default())
     });
     warning

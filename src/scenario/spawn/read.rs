@@ -6,9 +6,9 @@ use unicode_normalization::UnicodeNormalization;
 use super::frames::Selection;
 use super::table::Row;
 use crate::error::{Diagnostic, Result};
+use crate::messages::{printable, suggest};
 use crate::scenario::definition::Scenario;
 use crate::scenario::limits;
-use crate::scenario::messages::{printable, suggest};
 use crate::scenario::species::{SpawnTable, UpAxis};
 use crate::scenario::text::decode_text;
 use crate::scenario::world::{Boundary, World};
@@ -19,6 +19,8 @@ pub(crate) struct Placed {
     pub species: usize,
     pub position: Vec3,
     pub velocity: Vec3,
+    /// Its place among the rows that were taken.
+    pub row: u32,
 }
 
 /// How far outside the world, as a share of its size, rounding may have put a point.
@@ -38,19 +40,21 @@ fn parse_rows(scenario: &Scenario, text: &str, spawn: &SpawnTable, users: &[usiz
     let species_column = rows.table.column("species")?;
     let depth_column = if scenario.world.is_flat() { rows.table.column("z")? } else { None };
     let placement = Placement::new(&scenario.world, spawn, &rows)?;
-    let mut placed = Vec::new();
+    let (mut placed, mut taken) = (Vec::new(), 0);
     rows.for_each_row(|row| {
         let (position, velocity) = placement.position_and_velocity(row)?;
+        let agent = |species| Placed { species, position, velocity, row: taken };
         if let Some(column) = depth_column.filter(|&column| row.number::<f32>(column).is_ok_and(|z| z != 0.0)) {
             return Err(row.error_at(column, "is not 0, but the world is flat"));
         }
         match species_column {
             Some(column) => {
                 let species = species_of(scenario, row.text(column)).map_err(|cause| row.error_at(column, &cause))?;
-                placed.extend(users.contains(&species).then_some(Placed { species, position, velocity }));
+                placed.extend(users.contains(&species).then_some(agent(species)));
             }
-            None => placed.extend(users.iter().map(|&species| Placed { species, position, velocity })),
+            None => placed.extend(users.iter().copied().map(agent)),
         }
+        taken += 1;
         if placed.len() > limits::AGENTS as usize {
             return Err(Diagnostic::new(format!("has more agents than the limit of {}", limits::AGENTS)));
         }

@@ -5,10 +5,10 @@ use std::str::FromStr;
 use csv::StringRecord;
 
 use crate::error::Diagnostic;
+use crate::messages::{printable, suggest};
 use crate::scenario::decimal::Mark;
 use crate::scenario::delimited::{DELIMITERS, cells, header_cells, not_a_table, reader};
 use crate::scenario::limits::LARGEST;
-use crate::scenario::messages::{printable, suggest};
 use crate::scenario::text::line_at;
 
 /// The header must end within this many bytes, and this many lines that are not blank.
@@ -109,6 +109,11 @@ impl<'a> Table<'a> {
         }
     }
 
+    /// The column that the user calls by this name, if there is one besides those that are needed.
+    pub fn further_column(&self, name: &str) -> Result<Option<usize>, Diagnostic> {
+        Ok(self.column(&column_name(name))?.filter(|column| !self.needed.contains(column)))
+    }
+
     /// The column that the user calls by this name.
     pub fn named_column(&self, name: &str) -> Result<usize, Diagnostic> {
         self.column(&column_name(name))?.ok_or_else(|| {
@@ -157,6 +162,13 @@ impl Row<'_> {
     pub fn loose_number(&self, column: usize) -> Option<f64> {
         let cell = self.text(column);
         Mark::proven_by(cell).unwrap_or(self.mark()).parse(cell)
+    }
+
+    /// A number in a column that had no say in the table's decimal mark, and so may prove one itself.
+    pub fn further_number(&self, column: usize) -> Result<f32, Diagnostic> {
+        let proven =
+            self.loose_number(column).filter(|it| Mark::proven_by(self.text(column)).is_some() && it.abs() <= LARGEST);
+        proven.map_or_else(|| self.number(column), |number| Ok(number as f32))
     }
 
     /// Where no cell proves a mark, the delimiter's own convention holds for cells that use its mark.

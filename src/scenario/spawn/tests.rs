@@ -67,8 +67,8 @@ fn tables_as_people_save_them() {
         CLEAN.chars().map(|letter| letter as u8).collect(),
     ];
     let expected = [
-        Placed { species: 0, position: Vec3::new(1234.5, 0.0, 2.25), velocity: Vec3::new(0.5, 0.0, -3.0) },
-        Placed { species: 0, position: Vec3::new(-7.0, 0.0, -40.0), velocity: Vec3::ZERO },
+        Placed { species: 0, position: Vec3::new(1234.5, 0.0, 2.25), velocity: Vec3::new(0.5, 0.0, -3.0), row: 0 },
+        Placed { species: 0, position: Vec3::new(-7.0, 0.0, -40.0), velocity: Vec3::ZERO, row: 1 },
     ];
     for table in texts.map(String::into_bytes).into_iter().chain(encoded) {
         assert_eq!(rows("wrap", &["grèbes"], &table), expected, "{}", String::from_utf8_lossy(&table));
@@ -155,11 +155,11 @@ fn tracks(keys: &str, table: &[u8]) -> Result<Vec<Cohort>> {
 fn a_frame_is_picked_turned_and_moved() {
     let placed = |filter: &str| tracks(&format!("where = {filter}, up = 'z', recenter = true"), TRACKS.as_bytes());
     let both = vec![
-        Placed { species: 0, position: Vec3::new(-2.01, 2.0, 5.01), velocity: Vec3::new(1.0, 3.0, -2.0) },
-        Placed { species: 0, position: Vec3::new(2.01, 8.0, -5.01), velocity: Vec3::ZERO },
+        Placed { species: 0, position: Vec3::new(-2.01, 2.0, 5.01), velocity: Vec3::new(1.0, 3.0, -2.0), row: 0 },
+        Placed { species: 0, position: Vec3::new(2.01, 8.0, -5.01), velocity: Vec3::ZERO, row: 1 },
     ];
     assert_eq!(placed("{ t = 7.27 }").unwrap(), [Cohort::Placed(both)]);
-    let one = Placed { species: 0, position: Vec3::Y * 5.0, velocity: Vec3::ZERO };
+    let one = Placed { species: 0, position: Vec3::Y * 5.0, velocity: Vec3::ZERO, row: 0 };
     assert_eq!(placed("{ T = 7.27, kind = 'b' }").unwrap(), [Cohort::Placed(vec![one])]);
 }
 

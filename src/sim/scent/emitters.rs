@@ -6,7 +6,7 @@ use super::field::{FieldState, Geometry};
 use super::plan::{blows_first, small_ratio, spreads, wind_cells};
 use crate::error::{Error, Result};
 use crate::gpu::{Dispatch, Groups, MOST_GROUPS_ALONG_AN_AXIS, Resource, Shader, WgslStruct, array_bytes, wgsl_struct};
-use crate::model::Model;
+use crate::model::{self, Model};
 use crate::sim::builder::PassBuilder;
 use crate::sim::search::Search;
 use crate::sim::world::UNLIMITED;
@@ -17,6 +17,8 @@ const REACH: f64 = 3.5;
 const UNITS: f64 = (1u32 << 26) as f64;
 /// ...unless all agents together could then put more than this in one cell.
 const MOST_UNITS: f64 = (1u64 << 62) as f64;
+/// The mean rate that there is room for when a formula gives it.
+const FORMULA_HEADROOM: f64 = 1e6;
 /// Cells that one thread fills before a footprint is shared out by layers.
 const CELLS_A_THREAD: i32 = 512;
 /// Mesa 22 ends a thread's loops after 65,535 rounds.
@@ -43,6 +45,8 @@ wgsl_struct! {
         longest_stride: f32,
         /// The density up to which its deposit is rounded plainly.
         plain_up_to: f32,
+        /// The plane of the emissions that its amount is multiplied by, or NOBODY.
+        plane: u32,
     }
 }
 
@@ -63,6 +67,7 @@ impl Geometry {
             amount: amount as f32,
             spacing: self.spacing(radius).as_vec3(),
             most_pieces: 1,
+            plane: u32::MAX,
             plain_up_to: UNLIMITED,
             ..Emitter::default()
         };
@@ -88,6 +93,10 @@ fn transposed(lists: Vec<InEachWorld>) -> Vec<InEachWorld> {
 fn upload(builder: &PassBuilder<'_>, emitters: &InEachWorld) -> (wgpu::Buffer, IVec3) {
     let widest = emitters.iter().fold(IVec3::ZERO, |widest, (_, footprint)| widest.max(*footprint));
     (builder.kernels.constants("emitters", &array_bytes(emitters.iter().map(|(emitter, _)| *emitter))), widest)
+}
+
+fn plane_of(emit: &model::Emitter) -> u32 {
+    emit.formulas.as_ref().map_or(u32::MAX, |formulas| formulas.plane)
 }
 
 /// The layers of a dispatch that share a footprint in each world.
@@ -145,6 +154,7 @@ impl Emitters<'_> {
                     let stride = 1.001 * actor.speed / model.steps_per_second + 1e-6 * model.space.size.length();
                     let emitter = Emitter {
                         actor: index,
+                        plane: plane_of(emit),
                         longest_stride: stride as f32,
                         plain_up_to: self.plain_up_to(model, amount),
                         ..self.moving(model, emitter, 16 + 8 * i64::from(footprint.max_element()))
@@ -162,7 +172,10 @@ impl Emitters<'_> {
     fn unit_rate(&self, model: &Model) -> f64 {
         let emits = || model.species_emitters(self.scent);
         let faintest = emits().map(|(_, emit)| emit.rate).filter(|&rate| rate > 0.0).reduce(f64::min);
-        let together = emits().map(|(by, emit)| emit.rate * f64::from(model.species[by].count));
+        let headroom = |emit: &model::Emitter| {
+            if emit.formulas.iter().any(|it| !it.factor.is_number()) { FORMULA_HEADROOM } else { 1.0 }
+        };
+        let together = emits().map(|(by, emit)| emit.rate * headroom(emit) * f64::from(model.species[by].capacity));
         (faintest.unwrap_or(1.0) / UNITS).max(together.sum::<f64>() / MOST_UNITS)
     }
 
@@ -185,7 +198,10 @@ impl Emitters<'_> {
             }
             let [x, y, z] = footprint.as_i64vec3().to_array();
             let rounds = 16 + 2 * x.max(y).max(z) + (x + 2) * y * (z / i64::from(layers(footprint)) + 1);
-            emitters.push((Emitter { gate: emit.gate, ..self.moving(model, emitter, rounds) }, footprint));
+            emitters.push((
+                Emitter { gate: emit.gate, plane: plane_of(emit), ..self.moving(model, emitter, rounds) },
+                footprint,
+            ));
         }
         Ok(emitters)
     }

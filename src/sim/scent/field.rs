@@ -2,6 +2,7 @@
 
 use glam::{DVec3, IVec3, UVec3, Vec3};
 
+use crate::error::Result;
 use crate::gpu::{Allocator, Resource, Shader, Tuning, WgslStruct, wgsl_struct};
 use crate::model::{Model, Space};
 use crate::scenario::limits::SCENTS;
@@ -122,6 +123,16 @@ impl FieldState {
         &self.sides[self.side]
     }
 
+    /// Which of the passes that `for_each_side` made is the one for now.
+    pub fn side(&self) -> usize {
+        self.side
+    }
+
+    /// Makes a pass for each of the two buffers that may hold the densities.
+    pub fn for_each_side<T>(&self, mut make: impl FnMut(&wgpu::Buffer) -> Result<T>) -> Result<[T; 2]> {
+        Ok([make(&self.sides[0])?, make(&self.sides[1])?])
+    }
+
     pub(super) fn has_drifted(&self) -> bool {
         self.offsets.iter().any(|offset| *offset != DVec3::ZERO)
     }
@@ -145,7 +156,7 @@ impl FieldState {
     }
 }
 
-pub(super) struct Geometry {
+pub(in crate::sim) struct Geometry {
     pub cells: UVec3,
     /// Cells in a unit of length; 0 up a flat world.
     pub per_unit: DVec3,

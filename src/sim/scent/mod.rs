@@ -9,6 +9,6 @@ mod heat;
 mod passes;
 mod plan;
 
-pub(super) use field::{Drift, FieldState, configure, field_bytes, pitch};
+pub(super) use field::{Drift, FieldState, Geometry, configure, field_bytes, pitch};
 pub(super) use passes::{FieldPasses, kernels};
 pub(super) use plan::PhysicsPlan;

@@ -41,6 +41,10 @@ fn scent_params(model: &Model, scent: &Scent, emitters: &Emitters<'_>) -> ScentP
     }
 }
 
+fn params_bytes(models: &[&Model], emitters: &Emitters<'_>) -> Vec<u8> {
+    array_bytes(models.iter().map(|model| scent_params(model, &model.scents[emitters.scent], emitters)))
+}
+
 /// `HeatKernels` of `physics.wgsl`.
 fn heat_kernels(models: &[&Model], scent: usize, axis: usize) -> Vec<u8> {
     let weights = |model: &&Model| {
@@ -76,6 +80,7 @@ pub(in crate::sim) struct FieldPasses {
     scent: usize,
     geometry: Geometry,
     field: wgpu::Buffer,
+    params: wgpu::Buffer,
     before_deposits: Vec<SidedPass>,
     of_actors: [Vec<Dispatch>; 2],
     of_species: Vec<Dispatch>,
@@ -102,8 +107,7 @@ impl FieldPasses {
         let of_actors = [emitters.of_actors(builder, &state.sides[0])?, emitters.of_actors(builder, &state.sides[1])?];
         let of_species = emitters.of_species(builder, state, search)?;
 
-        let params = builder.models.iter().map(|it| scent_params(it, &it.scents[index], &emitters));
-        let params = builder.kernels.constants("scent params", &array_bytes(params));
+        let params = builder.kernels.constants("scent params", &params_bytes(&builder.models, &emitters));
         let mut shared = [&bound[..], &state.words(), &[("scent_params", (&params).into())]].concat();
         shared.extend(state.texels.iter().map(|texels| ("new_texels", Resource::from(texels))));
         let pass =
@@ -148,7 +152,25 @@ impl FieldPasses {
         if drifts {
             interpolation = Some(pass(builder, "interpolate_drift", cells, true, false, None)?);
         }
-        Ok(Self { scent: index, geometry, field, before_deposits, of_actors, of_species, physics, interpolation })
+        Ok(Self {
+            scent: index,
+            geometry,
+            field,
+            params,
+            before_deposits,
+            of_actors,
+            of_species,
+            physics,
+            interpolation,
+        })
+    }
+
+    /// The buffers whose numbers can change with time, each with its bytes for these worlds.
+    pub fn numbers(&self, models: &[&Model]) -> Vec<(&wgpu::Buffer, Vec<u8>)> {
+        vec![(
+            &self.params,
+            params_bytes(models, &Emitters { scent: self.scent, geometry: &self.geometry, field: &[] }),
+        )]
     }
 
     /// Lets each world's wind blow for one step, and adds its drift to a row of the schedule.

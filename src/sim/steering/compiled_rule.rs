@@ -4,6 +4,7 @@
 //! `ruleN::inputs` holds its `params` and its `context`. So no two rules share a variable.
 
 use super::custom::CustomWgsl;
+use super::custom_life::LifeHooks;
 use super::numbers::Numbers;
 use crate::error::{Error, Result};
 use crate::gpu::{Shader, module_source};
@@ -18,8 +19,10 @@ pub(super) struct Visitor {
     pub query: NeighborQuery,
     /// The module and the name of each variable that a visit may change.
     pub variables: Vec<(String, String)>,
-    /// The module that holds its `context`. Only a rule has one.
+    /// The module that holds its `context`. The engine's own modules have none.
     pub inputs: Option<String>,
+    /// Whether it may be shown its neighbors early, in another visitor's loop.
+    pub can_share: bool,
 }
 
 impl Visitor {
@@ -27,7 +30,7 @@ impl Visitor {
     pub fn watcher(name: &str, query: &NeighborQuery) -> Result<Self> {
         let module = format!("sim::steering::{name}");
         let variables = built_in(&module)?.1.variables.into_iter().map(|name| (module.clone(), name)).collect();
-        Ok(Self { module, prefix: "", query: query.clone(), variables, inputs: None })
+        Ok(Self { module, prefix: "", query: query.clone(), variables, inputs: None, can_share: false })
     }
 }
 
@@ -47,17 +50,20 @@ pub(super) struct CompiledRule<'a> {
     /// The scents that it may sample.
     pub scents: Vec<usize>,
     pub custom: Option<CustomWgsl>,
+    pub life: LifeHooks,
     /// Empty for a custom rule.
     source: &'static str,
     inputs: String,
 }
 
 impl<'a> CompiledRule<'a> {
-    pub fn new(model: &Model, rule: &'a Rule, index: usize, numbers: &mut Numbers) -> Result<Self> {
+    pub fn new(model: &'a Model, species: usize, index: usize, numbers: &mut Numbers) -> Result<Self> {
+        let rule = &model.species[species].rules[index];
         let (name, params) = params(model, &rule.behavior, index, numbers);
         let inputs = inputs_module(&params);
         if let Behavior::Custom(custom) = &rule.behavior {
-            let (custom, source) = CustomWgsl::new(custom, rule.query.is_some())?;
+            let life = |source: &RuleSource<'_>| LifeHooks::new(source, model, (species, rule.query.as_ref()), numbers);
+            let (custom, source, life) = CustomWgsl::new(custom, rule.query.is_some(), life)?;
             return Ok(Self {
                 rule,
                 index,
@@ -68,6 +74,7 @@ impl<'a> CompiledRule<'a> {
                 declarations: source.declarations,
                 source: "",
                 custom: Some(custom),
+                life,
                 inputs,
             });
         }
@@ -81,6 +88,7 @@ impl<'a> CompiledRule<'a> {
             declarations,
             source,
             custom: None,
+            life: LifeHooks::default(),
             inputs,
         })
     }
@@ -97,7 +105,7 @@ impl<'a> CompiledRule<'a> {
         };
         shader
             .with_module(self.module("hooks"), module_source("sim::steering::hooks").unwrap_or_default())
-            .with_module(self.module("inputs"), self.inputs.clone())
+            .with_module(self.module("inputs"), self.inputs.clone() + &self.life.functions())
     }
 
     /// How a search calls it, if it looks at neighbors.
@@ -106,19 +114,27 @@ impl<'a> CompiledRule<'a> {
         let own =
             self.declarations.variables.iter().map(|name| (self.module("rule"), format!("{}{name}", self.prefix)));
         let state = self.state.iter().map(|(module, _)| (module.clone(), "state".to_owned()));
-        let (variables, inputs) = (own.chain(state).collect(), Some(self.module("inputs")));
-        Some(Visitor { module: self.module("rule"), prefix: self.prefix, query, variables, inputs })
+        let lent = self.life.uses_own_variables.then(|| (self.module("hooks"), "engine__vars".to_owned()));
+        let (variables, inputs) = (own.chain(state).chain(lent).collect(), Some(self.module("inputs")));
+        Some(Visitor {
+            module: self.module("rule"),
+            prefix: self.prefix,
+            query,
+            variables,
+            inputs,
+            can_share: !self.life.uses_own_variables,
+        })
     }
 }
 
 /// A member of a rule's `params`.
-struct Param {
-    name: String,
-    scalar: &'static str,
-    value: String,
+pub(super) struct Param {
+    pub name: String,
+    pub scalar: &'static str,
+    pub value: String,
 }
 
-fn inputs_module(params: &[Param]) -> String {
+pub(super) fn inputs_module(params: &[Param]) -> String {
     let members: String = params.iter().map(|param| format!("{}: {}, ", param.name, param.scalar)).collect();
     let loads: String = params.iter().map(|param| format!("    params.{} = {};\n", param.name, param.value)).collect();
     format!(
@@ -134,6 +150,8 @@ fn inputs_module(params: &[Param]) -> String {
 fn params(model: &Model, behavior: &Behavior, index: usize, numbers: &mut Numbers) -> (&'static str, Vec<Param>) {
     let whole = |name: &str, value: usize| Param { name: name.to_owned(), scalar: "u32", value: format!("{value}u") };
     let switch = |name: &str, value: bool| Param { name: name.to_owned(), scalar: "bool", value: value.to_string() };
+    // Its formulas set this in each step.
+    let vector = || Param { name: "vector".to_owned(), scalar: "vec3f", value: "vec3f(0.0)".to_owned() };
     let mut params = Vec::new();
     let custom_names: Vec<String>;
     let (name, tunable): (_, Vec<(&str, f64)>) = match behavior {
@@ -150,6 +168,14 @@ fn params(model: &Model, behavior: &Behavior, index: usize, numbers: &mut Number
         Behavior::Vicsek => ("vicsek", vec![]),
         Behavior::Couzin { repulsion, orientation, half_cosine } => {
             ("couzin", vec![("repulsion", *repulsion), ("orientation", *orientation), ("half_cosine", *half_cosine)])
+        }
+        Behavior::Direction(_) => {
+            params.push(vector());
+            ("direction", vec![])
+        }
+        Behavior::Seek { arrive, .. } => {
+            params.extend([vector(), switch("arrives", arrive.is_some())]);
+            ("seek", vec![("arrive", arrive.unwrap_or(1.0))])
         }
         Behavior::Wander { interval } => {
             params.push(whole("stream", index));

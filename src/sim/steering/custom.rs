@@ -1,5 +1,6 @@
 //! Checking a custom rule on its own, so that it sees only the documented names and an error has the user's line.
 
+use super::custom_life::LifeHooks;
 use super::rule_limits;
 use crate::error::{Diagnostic, Error, Result};
 use crate::gpu::{Shader, WgslError, declared_name, validate};
@@ -13,7 +14,10 @@ const HOOK_NAMES: &[&str] = &[
     "Neighbor",
     "Steering",
     "actor",
+    "engine__age",
     "engine__params",
+    "engine__seen",
+    "engine__vars",
     "offset_to",
     "random",
     "random_direction",
@@ -26,6 +30,7 @@ const HOOK_NAMES: &[&str] = &[
     "toward",
     "toward_at",
     "unit",
+    "wind",
 ];
 /// Each hook, and a call that fits only the right signature.
 const HOOK_CALLS: [(&str, &str); 3] = [
@@ -45,15 +50,22 @@ pub(super) struct CustomWgsl {
 }
 
 fn diagnostic(file: &str, line: Option<usize>, message: impl Into<String>) -> Error {
-    Diagnostic { file: Some(file.to_owned()), line, key: None, message: message.into() }.into()
+    Diagnostic { file: Some(file.to_owned()), line, ..Diagnostic::new(message) }.into()
 }
 
 impl CustomWgsl {
-    pub fn new(rule: &CustomRule, has_radius: bool) -> Result<(Self, RuleSource<'_>)> {
+    pub fn new(
+        rule: &CustomRule,
+        has_radius: bool,
+        life_hooks: impl FnOnce(&RuleSource<'_>) -> Result<LifeHooks, Mistake>,
+    ) -> Result<(Self, RuleSource<'_>, LifeHooks)> {
         let located = |mistake: Mistake| diagnostic(&rule.file, Some(mistake.line), mistake.message);
         let source = RuleSource::new(&rule.source).map_err(located)?;
         rule_limits::check_text(&source).map_err(located)?;
-        let wgsl = source.renamed(&rule.params.keys().map(String::as_str).collect::<Vec<_>>()).map_err(located)?;
+        let life = life_hooks(&source).map_err(located)?;
+        let wgsl = source
+            .renamed(&rule.params.keys().map(String::as_str).collect::<Vec<_>>(), &life.rewrites)
+            .map_err(located)?;
         let declares = |name| source.declarations.declares(name);
         if declares("state") {
             let line = wgsl.lines().position(|line| line.contains("user_state")).map(|line| line + 1);
@@ -66,7 +78,7 @@ impl CustomWgsl {
             return Err(diagnostic(&rule.file, None, "`fn neighbor` is never called unless the rule has a `radius`"));
         }
         let hooks = HOOK_CALLS.into_iter().filter(|(hook, _)| declares(hook)).collect();
-        Ok((Self { file: rule.file.clone(), wgsl, hooks }, source))
+        Ok((Self { file: rule.file.clone(), wgsl, hooks }, source, life))
     }
 
     /// The rule as a module beside its `hooks`.

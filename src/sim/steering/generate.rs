@@ -1,50 +1,88 @@
-//! The module `generated::rules`, which runs a species' searches and rules in order and keeps their memory.
+//! The module `generated::rules`, which runs a species' searches, senses and rules in order and keeps their memory.
 
 use super::compiled_rule::CompiledRule;
 use super::module_writer::ModuleWriter;
 use super::numbers::Numbers;
+use super::rule_formulas::{RuleFormulas, own_numbers};
 use super::searches::SharedSearch;
+use super::senses::Watcher;
+use crate::model::{Model, OwnNumber};
+
+/// What one kernel runs.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Parts<'a> {
+    pub watchers: &'a [Watcher],
+    pub own_numbers: &'a [OwnNumber],
+    pub rules: &'a [CompiledRule<'a>],
+}
+
+fn call(writer: &mut ModuleWriter, search: &SharedSearch) -> String {
+    let run = writer.name(&format!("{}::run", search.name), "run");
+    format!("start_stream(own, SEARCH_STREAM);\n{run}(own, searcher, me);\n")
+}
 
 /// `run_watchers` makes the engine's own searches, `run_rules` sums the rules, and `finish_rules` follows the move.
-pub(super) fn rules_module(rules: &[CompiledRule<'_>], searches: &[SharedSearch], numbers: &mut Numbers) -> String {
+pub(super) fn rules_module(
+    model: &Model,
+    parts: Parts<'_>,
+    searches: &[SharedSearch],
+    numbers: &mut Numbers,
+) -> String {
     let mut writer = ModuleWriter::default();
     writer.import("sim", &["agents::memory", "agents::memory_index", "context::Context"]);
     writer.import("sim::random", &["FIRST_RULE_STREAM", "SEARCH_STREAM", "start_stream"]);
     writer.import("sim::search", &["neighbors::Agent", "sorted::Searcher"]);
-    writer.import("sim::steering::wish", &["Wish", "accumulate"]);
-    let call = |writer: &mut ModuleWriter, search: &SharedSearch| {
-        let run = writer.name(&format!("{}::run", search.name), "run");
-        format!("start_stream(own, SEARCH_STREAM);\n{run}(own, searcher, me);\n")
-    };
-    let watchers = searches.iter().filter(|search| search.visitors[0].inputs.is_none());
-    let watch: String = watchers.map(|search| call(&mut writer, search)).collect();
+    writer.import("sim::steering", &["subject::subject", "subject::take_variables", "wish::Wish", "wish::accumulate"]);
+    let plain = searches.iter().filter(|search| search.visitors[0].inputs.is_none());
+    let watch: String = plain.map(|search| call(&mut writer, search)).collect();
+    let search_of = |module: &str| searches.iter().find(|search| search.visitors[0].module == module);
 
     let (mut load, mut run, mut finish) = (String::new(), String::new(), String::new());
+    for watcher in parts.watchers {
+        load += &format!("{}(context);\n", writer.name(&watcher.module("inputs"), "load_params"));
+        run.extend(search_of(&watcher.module("rule")).map(|search| call(&mut writer, search)));
+        run += &format!("{}();\n", writer.name(&watcher.module("rule"), "finish"));
+    }
+    run += &own_numbers(parts.own_numbers, numbers);
+
     let mut next_word = 0;
     // The overlay shows the receptors of the first rule that has any.
-    let shown = rules.iter().position(|rule| rule.custom.is_none() && rule.declarations.declares("smelled"));
-    for rule in rules {
+    let shown = parts.rules.iter().position(|rule| rule.custom.is_none() && rule.declarations.declares("smelled"));
+    for rule in parts.rules {
         let (module, index) = (rule.module("rule"), rule.index);
         let context = writer.name(&rule.module("inputs"), "context");
         load += &format!("{}(context);\n", writer.name(&rule.module("inputs"), "load_params"));
+        let formulas = RuleFormulas::new(model, rule, &mut writer, numbers);
+        // A custom rule works on a copy of the variables, so that a value that is not finite can be left out.
+        let copy = rule.life.uses_own_variables.then(|| writer.name(&rule.module("hooks"), "engine__vars"));
+        let lend = copy.as_ref().map_or(String::new(), |copy| format!("{copy} = subject.variables;\n"));
+        let take_back = copy.as_ref().map_or(String::new(), |copy| format!("take_variables({copy});\n"));
+
         // A search waits for the first rule that needs it, so a rule with priority spares those below it.
-        if let Some(search) = searches.iter().find(|search| search.visitors[0].module == module) {
-            run += &call(&mut writer, search);
+        let (mut before, mut guarded) = (formulas.code, lend.clone());
+        if let Some(search) = search_of(&module) {
+            *(if search.visitors.len() > 1 { &mut before } else { &mut guarded }) += &call(&mut writer, search);
         }
         let steer = writer.name(&module, &format!("{}steer", rule.prefix));
-        run += &format!(
-            "start_stream(own, FIRST_RULE_STREAM + {index}u);\n{context} = *own;\nlet answer{index} = {steer}(me);\n"
+        guarded += &format!(
+            "start_stream(own, FIRST_RULE_STREAM + {index}u);\n{context} = *own;\nvar answer{index} = {steer}(me);\n{take_back}"
         );
+        guarded.extend(formulas.speed.map(|speed| format!("answer{index}.speed = max({speed}, 0.0);\n")));
         if shown == Some(index) {
-            run += &format!("(*wish).smelled = {};\n", writer.name(&module, "smelled"));
+            guarded += &format!("(*wish).smelled = {};\n", writer.name(&module, "smelled"));
         }
-        let (weight, gates, priority) = (numbers.add(rule.rule.weight), rule.rule.gates, rule.rule.priority);
-        run +=
+        let (weight, gates, priority) = (formulas.weight, rule.rule.gates, rule.rule.priority);
+        guarded +=
             &format!("if accumulate(context, wish, answer{index}, {weight}, {gates}u) && {priority} {{ return; }}\n");
+        run += &match formulas.guard {
+            Some(guard) => format!("{before}if {guard} {{\n{guarded}}}\n"),
+            None => before + &guarded,
+        };
 
         if rule.declarations.declares("bounced") {
             let bounced = writer.name(&module, &format!("{}bounced", rule.prefix));
-            finish += &format!("if has_bounced {{ {context} = *own; {bounced}(me); (*own).draw = {context}.draw; }}\n");
+            let hook = format!("{lend}{context} = *own; {bounced}(me); (*own).draw = {context}.draw;\n{take_back}");
+            finish += &format!("if has_bounced {{ {hook}}}\n");
         }
         let words = rule.rule.behavior.memory_words();
         if let Some((module, scalar)) = &rule.state {

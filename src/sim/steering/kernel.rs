@@ -1,17 +1,18 @@
-//! A species' kernels, and the numbers that they read.
-
-use std::collections::BTreeSet;
+//! A species' steering kernels.
 
 use super::compiled_rule::{CompiledRule, Visitor};
 use super::custom::CustomWgsl;
-use super::generate::rules_module;
+use super::generate::{Parts, rules_module};
 use super::numbers::Numbers;
 use super::searches::SharedSearch;
-use crate::error::{Error, Result};
-use crate::gpu::{Dispatch, Resource, Shader, WgslStruct};
+use super::senses::Watcher;
+use crate::error::Result;
+use crate::formula::Expression;
+use crate::gpu::{Dispatch, Shader};
 use crate::model::Model;
 use crate::scenario::Speed;
 use crate::sim::builder::PassBuilder;
+use crate::sim::formula::{self, SampledScents};
 use crate::sim::scent::FieldState;
 use crate::sim::search::Search;
 
@@ -21,17 +22,17 @@ pub(in crate::sim) struct SpeciesKernels {
     pub step: Shader,
     /// Counts its neighbors, if it has any.
     pub census: Option<Shader>,
-    /// For its row of the table.
-    pub numbers: Vec<f32>,
-    /// The scents that it may sample.
-    scents: BTreeSet<usize>,
+    /// What its record takes, which the kernels of its life need too.
+    pub record: Shader,
+    scents: SampledScents,
     /// Each custom rule, with the path of its hooks.
     custom_rules: Vec<(CustomWgsl, String)>,
 }
 
 impl SpeciesKernels {
-    pub fn new(model: &Model, species: usize) -> Result<Self> {
-        let (own, mut numbers) = (&model.species[species], Numbers::default());
+    /// Adds what its kernels read to `numbers`, its row of the table.
+    pub fn new(model: &Model, species: usize, numbers: &mut Numbers) -> Result<Self> {
+        let own = &model.species[species];
         let constants = [
             format!("const OWN_SPECIES = {species}u;"),
             format!("const ON_GROUND = {};", own.on_ground),
@@ -40,20 +41,35 @@ impl SpeciesKernels {
         let root = |name: &str| Shader::new(name).with_module("generated::kernel", constants.join("\n"));
         // Its numbers come first, so that species with other rules share its kernel.
         let counter = own.census.as_ref().map(|query| Visitor::watcher("count", query)).transpose()?;
-        let census = counter.map(|counter| fuse(root("sim::steering::census"), vec![counter], &[], &mut numbers));
+        let census = counter.map(|it| fuse(root("sim::steering::census"), model, vec![it], Parts::default(), numbers));
 
-        let rules =
-            own.rules.iter().enumerate().map(|(index, rule)| CompiledRule::new(model, rule, index, &mut numbers));
+        let rules = (0..own.rules.len()).map(|index| CompiledRule::new(model, species, index, numbers));
         let rules = rules.collect::<Result<Vec<_>>>()?;
-        let watchers = own.hunters.iter().map(|query| Visitor::watcher("hunters", query)).collect::<Result<_>>()?;
-        let scents = rules.iter().flat_map(|rule| rule.scents.clone()).collect();
-        let step = fuse(root("sim::steering::step"), watchers, &rules, &mut numbers);
-        let step = step.with_module("generated::scents", scents_module(&scents));
+        let (plain, special): (Vec<_>, Vec<_>) = own.hunters.iter().partition(|it| !it.kills && it.condition.is_none());
+        let hunters = plain.iter().map(|hunt| Visitor::watcher("hunters", &hunt.query)).collect::<Result<_>>()?;
+        let senses = own.life.senses.iter().enumerate();
+        let mut watchers = Vec::from_iter(senses.map(|(index, sense)| Watcher::of_sense(model, sense, index, numbers)));
+        watchers.extend(special.iter().enumerate().map(|(index, hunt)| Watcher::of_hunt(model, hunt, index, numbers)));
+        let parts = Parts { watchers: &watchers, own_numbers: &own.own_numbers, rules: &rules };
+        let step = fuse(root("sim::steering::step"), model, hunters, parts, numbers);
+
+        let of_formulas = own.steering_formulas().chain(own.neighbor_formulas()).flat_map(Expression::scents);
+        let scents = SampledScents(rules.iter().flat_map(|rule| rule.scents.clone()).chain(of_formulas).collect());
+        let record = formula::configure(Shader::new(""), model, species, &mut |value| numbers.add(value));
+        let sets_variables = !own.life.senses.is_empty() || rules.iter().any(|rule| rule.life.uses_own_variables);
+        let has_subject = own.life.needs.has_record || own.steering_formulas().next().is_some();
+        let step = (scents.configure(step).with_all_of(&record))
+            .with_feature("HAS_SUBJECT", has_subject)
+            .with_feature("SETS_VARIABLES", sets_variables)
+            .with_feature("OWN_PARAMS", !own.own_numbers.is_empty())
+            .with_feature("HAS_MAX_PITCH", own.max_pitch.is_some())
+            .with_feature("CAN_BE_KILLED", own.hunters.iter().any(|hunt| hunt.kills))
+            .with_feature("IS_COUNTED_PREY", !own.hunters.is_empty() && model.anyone_counts_catches());
         let custom_rules = rules.into_iter().filter_map(|rule| {
             let hooks = rule.module("hooks");
             Some((rule.custom?, hooks))
         });
-        Ok(Self { species, step, census, numbers: numbers.values, scents, custom_rules: custom_rules.collect() })
+        Ok(Self { species, step, census, record, scents, custom_rules: custom_rules.collect() })
     }
 
     /// Whether the two differ in their numbers at most.
@@ -73,18 +89,13 @@ impl SpeciesKernels {
         if !builder.kernels.has(&shader.clone().with_all_of(builder.base), "step_agents") {
             self.check(builder.base)?;
         }
-        let most = builder.kernels.caps.limits.max_sampled_textures_per_shader_stage as usize - 1;
-        if self.scents.len() > most {
-            let (name, count) = (&builder.model().species[self.species].name, self.scents.len());
-            return Err(Error::TooLarge(format!("`{name}` smells {count} scents; on this adapter {most} would fit")));
-        }
-        let layouts: Vec<u8> = self.scents.iter().flat_map(|&scent| fields[scent].texel_layout.bytes()).collect();
-        let layouts = builder.kernels.constants("texel layouts", &layouts);
-        let names: Vec<String> = self.scents.iter().map(|scent| format!("field{scent}")).collect();
-        let views = self.scents.iter().filter_map(|&scent| fields[scent].texels.as_ref()).map(Resource::from);
-        let mut own: Vec<_> = names.iter().map(String::as_str).zip(views).collect();
-        own.push(("layouts", (&layouts).into()));
-        builder.over_species(self.species, &shader, "step_agents", &own)
+        let name = &builder.model().species[self.species].name;
+        let pass = self.scents.bound(builder, fields, name, &[], |builder, own| {
+            builder.over_species(self.species, &shader, "step_agents", own)
+        })?;
+        // Spare ids put other species' ids in its span, but a sorted species' agents lie together.
+        let is_sorted = search.entries.sorted[self.species];
+        Ok(if is_sorted { pass.with_groups(builder.threads(builder.ids.counts[self.species])) } else { pass })
     }
 
     /// `counts` takes two 64-bit counts for each world.
@@ -101,28 +112,13 @@ impl SpeciesKernels {
     }
 }
 
-/// Adds the modules of these searches and rules.
-fn fuse(mut shader: Shader, watchers: Vec<Visitor>, rules: &[CompiledRule<'_>], numbers: &mut Numbers) -> Shader {
-    let searches = SharedSearch::group(watchers.into_iter().chain(rules.iter().filter_map(CompiledRule::visitor)));
-    shader = rules.iter().fold(shader, |shader, rule| rule.add_modules(shader));
+/// Adds the modules of these parts, and of their searches and the engine's own.
+fn fuse(mut shader: Shader, model: &Model, own: Vec<Visitor>, parts: Parts<'_>, numbers: &mut Numbers) -> Shader {
+    let visitors =
+        parts.watchers.iter().map(Watcher::visitor).chain(parts.rules.iter().filter_map(CompiledRule::visitor));
+    let searches = SharedSearch::group(own.into_iter().chain(visitors));
+    shader = parts.watchers.iter().fold(shader, |shader, watcher| watcher.add_modules(shader));
+    shader = parts.rules.iter().fold(shader, |shader, rule| rule.add_modules(shader));
     shader = searches.iter().fold(shader, |shader, search| search.add_modules(shader, numbers));
-    shader.with_module("generated::rules", rules_module(rules, &searches, numbers))
-}
-
-/// `scent_at`, over just the scents that the kernel may sample.
-fn scents_module(scents: &BTreeSet<usize>) -> String {
-    let (mut declarations, mut members, mut cases) = (String::new(), String::new(), String::new());
-    for scent in scents {
-        declarations += &format!("var field{scent}: texture_2d<f32>;\n");
-        members += &format!("scent{scent}: TexelLayout, ");
-        let density = format!("density_in(field{scent}, layouts.scent{scent}, context.world_index, position)");
-        cases += &format!("if scent == {scent}u {{ return {density}; }}\n");
-    }
-    if !scents.is_empty() {
-        declarations += &format!("struct Layouts {{ {members}}}\nvar<uniform> layouts: Layouts;\n");
-    }
-    format!(
-        "import package::{{generated::scent::TexelLayout, sim::context::Context, sim::scent::sample::density_in}};\n\
-         {declarations}fn scent_at(context: Context, scent: u32, position: vec3f) -> f32 {{\n{cases}return 0.0;\n}}\n"
-    )
+    shader.with_module("generated::rules", rules_module(model, parts, &searches, numbers))
 }

@@ -2,11 +2,15 @@
 
 mod compiled_rule;
 mod custom;
+mod custom_life;
 mod generate;
 mod kernel;
 mod module_writer;
 mod numbers;
+mod rule_formulas;
 mod rule_limits;
 mod searches;
+mod senses;
 
 pub(super) use kernel::SpeciesKernels;
+pub(super) use numbers::Numbers;

@@ -1,7 +1,7 @@
 //! The tunable numbers of one species' kernels. They sit in a buffer, so that changing one compiles nothing.
 
 #[derive(Default)]
-pub(super) struct Numbers {
+pub(in crate::sim) struct Numbers {
     pub values: Vec<f32>,
 }
 

@@ -29,7 +29,7 @@ fn can_share(one: &Visitor, other: &Visitor) -> bool {
         (Selection::All, _) | (_, Selection::All) => false,
         _ => one.query.half_cosine.is_none() && other.query.half_cosine.is_none(),
     };
-    same_loop && one.query.target == other.query.target && one.inputs.is_some() && other.inputs.is_some()
+    same_loop && one.query.target == other.query.target && one.can_share && other.can_share
 }
 
 impl SharedSearch {

@@ -34,6 +34,8 @@ fn store_entry(world_index: u32, entry: u32, id: u32, body: Body) {
 
 fn vacate_entry(world_index: u32, entry: u32) { store_entry(world_index, entry, NOBODY, Body()); }
 
+fn is_vacant(world_index: u32, entry: u32) -> bool { return new_body_words[entry_index(world_index, entry)] == 0u; }
+
 fn copy_to_slot(world_index: u32, entry: u32, slot: u32) {
     let index = entry_index(world_index, entry);
     let place = bodies[index];

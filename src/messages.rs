@@ -1,7 +1,9 @@
 //! Quoting and suggesting names in error messages.
 
+use crate::error::{Error, Result};
+
 /// A user's text, shortened and with its control characters replaced.
-pub(super) fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     const SHOWN: usize = 60;
     let visible = text.chars().take(SHOWN).map(|letter| if letter.is_control() { '\u{fffd}' } else { letter });
     visible.chain(text.chars().nth(SHOWN).map(|_| '…')).collect()
@@ -24,4 +26,13 @@ pub(crate) fn suggest<'a>(word: &str, valid: impl IntoIterator<Item = &'a str>) 
             format!("the choices are {}{}", listed.join(", "), if valid.len() > LISTED { " and more" } else { "" })
         }
     }
+}
+
+/// The index of a name, or an error that lists the names.
+pub(crate) fn index_of<'a>(what: &str, name: &str, names: impl Iterator<Item = &'a String>) -> Result<usize> {
+    let names: Vec<_> = names.map(String::as_str).collect();
+    names.iter().position(|known| *known == name).ok_or_else(|| {
+        let known = if names.is_empty() { "none".to_owned() } else { format!("`{}`", names.join("`, `")) };
+        Error::input(format!("no {what} is called `{name}`; the scenario has {known}"))
+    })
 }

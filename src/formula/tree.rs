@@ -1,0 +1,109 @@
+//! A parsed formula.
+
+/// A value that a formula reads.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Input {
+    /// The index among its species' variables.
+    Variable(usize),
+    Time,
+    StepLength,
+    Id,
+    Age,
+    Speed,
+    /// Along an axis of the scenario's coordinates.
+    Position(usize),
+    Velocity(usize),
+    Catches,
+    Distance,
+    Scent(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Operator {
+    Or,
+    And,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Function {
+    Negate,
+    Not,
+    If,
+    Min,
+    Max,
+    Abs,
+    Clamp,
+    Floor,
+    Sqrt,
+    Exp,
+    Log,
+    Pow,
+    Sin,
+    Cos,
+    Random,
+    RandomNormal,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Expression {
+    /// A number that was typed, or the value of a param.
+    Number(f64),
+    Input(Input),
+    /// A first operand, and the operators that apply to it from the left. A list keeps a long sum shallow.
+    Chain(Box<Self>, Vec<(Operator, Self)>),
+    Call(Function, Vec<Self>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Statement {
+    pub variable: usize,
+    pub value: Expression,
+}
+
+impl Expression {
+    /// Its value, if it is only a number.
+    pub fn number(&self) -> Option<f64> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
+    pub fn is_number(&self) -> bool {
+        self.number().is_some()
+    }
+
+    /// Its numbers, names and calls.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Number(_) | Self::Input(_) => 1,
+            Self::Chain(first, rest) => first.size() + rest.iter().map(|(_, operand)| operand.size()).sum::<usize>(),
+            Self::Call(_, arguments) => 1 + arguments.iter().map(Self::size).sum::<usize>(),
+        }
+    }
+
+    /// All that it reads.
+    pub fn inputs(&self) -> Vec<&Input> {
+        match self {
+            Self::Number(_) => Vec::new(),
+            Self::Input(input) => vec![input],
+            Self::Chain(first, rest) => {
+                first.inputs().into_iter().chain(rest.iter().flat_map(|(_, operand)| operand.inputs())).collect()
+            }
+            Self::Call(_, arguments) => arguments.iter().flat_map(Self::inputs).collect(),
+        }
+    }
+
+    /// The scents that it samples.
+    pub fn scents(&self) -> impl Iterator<Item = usize> {
+        self.inputs().into_iter().filter_map(|input| if let Input::Scent(scent) = input { Some(*scent) } else { None })
+    }
+}

@@ -1,0 +1,155 @@
+//! Prints formulas as WGSL.
+//!
+//! Each operation becomes one `let`, so the text is never nested. It expects `context: Context` for numbers and scents,
+//! and `own: ptr<function, Context>` for random numbers.
+
+use crate::formula::{Expression, Function, Input, Operator, Statement};
+
+const HELPERS: &str = "package::sim::formula";
+
+/// A variable of a `Subject`.
+pub(in crate::sim) fn variable(subject: &str, index: usize) -> String {
+    format!("{subject}.variables[{}][{}]", index / 4, index % 4)
+}
+
+pub(in crate::sim) struct Printer<'a> {
+    /// Stores a number, and returns the WGSL that reads it.
+    number: &'a mut dyn FnMut(f64) -> String,
+    /// The WGSL of the `Subject` that formulas are about.
+    subject: &'a str,
+    /// What the names of its values start with.
+    prefix: String,
+    values: usize,
+    pub code: String,
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(subject: &'a str, prefix: impl Into<String>, number: &'a mut dyn FnMut(f64) -> String) -> Self {
+        Self { number, subject, prefix: prefix.into(), values: 0, code: String::new() }
+    }
+
+    pub fn line(&mut self, line: impl AsRef<str>) {
+        self.code += line.as_ref();
+        self.code.push('\n');
+    }
+
+    fn named(&mut self, value: &str) -> String {
+        self.values += 1;
+        let name = format!("{}{}", self.prefix, self.values);
+        self.line(format!("let {name} = {value};"));
+        name
+    }
+
+    pub fn number(&mut self, number: f64) -> String {
+        self.value(&Expression::Number(number))
+    }
+
+    /// Adds the lines that work out a formula, and returns the name of its `f32`.
+    pub fn value(&mut self, formula: &Expression) -> String {
+        let value = match formula {
+            Expression::Number(number) => (self.number)(*number),
+            Expression::Input(input) => self.input(input),
+            Expression::Chain(first, rest) => {
+                let first = self.value(first);
+                return rest.iter().fold(first, |left, (operator, right)| {
+                    let right = self.value(right);
+                    self.named(&binary(*operator, &left, &right))
+                });
+            }
+            Expression::Call(function, arguments) => {
+                let arguments: Vec<_> = arguments.iter().map(|argument| self.value(argument)).collect();
+                match (function, &arguments[..]) {
+                    (Function::Min | Function::Max, [first, rest @ ..]) => {
+                        let name = if *function == Function::Min { "min" } else { "max" };
+                        return rest
+                            .iter()
+                            .fold(first.clone(), |all, next| self.named(&format!("{name}({all}, {next})")));
+                    }
+                    _ => call(*function, &arguments),
+                }
+            }
+        };
+        self.named(&value)
+    }
+
+    /// A `bool` that says whether a condition holds. With none, it does.
+    pub fn condition(&mut self, formula: Option<&Expression>) -> String {
+        formula.map_or("true".to_owned(), |formula| format!("{HELPERS}::holds({})", self.value(formula)))
+    }
+
+    /// Sets a variable, unless the value is not finite.
+    pub fn assign(&mut self, index: usize, value: &str) {
+        let variable = variable(self.subject, index);
+        self.line(format!("{variable} = {HELPERS}::or_else({value}, {variable});"));
+    }
+
+    pub fn statements(&mut self, statements: &[Statement]) {
+        for statement in statements {
+            let value = self.value(&statement.value);
+            self.assign(statement.variable, &value);
+        }
+    }
+
+    fn input(&self, input: &Input) -> String {
+        let subject = self.subject;
+        match input {
+            Input::Variable(index) => variable(subject, *index),
+            Input::Time => format!("{HELPERS}::now()"),
+            Input::StepLength => "package::sim::world::world.dt".to_owned(),
+            Input::Id => format!("f32({subject}.id)"),
+            Input::Age => format!("{HELPERS}::age_of({subject})"),
+            Input::Speed => format!("{subject}.speed"),
+            Input::Position(axis) => format!("{HELPERS}::to_scenario({subject}.position)[{axis}]"),
+            Input::Velocity(axis) => format!("{HELPERS}::to_scenario({subject}.velocity)[{axis}]"),
+            Input::Catches => format!("{subject}.catches"),
+            Input::Distance => format!("{subject}.distance"),
+            Input::Scent(scent) => {
+                format!("package::generated::scents::scent_at(context, {scent}u, {subject}.position)")
+            }
+        }
+    }
+}
+
+fn binary(operator: Operator, left: &str, right: &str) -> String {
+    let logical = |sign| format!("f32({HELPERS}::is_true({left}) {sign} {HELPERS}::is_true({right}))");
+    let comparison = |sign| format!("f32({left} {sign} {right})");
+    match operator {
+        Operator::Or => logical("|"),
+        Operator::And => logical("&"),
+        Operator::Equal => comparison("=="),
+        Operator::NotEqual => comparison("!="),
+        Operator::Less => comparison("<"),
+        Operator::LessOrEqual => comparison("<="),
+        Operator::Greater => comparison(">"),
+        Operator::GreaterOrEqual => comparison(">="),
+        Operator::Add => format!("{left} + {right}"),
+        Operator::Subtract => format!("{left} - {right}"),
+        Operator::Multiply => format!("{left} * {right}"),
+        Operator::Divide => format!("{left} / {right}"),
+        Operator::Remainder => format!("{HELPERS}::remainder({left}, {right})"),
+    }
+}
+
+/// The parser has checked the count of the arguments.
+fn call(function: Function, arguments: &[String]) -> String {
+    let (all, at) = (arguments.join(", "), |index: usize| &arguments[index]);
+    match function {
+        Function::Negate => format!("-{all}"),
+        Function::Not => format!("f32(!{HELPERS}::is_true({all}))"),
+        Function::If => format!("select({}, {}, {HELPERS}::is_true({}))", at(2), at(1), at(0)),
+        Function::Min => format!("min({all})"),
+        Function::Max => format!("max({all})"),
+        Function::Abs => format!("abs({all})"),
+        // WGSL's own `clamp` may do either of two things when the limits are crossed.
+        Function::Clamp => format!("min(max({}, {}), {})", at(0), at(1), at(2)),
+        Function::Floor => format!("floor({all})"),
+        Function::Sqrt => format!("{HELPERS}::root({all})"),
+        Function::Exp => format!("{HELPERS}::exponential({all})"),
+        Function::Log => format!("{HELPERS}::logarithm({all})"),
+        Function::Pow => format!("{HELPERS}::power({all})"),
+        Function::Sin => format!("sin({HELPERS}::within_a_turn({all}))"),
+        Function::Cos => format!("cos({HELPERS}::within_a_turn({all}))"),
+        Function::Random => "package::sim::random::random(own)".to_owned(),
+        Function::RandomNormal => "package::sim::random::random_normal(own)".to_owned(),
+    }
+}

@@ -1,0 +1,66 @@
+//! The WGSL of a rule's formulas, and of those that stand for a species' numbers.
+
+use super::compiled_rule::CompiledRule;
+use super::module_writer::ModuleWriter;
+use super::numbers::Numbers;
+use crate::formula::Expression;
+use crate::model::{Behavior, Goal, Model, OwnNumber};
+use crate::sim::formula::Printer;
+
+pub(super) struct RuleFormulas {
+    /// Works them out, and comes before the rule.
+    pub code: String,
+    /// The rule is silent unless this holds.
+    pub guard: Option<String>,
+    pub weight: String,
+    pub speed: Option<String>,
+}
+
+impl RuleFormulas {
+    pub fn new(model: &Model, compiled: &CompiledRule<'_>, writer: &mut ModuleWriter, numbers: &mut Numbers) -> Self {
+        let (rule, index, mut number) = (compiled.rule, compiled.index, |value| numbers.add(value));
+        let mut printer = Printer::new("subject", format!("f{index}_"), &mut number);
+        printer.line(format!("start_stream(own, package::sim::random::FIRST_FORMULA_STREAM + {index}u);"));
+        // The condition draws its random numbers first, because prey works it out too.
+        let mut guards = Vec::from_iter(rule.condition.iter().map(|condition| printer.condition(Some(condition))));
+        let mut checked = |printer: &mut Printer<'_>, formula: &Expression| {
+            let value = printer.value(formula);
+            guards.extend((!formula.is_number()).then(|| format!("package::sim::formula::is_usable({value})")));
+            value
+        };
+        let weight = checked(&mut printer, &rule.weight);
+        let speed = rule.speed.as_ref().map(|speed| checked(&mut printer, speed));
+        let vector = match &rule.behavior {
+            Behavior::Direction(parts) | Behavior::Seek { goal: Goal::Point(parts), .. } => {
+                let parts = parts.each_ref().map(|part| checked(&mut printer, part)).join(", ");
+                Some(format!("package::sim::formula::from_scenario(vec3f({parts}))"))
+            }
+            Behavior::Seek { goal: Goal::Points(file), .. } => {
+                let ((first, count), place) = (model.points_of(file), "(me.id - package::sim::span::span.first)");
+                Some(format!("package::sim::agent_texels::load_point({first}u + {place} % {count}u)"))
+            }
+            _ => None,
+        };
+        if let Some(vector) = vector {
+            printer.line(format!("{}.vector = {vector};", writer.name(&compiled.module("inputs"), "params")));
+        }
+        Self { code: printer.code, guard: (!guards.is_empty()).then(|| guards.join(" && ")), weight, speed }
+    }
+}
+
+/// Sets the agent's own noise, turn rate, acceleration and inertia.
+pub(super) fn own_numbers(own: &[OwnNumber], numbers: &mut Numbers) -> String {
+    let mut number = |value| numbers.add(value);
+    let mut printer = Printer::new("subject", "n", &mut number);
+    for (index, OwnNumber { key, value }) in own.iter().enumerate() {
+        if index == 0 {
+            printer.line("start_stream(own, package::sim::random::NUMBERS_STREAM);");
+        }
+        let value = printer.value(value);
+        printer.line(format!("package::sim::steering::subject::set_{key}({value});"));
+        if *key == "inertia" {
+            printer.line("(*wish).vector = me.heading * package::sim::species::own_params.inertia;");
+        }
+    }
+    printer.code
+}

@@ -1,0 +1,114 @@
+//! The generated visitors that come before a species' rules: its senses, and the hunts that can kill it or pause.
+
+use super::compiled_rule::{Param, Visitor, inputs_module};
+use super::numbers::Numbers;
+use crate::gpu::Shader;
+use crate::model::{HISTORY_PLANE, Hunt, Model, NeighborQuery, Sense, planes_read_by};
+use crate::scenario::Reduction;
+use crate::sim::formula::{Printer, load_neighbor, variable};
+
+const IMPORTS: &str = "import package::sim::formula::{NOT_A_NUMBER, is_finite, or_bits, or_else};\n\
+                       import package::sim::search::neighbors::{Agent, Neighbor};\n\
+                       import package::sim::steering::subject::{neighbor_as_subject, subject};\n\
+                       import super::inputs::{context, params};\n";
+
+/// Its modules are `NAME::rule`, with `neighbor` and `finish`, and `NAME::inputs`.
+pub(super) struct Watcher {
+    pub name: String,
+    query: NeighborQuery,
+    variables: &'static [&'static str],
+    source: String,
+    inputs: String,
+}
+
+/// Runs `print` with numbers that are loaded before the search, and returns its text and the module of those.
+fn with_params(numbers: &mut Numbers, print: impl FnOnce(&mut Printer<'_>)) -> (String, String) {
+    let mut params = Vec::new();
+    let mut number = |value: f64| {
+        params.push(Param { name: format!("p{}", params.len()), scalar: "f32", value: numbers.add(value) });
+        format!("params.p{}", params.len() - 1)
+    };
+    let mut printer = Printer::new("seen", "v", &mut number);
+    print(&mut printer);
+    (IMPORTS.to_owned() + &printer.code, inputs_module(&params))
+}
+
+impl Watcher {
+    pub fn of_sense(model: &Model, sense: &Sense, index: usize, numbers: &mut Numbers) -> Self {
+        let (start, add, result) = match sense.reduction {
+            Reduction::Min => ("3.4e38", "min(total, value)", "total"),
+            Reduction::Max => ("-3.4e38", "max(total, value)", "total"),
+            Reduction::Sum => ("0.0", "total + value * other.weight", "total"),
+            Reduction::Mean | Reduction::Deviation => ("0.0", "total + value * other.weight", "total / count"),
+        };
+        let (source, inputs) = with_params(numbers, |printer| {
+            printer.line(format!(
+                "var<private> total: f32 = {start};\nvar<private> count: f32;\nvar<private> fails: bool;"
+            ));
+            printer.line("fn neighbor(me: Agent, other: Neighbor) {\nvar stream = context;\nlet own = &stream;");
+            printer.line("var seen = neighbor_as_subject(me, other);\nvar value = 0.0;");
+            for (species, formula) in &sense.values {
+                let test =
+                    if sense.values.len() > 1 { format!("if other.species == {species}u") } else { String::new() };
+                printer.line(format!("{test} {{\n{}", load_neighbor(model, *species, &planes_read_by(formula))));
+                let value = printer.value(formula);
+                printer.line(format!("value = {value};\n}}"));
+            }
+            // A sum shows by itself that a value was not finite, but `min` and `max` may hide it.
+            if matches!(sense.reduction, Reduction::Min | Reduction::Max) {
+                printer.line("fails |= !is_finite(value);");
+            }
+            printer.line(format!(
+                "total = {add};\ncount += other.weight;\ncontext.draw = stream.draw;\n}}\nfn finish() {{"
+            ));
+            let (otherwise, into) = (printer.number(sense.otherwise), variable("subject", sense.into));
+            printer.line(format!(
+                "let result = select({otherwise}, or_bits(fails, NOT_A_NUMBER, {result}), count > 0.0);"
+            ));
+            printer.line(format!("{into} = or_else(result, {into});\n}}"));
+        });
+        let variables = &["total", "count", "fails"];
+        Self { name: format!("sense{index}"), query: sense.query.clone(), variables, source, inputs }
+    }
+
+    /// Prey works out its hunter's `if` itself, with the hunter's own random numbers.
+    pub fn of_hunt(model: &Model, hunt: &Hunt, index: usize, numbers: &mut Numbers) -> Self {
+        let (source, inputs) = with_params(numbers, |printer| {
+            printer.line("fn finish() {}\nfn neighbor(me: Agent, other: Neighbor) {");
+            if let Some(condition) = &hunt.condition {
+                let planes = planes_read_by(condition).into_iter().chain([HISTORY_PLANE]).collect();
+                printer.line("var seen = neighbor_as_subject(me, other);");
+                printer.line(load_neighbor(model, hunt.species, &planes));
+                printer.line("var stream = context;\nlet own = &stream;\nstream.id = other.id;");
+                printer.line("stream.seed = package::sim::record::seed_of(context, seen.generation);");
+                let stream = format!("package::sim::random::FIRST_FORMULA_STREAM + {}u", hunt.rule);
+                printer.line(format!("package::sim::random::start_stream(own, {stream});"));
+            }
+            let hunts = printer.condition(hunt.condition.as_ref());
+            printer.line(format!("if {hunts} {{ package::sim::steering::hunters::note(other, {}); }}\n}}", hunt.kills));
+        });
+        Self { name: format!("hunt{index}"), query: hunt.query.clone(), variables: &[], source, inputs }
+    }
+
+    /// The path of its module `rule` or `inputs`.
+    pub fn module(&self, name: &str) -> String {
+        format!("{}::{name}", self.name)
+    }
+
+    pub fn add_modules(&self, shader: Shader) -> Shader {
+        shader
+            .with_module(self.module("rule"), self.source.clone())
+            .with_module(self.module("inputs"), self.inputs.clone())
+    }
+
+    pub fn visitor(&self) -> Visitor {
+        Visitor {
+            module: self.module("rule"),
+            prefix: "",
+            query: self.query.clone(),
+            variables: self.variables.iter().map(|name| (self.module("rule"), (*name).to_owned())).collect(),
+            inputs: Some(self.module("inputs")),
+            can_share: true,
+        }
+    }
+}

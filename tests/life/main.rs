@@ -1,0 +1,14 @@
+//! Formulas, variables, senses, food, births, deaths and measures on the real shaders, against float64 calculations.
+
+mod births;
+mod custom;
+mod formulas;
+mod host;
+mod measures;
+mod ramps;
+mod random_formulas;
+mod repeatability;
+mod rules;
+mod senses;
+mod support;
+mod take;
