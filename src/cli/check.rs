@@ -24,6 +24,15 @@ impl Args {
         scenario.check_free_space()?;
         scenario.warnings().into_iter().for_each(console::warn);
         let agents: u64 = scenario.species.iter().map(|species| u64::from(species.count)).sum();
-        console::print(format_args!("{} is valid: {agents} agents, {} species", self.scenario, scenario.species.len()))
+        let room = if scenario.capacity() > agents {
+            format!(" with room for {}", scenario.capacity())
+        } else {
+            String::new()
+        };
+        console::print(format_args!(
+            "{} is valid: {agents} agents{room}, {} species",
+            self.scenario,
+            scenario.species.len()
+        ))
     }
 }

@@ -36,7 +36,7 @@ pub(super) struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Outputs")]
 struct OutputOptions {
-    /// The last position and velocity of each agent; also a spawn file
+    /// The last position, velocity and variables of each living agent; also a spawn file
     #[arg(long, value_name = "FILE.csv")]
     state: Option<PathBuf>,
     /// A scent's last densities; may be repeated
@@ -45,6 +45,9 @@ struct OutputOptions {
     /// A series of each species' order, speed, neighbors and losses
     #[arg(long, value_name = "FILE.csv")]
     metrics: Option<PathBuf>,
+    /// A series of the scenario's measures
+    #[arg(long, value_name = "FILE.csv")]
+    measures: Option<PathBuf>,
     /// A series of positions, indexed by sample, id and axis
     #[arg(long, value_name = "FILE.npy")]
     trajectory: Option<PathBuf>,
@@ -82,7 +85,7 @@ impl Args {
             PreparedRun::new(&start.scenario, start.step(), start.snapshot.as_ref(), self.steps, &outputs)
         })?;
         let gpu = self.start.options.gpu()?;
-        let RunSummary { step, stopped, agents, hash, ms_per_step, over_budget } =
+        let RunSummary { step, stopped, agents, life, hash, ms_per_step, over_budget } =
             run.run(&mut start.runner(&gpu)?, progress_bar::callback())?;
 
         if stopped {
@@ -91,26 +94,29 @@ impl Args {
         let wgpu::AdapterInfo { name, backend, .. } = gpu.adapter.get_info();
         let files = outputs.paths().map(|(_, path)| path);
         if self.json {
-            console::summarize(
-                files,
-                json!({
-                    "step": step,
-                    "agents": agents,
-                    "hash": hash,
-                    "adapter": name,
-                    "backend": backend.to_str(),
-                    "ms_per_step": ms_per_step,
-                    "over_budget": over_budget,
-                }),
-            )
-        } else {
-            console::summarize(
-                files,
-                format_args!(
-                    "step {step}, {agents} agents, hash {hash}, {ms_per_step:.3} ms a step on {name} ({backend})"
-                ),
-            )
+            let mut summary = json!({
+                "step": step,
+                "agents": agents,
+                "hash": hash,
+                "adapter": name,
+                "backend": backend.to_str(),
+                "ms_per_step": ms_per_step,
+                "over_budget": over_budget,
+            });
+            if let Some(life) = life {
+                summary["births"] = life.births.into();
+                summary["deaths"] = life.deaths.into();
+                summary["refused_births"] = life.refused_births.into();
+            }
+            return console::summarize(files, summary);
         }
+        let life =
+            life.map(|it| format!(" ({} born, {} died, {} found no room)", it.births, it.deaths, it.refused_births));
+        let who = format!("{agents} agents{}", life.unwrap_or_default());
+        console::summarize(
+            files,
+            format_args!("step {step}, {who}, hash {hash}, {ms_per_step:.3} ms a step on {name} ({backend})"),
+        )
     }
 }
 
@@ -123,6 +129,7 @@ impl OutputOptions {
             state: self.state,
             fields: scent_files("--field", &self.fields)?,
             metrics: self.metrics,
+            measures: self.measures,
             trajectory: self.trajectory,
             field_series: scent_files("--fields", &self.field_series)?,
             ply: self.ply,

@@ -56,7 +56,7 @@ pub use ply::write_ply;
 pub(crate) use run::PreparedRun;
 pub use run::{RunSummary, run};
 pub(crate) use stream::{is_stream, open_stream};
-pub use table::{write_metrics, write_state};
+pub use table::{write_metrics, write_state, write_state_with_variables};
 
 #[cfg(feature = "render")]
 mod camera_move;

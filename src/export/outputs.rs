@@ -12,13 +12,15 @@ use crate::{Error, Result, Scenario};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Outputs {
-    /// A CSV of each agent's last position and velocity, which is also a valid spawn file.
+    /// A CSV of each living agent's last position, velocity and variables, which is also a valid spawn file.
     pub state: Option<PathBuf>,
     /// For each scent named here, an NPY file of its last densities.
     pub fields: Vec<(String, PathBuf)>,
     /// A CSV series of each species' [`Metrics`](crate::Metrics).
     pub metrics: Option<PathBuf>,
-    /// An NPY series of positions, indexed by sample, id and axis.
+    /// A CSV series of the scenario's measures.
+    pub measures: Option<PathBuf>,
+    /// An NPY series of positions, indexed by sample, id and axis. An id that holds no agent has NaN.
     pub trajectory: Option<PathBuf>,
     /// For each scent named here, an NPY series of its densities, indexed by sample and then as `fields` are.
     pub field_series: Vec<(String, PathBuf)>,
@@ -51,6 +53,7 @@ impl Default for Outputs {
             state: None,
             fields: Vec::new(),
             metrics: None,
+            measures: None,
             trajectory: None,
             field_series: Vec::new(),
             ply: None,
@@ -81,6 +84,12 @@ impl Outputs {
                     "{name} cannot renew {path}: a pipe or a device takes one checkpoint"
                 )));
             }
+        }
+        if self.measures.is_some() && scenario.measures.is_empty() {
+            let [measures, metrics] = ["measures", "metrics"].map(|output| self.naming.of(output));
+            return Err(Error::input(format!(
+                "{measures} needs a scenario with a [[measure]]; {metrics} has each species' count and order"
+            )));
         }
         let scents: Vec<&str> = scenario.scents.iter().map(|scent| scent.name.as_str()).collect();
         if let Some((role, name, _)) = self.scent_files().find(|(_, name, _)| !scents.contains(name)) {
@@ -124,6 +133,7 @@ impl Outputs {
         let single = [
             ("state", &self.state),
             ("metrics", &self.metrics),
+            ("measures", &self.measures),
             ("trajectory", &self.trajectory),
             ("ply", &self.ply),
             ("save", &self.save),

@@ -10,7 +10,7 @@ use super::sampling::Sampling;
 use crate::arguments::{MAX_COUNT, check_range};
 use crate::progress::Event;
 use crate::stepper::Stepper;
-use crate::{Error, Result, Runner, Scenario, Snapshot};
+use crate::{Counters, Error, Result, Runner, Scenario, Snapshot};
 
 /// How a [`run`](run()) ended.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,8 +20,10 @@ pub struct RunSummary {
     pub step: u64,
     /// Whether the callback stopped it before its last step.
     pub stopped: bool,
-    /// The number of agents.
+    /// The number of living agents.
     pub agents: usize,
+    /// The totals since step 0, if any species can be born or die.
+    pub life: Option<Counters>,
     /// The [`state_hash`] of the last step.
     pub hash: String,
     /// The mean time that it waited for a step, without the first, in which drivers compile. Files are written while
@@ -104,7 +106,8 @@ impl<'a> PreparedRun<'a> {
         Ok(RunSummary {
             step,
             stopped: step < last_step,
-            agents: agents.len(),
+            agents: agents.iter().filter(|agent| agent.alive).count(),
+            life: runner.simulation().anyone_is_mortal().then(|| runner.counters()).transpose()?,
             hash: state_hash(&agents),
             ms_per_step: stepper.ms_per_step(),
             over_budget: stepper.check_budget(runner)?,

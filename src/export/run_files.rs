@@ -19,6 +19,7 @@ const SAMPLES_UNDER_WAY: usize = 2;
 struct RequestedSample {
     step: u64,
     metrics: Option<Readback<Vec<Metrics>>>,
+    measures: Option<Readback<Vec<Option<f32>>>>,
     agents: Option<Readback<Vec<Agent>>>,
     fields: Vec<Readback<Field>>,
 }
@@ -26,9 +27,10 @@ struct RequestedSample {
 impl RequestedSample {
     fn take(self, gpu: &Gpu) -> Result<Sample> {
         let metrics = self.metrics.map(|metrics| gpu.take(metrics)).transpose()?.unwrap_or_default();
+        let measures = self.measures.map(|measures| gpu.take(measures)).transpose()?.unwrap_or_default();
         let agents = self.agents.map(|agents| gpu.take(agents)).transpose()?.unwrap_or_default();
         let fields = self.fields.into_iter().map(|field| gpu.take(field)).collect::<Result<_>>()?;
-        Ok(Sample { step: self.step, metrics, agents, fields })
+        Ok(Sample { step: self.step, metrics, measures, agents, fields })
     }
 }
 
@@ -62,9 +64,10 @@ impl<'a> RunFiles<'a> {
     ) -> Result<Self> {
         let reserve = |path: &Option<PathBuf>| path.as_deref().map(ReservedFile::new).transpose();
         let fields = outputs.fields.iter().map(|(scent, path)| Ok((scent.as_str(), ReservedFile::new(path)?)));
-        let agents = scenario.species.iter().map(|species| u64::from(species.count)).sum();
+        let (agents, names) = (scenario.capacity(), scenario.measures.iter().map(|it| it.name.clone()).collect());
         let series = [
             (Format::Metrics { species: scenario.species.len() }, &outputs.metrics),
+            (Format::Measures { names }, &outputs.measures),
             (Format::Trajectory { agents, axes: scenario.world.size.len() as u64 }, &outputs.trajectory),
             (Format::Clouds, &outputs.ply),
         ];
@@ -113,14 +116,15 @@ impl<'a> RunFiles<'a> {
     }
 
     fn request(&self, runner: &mut Runner) -> Result<RequestedSample> {
-        let Outputs { metrics, trajectory, field_series, ply, .. } = self.outputs;
+        let Outputs { metrics, measures, trajectory, field_series, ply, .. } = self.outputs;
         let metrics = metrics.is_some().then(|| runner.request(Simulation::read_metrics)).transpose()?;
+        let measures = measures.is_some().then(|| runner.request(Simulation::read_measures)).transpose()?;
         let read_agents = || runner.request(|simulation, encoder| Ok(simulation.read_agents(encoder)));
         let agents = (trajectory.is_some() || ply.is_some()).then(read_agents).transpose()?;
         let read_field =
             |(scent, _): &(String, _)| runner.request(|simulation, encoder| simulation.read_field(encoder, scent));
         let fields = field_series.iter().map(read_field).collect::<Result<_>>()?;
-        Ok(RequestedSample { step: runner.simulation().step(), metrics, agents, fields })
+        Ok(RequestedSample { step: runner.simulation().step(), metrics, measures, agents, fields })
     }
 
     /// Writes the oldest samples, until only that many are left.
@@ -160,8 +164,10 @@ impl<'a> RunFiles<'a> {
         if !self.can_be_resumed || results.iter().all(Result::is_ok) {
             results.push(self.save(runner));
         }
-        let scenario = runner.simulation().scenario();
-        results.extend(self.state.map(|mut file| file.write(|out| table::encode_state(out, scenario, agents))));
+        results.extend(self.state.map(|mut file| {
+            let variables = runner.variables()?;
+            file.write(|out| table::encode_state(out, runner.simulation().scenario(), agents, &variables))
+        }));
         results.extend(self.fields.into_iter().map(|(scent, mut file)| {
             let field = runner.field(scent)?;
             file.write(|out| npy::encode(out, &field.shape, &field.densities))

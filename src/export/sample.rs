@@ -2,16 +2,19 @@
 
 use std::io::{self, BufRead, Read};
 
+use glam::Vec3;
+
 use super::{npy, ply, table};
 use crate::{Agent, Field, Metrics, Scenario};
 
-/// Far more than a row of metrics takes. It keeps a file of another kind from being read into memory.
+/// Far more than a row of a series takes. It keeps a file of another kind from being read into memory.
 const MAX_ROW_BYTES: u64 = 1 << 16;
 
 /// One step, with the parts that the run's series need.
 pub(super) struct Sample {
     pub step: u64,
     pub metrics: Vec<Metrics>,
+    pub measures: Vec<Option<f32>>,
     pub agents: Vec<Agent>,
     pub fields: Vec<Field>,
 }
@@ -20,6 +23,9 @@ pub(super) struct Sample {
 pub(super) enum Format {
     Metrics {
         species: usize,
+    },
+    Measures {
+        names: Vec<String>,
     },
     Trajectory {
         agents: u64,
@@ -39,6 +45,7 @@ impl Format {
     pub fn name(&self) -> String {
         match self {
             Self::Metrics { .. } => "metrics".to_owned(),
+            Self::Measures { .. } => "measures".to_owned(),
             Self::Trajectory { .. } => "trajectory".to_owned(),
             Self::Clouds => "ply".to_owned(),
             Self::Field { scent, .. } => format!("field.{scent}"),
@@ -49,17 +56,20 @@ impl Format {
     pub fn header(&self, samples: u64) -> Vec<u8> {
         in_memory(|out| match self {
             Self::Metrics { .. } => table::encode_metrics_header(out),
+            Self::Measures { names } => table::encode_measures_header(out, names),
             Self::Trajectory { agents, axes } => npy::encode_header(out, &[samples, *agents, *axes]),
             Self::Field { shape, .. } => npy::encode_header(out, &[&[samples], &shape[..]].concat()),
             Self::Clouds => Ok(()),
         })
     }
 
-    pub fn encode(&self, scenario: &Scenario, Sample { step, metrics, agents, fields }: &Sample) -> Vec<u8> {
+    pub fn encode(&self, scenario: &Scenario, Sample { step, metrics, measures, agents, fields }: &Sample) -> Vec<u8> {
         in_memory(|out| match self {
             Self::Metrics { .. } => table::encode_metrics(out, scenario, metrics),
+            Self::Measures { .. } => table::encode_measures(out, scenario, *step, measures),
             Self::Trajectory { .. } => {
-                agents.iter().try_for_each(|agent| npy::encode_floats(out, &scenario.world.to_scenario(agent.position)))
+                let mut positions = agents.iter().map(|agent| if agent.alive { agent.position } else { Vec3::NAN });
+                positions.try_for_each(|position| npy::encode_floats(out, &scenario.world.to_scenario(position)))
             }
             Self::Clouds => ply::encode(out, scenario, *step, agents),
             Self::Field { place, .. } => npy::encode_floats(out, &fields[*place].densities),
@@ -77,20 +87,24 @@ impl Format {
     pub fn read(&self, file: &mut impl BufRead) -> io::Result<Vec<u8>> {
         let mut sample = Vec::new();
         let is_whole = match self {
-            Self::Metrics { species } => {
-                for _ in 0..*species {
-                    if file.take(MAX_ROW_BYTES).read_until(b'\n', &mut sample)? == 0 || !sample.ends_with(b"\n") {
-                        return Err(io::ErrorKind::UnexpectedEof.into());
-                    }
-                }
-                true
-            }
+            Self::Metrics { species } => read_rows(file, *species, &mut sample)?,
+            Self::Measures { .. } => read_rows(file, 1, &mut sample)?,
             Self::Trajectory { agents, axes } => read_floats(file, agents * axes, &mut sample)?,
             Self::Field { shape, .. } => read_floats(file, shape.iter().product(), &mut sample)?,
             Self::Clouds => file.read_to_end(&mut sample)? > 0,
         };
         if is_whole { Ok(sample) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
     }
+}
+
+/// Reads that many lines, and says whether they were all whole.
+fn read_rows(file: &mut impl BufRead, count: usize, bytes: &mut Vec<u8>) -> io::Result<bool> {
+    for _ in 0..count {
+        if file.take(MAX_ROW_BYTES).read_until(b'\n', bytes)? == 0 || !bytes.ends_with(b"\n") {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// Reads that many floats, and says whether they were all there.

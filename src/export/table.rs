@@ -4,14 +4,29 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::atomic_file::write_atomically;
-use crate::{Agent, Error, Metrics, Result, Scenario};
+use crate::{Agent, Error, Metrics, Result, Scenario, Variables};
 
-/// Writes the agents as a CSV of `id,species,x,y,z,vx,vy,vz`, without `z` and `vz` in a flat world.
+/// Writes the living agents as a CSV of `id,species,x,y,z,vx,vy,vz`, without `z` and `vz` in a flat world.
 ///
 /// The numbers read back as the same bits, and the file is a valid spawn file.
 pub fn write_state(path: impl AsRef<Path>, scenario: &Scenario, agents: &[Agent]) -> Result<()> {
+    write_state_with_variables(path, scenario, agents, &Variables::default())
+}
+
+/// Like [`write_state`], with a further column for each variable, as `--state` has. A species that lacks a variable
+/// has an empty cell there.
+pub fn write_state_with_variables(
+    path: impl AsRef<Path>,
+    scenario: &Scenario,
+    agents: &[Agent],
+    variables: &Variables,
+) -> Result<()> {
     check_species(scenario, agents)?;
-    write_atomically(path.as_ref(), |out| encode_state(out, scenario, agents))
+    let ids = agents.iter().map(|agent| agent.id as usize + 1).max().unwrap_or_default();
+    if variables.names.len() != variables.columns.len() || variables.columns.iter().any(|column| column.len() < ids) {
+        return Err(Error::input(format!("each variable needs a column with a value for each of {ids} ids")));
+    }
+    write_atomically(path.as_ref(), |out| encode_state(out, scenario, agents, variables))
 }
 
 /// Writes a series of [`Runner::metrics`](crate::Runner::metrics) as a CSV, with a row for each sample and species.
@@ -60,16 +75,44 @@ where
     writer.flush()
 }
 
-pub(super) fn encode_state(out: &mut dyn Write, scenario: &Scenario, agents: &[Agent]) -> io::Result<()> {
+pub(super) fn encode_state(
+    out: &mut dyn Write,
+    scenario: &Scenario,
+    agents: &[Agent],
+    variables: &Variables,
+) -> io::Result<()> {
     let world = &scenario.world;
-    writeln!(out, "id,species,{}", if world.is_flat() { "x,y,vx,vy" } else { "x,y,z,vx,vy,vz" })?;
-    let rows = agents.iter().map(|agent| {
+    let header = if world.is_flat() { "id,species,x,y,vx,vy" } else { "id,species,x,y,z,vx,vy,vz" };
+    encode_rows(out, [header.split(',').chain(variables.names.iter().map(String::as_str)).map(text_cell)])?;
+    let rows = agents.iter().filter(|agent| agent.alive).map(|agent| {
         let floats = world.to_scenario(agent.position).into_iter().chain(world.to_scenario(agent.velocity));
         let labels = [agent.id.to_string(), text_cell(&scenario.species[agent.species].name)];
+        let own = variables.columns.iter().map(|column| column[agent.id as usize]);
         // `Debug` gives the shortest text that reads back as the same bits.
-        labels.into_iter().chain(floats.map(|float| format!("{float:?}")))
+        labels
+            .into_iter()
+            .chain(floats.chain(own).map(|float| if float.is_nan() { String::new() } else { format!("{float:?}") }))
     });
     encode_rows(out, rows)
+}
+
+/// A number's cell, which is empty if there is none.
+pub(crate) fn number_cell(number: Option<f64>) -> String {
+    number.map(|number| number.to_string()).unwrap_or_default()
+}
+
+pub(super) fn encode_measures_header(out: &mut dyn Write, names: &[String]) -> io::Result<()> {
+    encode_rows(out, [["step", "time"].into_iter().chain(names.iter().map(String::as_str)).map(text_cell)])
+}
+
+pub(super) fn encode_measures(
+    out: &mut dyn Write,
+    scenario: &Scenario,
+    step: u64,
+    measures: &[Option<f32>],
+) -> io::Result<()> {
+    let labels = [step.to_string(), (step as f64 / scenario.steps_per_second).to_string()];
+    encode_rows(out, [labels.into_iter().chain(measures.iter().map(|measure| number_cell(measure.map(f64::from))))])
 }
 
 pub(super) fn encode_metrics_header(out: &mut dyn Write) -> io::Result<()> {

@@ -47,6 +47,10 @@ fn check_value(value: f32) -> Result<(), String> {
 }
 
 impl Simulation {
+    pub(crate) fn anyone_is_mortal(&self) -> bool {
+        self.run.model().anyone_is_mortal()
+    }
+
     /// Every agent's variables, age and generation.
     pub fn read_variables(&mut self, encoder: &mut wgpu::CommandEncoder) -> Readback<Variables> {
         self.encode_id_order(encoder);

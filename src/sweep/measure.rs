@@ -100,8 +100,8 @@ fn measure_pack(
 ) -> Result<Option<Vec<Vec<Numbers>>>> {
     let (steps, every, mut pacer) = (plan.steps(), plan.every(), Pacer::new(gpu));
     let is_sampled = |step: u64| step > plan.burn_in() && (steps - step).is_multiple_of(every);
-    // For each world, those of each species' metrics.
-    let columns = plan.base().species.len() * METRICS.len();
+    // For each world, those of each species' metrics and then those of the measures.
+    let columns = plan.base().species.len() * METRICS.len() + plan.base().measures.len();
     let mut moments = vec![Moments::default(); ensemble.worlds() * columns];
     if plan.further_columns().next().is_some() {
         ensemble.log_samples()?;

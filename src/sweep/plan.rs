@@ -123,6 +123,7 @@ impl PlanBuilder {
             return Err(Error::input(format!("{seeds} seeds from {} on pass the highest seed", self.base.seed)));
         }
         let plan = Plan { name: self.name(), run_count, loops, settings: self };
+        plan.check_columns()?;
         plan.refuse_overlap(0).map(|()| plan)
     }
 
@@ -182,7 +183,9 @@ impl Plan {
 
     /// The names of [`Row::more`](super::Row::more).
     pub(super) fn further_columns(&self) -> impl Iterator<Item = String> {
-        METRICS.into_iter().flat_map(|column| self.stats().iter().map(move |stat| format!("{column}_{}", stat.name())))
+        let measures = self.base().measures.iter().map(|measure| &*measure.name);
+        let stats = |column| self.stats().iter().map(move |stat| format!("{column}_{}", stat.name()));
+        measures.clone().map(String::from).chain(METRICS.into_iter().chain(measures).flat_map(stats))
     }
 
     /// The step after which the averaged ones begin.
@@ -254,6 +257,9 @@ impl Plan {
         if !scenario.species.iter().map(|it| &it.name).eq(self.base().species.iter().map(|it| &it.name)) {
             return Err(Error::input(format!("{vary} cannot change which species there are")));
         }
+        if !scenario.measures.iter().map(|it| &it.name).eq(self.base().measures.iter().map(|it| &it.name)) {
+            return Err(Error::input(format!("{vary} cannot change which measures there are")));
+        }
         Ok(scenario)
     }
 
@@ -262,6 +268,19 @@ impl Plan {
         // Runs that differ only in their seed are valid together.
         let mut combinations = runs.chunk_by(|one, next| one / self.seeds() == next / self.seeds());
         combinations.try_for_each(|repeats| self.scenario(repeats[0]).and_then(|_| self.refuse_overlap(repeats[0])))
+    }
+
+    /// Refuses measures that the table has no place for.
+    fn check_columns(&self) -> Result<()> {
+        if self.base().species.is_empty() && !self.base().measures.is_empty() {
+            return Err(Error::input(
+                "a sweep has a row for each species, so its measures need one; its `count` may be 0",
+            ));
+        }
+        let mut seen = HashSet::new();
+        self.columns().iter().find(|column| !seen.insert(*column)).map_or(Ok(()), |column| {
+            Err(Error::input(format!("the table would have two columns named `{column}`; rename that measure")))
+        })
     }
 
     /// Refuses axes that spell one key differently, since the later would win and the earlier's column would be false.

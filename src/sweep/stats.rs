@@ -48,9 +48,9 @@ pub(super) struct Moments {
 }
 
 impl Moments {
-    /// NaN stands for a step that has no value, which the means leave out.
+    /// A sample that is not finite stands for a step with no value, which the means leave out.
     pub fn add(&mut self, sample: f64) {
-        self.last = Some(sample).filter(|sample| !sample.is_nan());
+        self.last = Some(sample).filter(|sample| sample.is_finite());
         if self.last.is_some() {
             let square = sample * sample;
             self.samples += 1.0;

@@ -8,7 +8,7 @@ use csv::StringRecord;
 use super::combinations::Combinations;
 use super::plan::Plan;
 use super::row::{Numbers, Row};
-use crate::export::table::{METRICS, encode_rows, text_cell};
+use crate::export::table::{METRICS, encode_rows, number_cell, text_cell};
 use crate::sim::Means;
 use crate::{Diagnostic, Result};
 
@@ -36,7 +36,7 @@ pub(super) fn record(plan: &Plan, row: &Row) -> Option<((u64, usize), StringReco
     let values = plan.values(row.run).into_iter().map(value_cell);
     let labels = [plan.seed(row.run).to_string(), text_cell(&row.species)];
     let numbers = row.means.to_array().map(Some).into_iter().chain(row.more.iter().map(|(_, number)| *number));
-    let numbers = numbers.map(|number| number.map(|number| number.to_string()).unwrap_or_default());
+    let numbers = numbers.map(number_cell);
     Some(((row.run, species), values.chain(labels).chain(numbers).chain([plan.name().to_owned()]).collect()))
 }
 

@@ -8,6 +8,7 @@ mod commands;
 mod compositing;
 mod destinations;
 mod faults;
+mod life;
 mod outputs;
 mod pictures;
 mod recordings;
