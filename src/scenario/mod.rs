@@ -38,6 +38,7 @@ mod look;
 mod measure;
 mod obstacle;
 mod overrides;
+mod param_uses;
 mod parse_value;
 mod points;
 mod population;

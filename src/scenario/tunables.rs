@@ -31,6 +31,7 @@ type RuleNumber = (Vec<Segment>, String, Number, Range);
 
 impl Scenario {
     /// The numbers in `[params]`, then every number that an enabled rule gives directly instead of naming a param.
+    /// A param with keyframes has its value at time 0, and setting it replaces them.
     ///
     /// ```
     /// let mut scenario = driftwing::Scenario::built_in("cat")?;
@@ -42,7 +43,7 @@ impl Scenario {
     pub fn tunables(&self) -> Vec<Tunable> {
         let tree = self.tree();
         let mut of_rules = Vec::new();
-        let mut uses = Vec::new();
+        let mut uses = self.param_uses();
         for (index, species) in self.species.iter().enumerate() {
             for (at, rule) in species.rules.iter().enumerate() {
                 let same_name = species.rules[..at].iter().filter(|earlier| earlier.name() == rule.name()).count();
@@ -62,7 +63,9 @@ impl Scenario {
         }
         let params = self.params.iter().map(|(name, &value)| {
             let ranges: Vec<Range> = uses.iter().filter(|(used, _)| used == name).map(|&(_, range)| range).collect();
-            slider(format!("params.{name}"), name.clone(), "params".to_owned(), value, &ranges)
+            let around = |value| slider(format!("params.{name}"), name.clone(), "params".to_owned(), value, &ranges);
+            let keyframes = self.ramps.get(name).into_iter().flatten();
+            keyframes.fold(around(value), |all, &[_, it]| Tunable { min: all.min.min(it), max: all.max.max(it), ..all })
         });
         params.chain(of_rules).collect()
     }
@@ -124,6 +127,25 @@ mod tests {
         let keys: Vec<String> = Scenario::built_in("cat").unwrap().tunables().into_iter().map(|t| t.key).collect();
         assert_eq!(keys[..3], ["params.detection", "params.separation", "species.birds.rule.flee.weight"]);
         assert!(!keys.iter().any(|key| key.ends_with("radius")), "{keys:?}");
+    }
+
+    #[test]
+    fn a_params_slider_keeps_to_the_keys_that_name_it_and_spans_its_keyframes() {
+        let toml = r#"
+            world = { size = [9, 9], boundary = "wrap" }
+            params = { fade = 2, free = -1, many = 50, pace = { keyframes = [[0, 1], [9, 30]] }, sight = 200 }
+            scent = [{ name = "s", cell = 1, half_life = "fade" }]
+            [[species]]
+            name = "a"
+            count = "many"
+            speed = [0, "pace"]
+            vars = { v = 0 }
+            sense = [{ into = "v", radius = 1, view = "sight", sum = "free" }]"#;
+        let sliders = Scenario::from_toml(toml).unwrap().tunables();
+        assert_eq!(
+            Vec::from_iter(sliders.iter().map(|it| (it.min, it.max, it.whole))),
+            [(0.1, 8.0, false), (-4.0, 4.0, false), (0.0, 200.0, true), (0.0, 30.0, false), (0.0, 360.0, false)]
+        );
     }
 
     #[test]

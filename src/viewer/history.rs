@@ -1,4 +1,4 @@
-//! Samples the simulation's metrics for the panel.
+//! Samples the simulation's metrics and measures for the panel.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -19,6 +19,7 @@ const OLDER_SAMPLES: f64 = 512.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Topic {
     Counts,
+    Measures,
     Polarization,
 }
 
@@ -26,6 +27,7 @@ impl Topic {
     pub fn name(self) -> &'static str {
         match self {
             Self::Counts => "counts",
+            Self::Measures => "measures",
             Self::Polarization => "polarization",
         }
     }
@@ -33,6 +35,7 @@ impl Topic {
     /// What each of a sample's values is of.
     pub fn names(self, scenario: &Scenario) -> Vec<&str> {
         match self {
+            Self::Measures => scenario.measures.iter().map(|measure| &*measure.name).collect(),
             Self::Counts | Self::Polarization => scenario.species.iter().map(|species| &*species.name).collect(),
         }
     }
@@ -43,6 +46,8 @@ impl Topic {
 pub(super) struct Sample {
     pub time: f64,
     pub counts: Vec<f64>,
+    /// A measure over nobody is NaN.
+    pub measures: Vec<f64>,
     pub polarization: Vec<f64>,
 }
 
@@ -50,6 +55,7 @@ impl Sample {
     pub fn values(&self, topic: Topic) -> &[f64] {
         match topic {
             Topic::Counts => &self.counts,
+            Topic::Measures => &self.measures,
             Topic::Polarization => &self.polarization,
         }
     }
@@ -59,6 +65,7 @@ impl Sample {
 struct PendingSample {
     time: f64,
     metrics: Pending<Vec<Metrics>>,
+    measures: Pending<Vec<Option<f32>>>,
     counters: Pending<Counters>,
 }
 
@@ -83,8 +90,9 @@ impl MetricsHistory {
             return Ok(());
         }
         let metrics = Pending::start(gpu, |encoder| simulation.read_metrics(encoder))?;
+        let measures = Pending::start(gpu, |encoder| simulation.read_measures(encoder))?;
         let counters = Pending::start(gpu, |encoder| Ok(simulation.read_counters(encoder)))?;
-        self.pending = Some(PendingSample { time, metrics, counters });
+        self.pending = Some(PendingSample { time, metrics, measures, counters });
         // The first step includes a shader compilation, so its time says nothing about a sample's.
         let wait = Duration::from_secs_f64(if self.samples.is_empty() { 0.0 } else { step_seconds * 10.0 });
         self.next_sample = Some(now + wait.max(SAMPLE_INTERVAL));
@@ -97,11 +105,14 @@ impl MetricsHistory {
     }
 
     fn receive(&mut self) -> Result<()> {
-        let Some(PendingSample { time, metrics, counters }) = &mut self.pending else { return Ok(()) };
-        let (Some(metrics), Some(counters)) = (metrics.get()?, counters.get()?) else { return Ok(()) };
+        let Some(PendingSample { time, metrics, measures, counters }) = &mut self.pending else { return Ok(()) };
+        let (Some(metrics), Some(measures), Some(counters)) = (metrics.get()?, measures.get()?, counters.get()?) else {
+            return Ok(());
+        };
         self.over_budget = counters.over_budget > 0;
         let (counts, polarization) = metrics.iter().map(|it| (f64::from(it.count), it.polarization)).unzip();
-        let sample = Sample { time: *time, counts, polarization };
+        let measures = measures.iter().map(|measure| measure.map_or(f64::NAN, f64::from)).collect();
+        let sample = Sample { time: *time, counts, measures, polarization };
         self.pending = None;
         self.push(sample);
         Ok(())
@@ -110,7 +121,8 @@ impl MetricsHistory {
     /// What is worth a plot, the most telling first.
     pub fn topics(&self) -> Vec<Topic> {
         let counts = self.have_counts_changed.then_some(Topic::Counts);
-        counts.into_iter().chain([Topic::Polarization]).collect()
+        let measures = self.samples.back().filter(|last| !last.measures.is_empty()).map(|_| Topic::Measures);
+        counts.into_iter().chain(measures).chain([Topic::Polarization]).collect()
     }
 
     /// The agents that were alive at the last sample.

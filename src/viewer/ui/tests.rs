@@ -177,6 +177,19 @@ fn the_plot_shows_the_counts_of_the_whole_run_once_they_change_and_one_curve_alo
 }
 
 #[test]
+fn the_plot_of_a_measure_reaches_below_zero_and_breaks_where_it_has_no_value() {
+    let mut harness = Harness::new(None);
+    harness.scenario.set("measure", "[{ name = 'east', species = 'birds', mean = 'x' }]").unwrap();
+    for (time, value) in [(0.0, -1.0), (50.0, 3.0), (100.0, f64::NAN)] {
+        harness.history.push(Sample { time, measures: vec![value], ..Sample::default() });
+    }
+    harness.send([]);
+    let [from, to] = harness.curves.concat()[..] else { panic!("{:?}", harness.curves) };
+    assert!((to - from - vec2(121.0, -44.0)).length() < 0.5, "{from}, {to}");
+    assert!(harness.find("measures").y < harness.find("east\u{a0}–\u{a0}").y);
+}
+
+#[test]
 fn saving_asks_before_it_replaces_a_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("cat.toml");
