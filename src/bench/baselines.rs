@@ -48,7 +48,8 @@ impl Flock {
         };
         let are_plain =
             sees_all_within(first, separation) && sees_all_within(second, radius) && sees_all_within(third, radius);
-        let has_more = !(model.scents.is_empty() && model.obstacles.is_empty() && model.actors.is_empty());
+        let has_more = !(model.scents.is_empty() && model.obstacles.is_empty() && model.actors.is_empty())
+            || scenario.species[0].life != Default::default();
         let (radius, low, high) = (radius as f32, space.low, space.high);
         // A flat world is one cell high.
         let size = (high - low).with_y(if space.is_flat { radius } else { high.y });

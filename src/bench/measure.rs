@@ -48,10 +48,15 @@ impl Row {
     }
 }
 
-/// The mean neighbors and candidates of all agents.
+/// Spare ids do not count.
+fn starting_agents(scenario: &Scenario) -> u32 {
+    scenario.species.iter().map(|species| species.count).sum()
+}
+
+/// The mean neighbors and candidates of all living agents.
 pub(super) fn census(runner: &mut Runner) -> Result<[f64; 2]> {
     let metrics = runner.metrics()?;
-    let agents = f64::from(runner.simulation().agent_count().max(1));
+    let agents = f64::from(metrics.iter().map(|it| it.count).sum::<u32>().max(1));
     let sum = |of: fn(&crate::Metrics) -> f64| metrics.iter().map(|it| of(it) * f64::from(it.count)).sum::<f64>();
     Ok([sum(|it| it.mean_neighbors) / agents, sum(|it| it.mean_candidates) / agents])
 }
@@ -71,7 +76,7 @@ fn work_of_a_step(gpu: &Gpu, mut encode: impl FnMut(&mut wgpu::CommandEncoder, u
     })
 }
 
-fn work_of_runner(runner: &mut Runner) -> Result<Work> {
+pub(super) fn work_of_runner(runner: &mut Runner) -> Result<Work> {
     let (gpu, simulation) = (runner.gpu().clone(), runner.simulation_mut());
     work_of_a_step(&gpu, |encoder, steps| simulation.encode_unseen_steps(encoder, steps, None))
 }
@@ -79,7 +84,7 @@ fn work_of_runner(runner: &mut Runner) -> Result<Work> {
 /// Times the first steps of the runner's scenario, beside the textbook's where that can run it.
 pub(crate) fn measure(mut runner: Runner, name: &str, steps: Option<u64>) -> Result<Row> {
     let (gpu, scenario) = (runner.gpu().clone(), runner.simulation().scenario().clone());
-    let (agents, (memory, scent)) = (runner.simulation().agent_count(), runner.simulation().memory());
+    let (agents, (memory, scent)) = (starting_agents(&scenario), runner.simulation().memory());
     let watch = Stopwatch::new(&gpu, &mut runner)?.run(steps)?;
     let (row, steps_in_a_sample) = (Row::timed(name, agents, &watch), watch.steps);
     let over_budget = runner.counters()?.over_budget;
@@ -116,7 +121,7 @@ fn time_passes(runner: &mut Runner) -> Result<Vec<(&'static str, f64)>> {
 
 /// Times these runs as a sweep packs them. A step is one of all runs, and half of the steps sample the metrics.
 pub(super) fn measure_sweep(gpu: &Gpu, scenarios: Vec<Scenario>, name: &str, steps: Option<u64>) -> Result<Row> {
-    let agents = scenarios.iter().flat_map(|scenario| &scenario.species).map(|species| species.count).sum();
+    let agents = scenarios.iter().map(starting_agents).sum();
     let mut runs = PackedRuns::new(gpu, scenarios)?;
     let row = Row::timed(name, agents, &Stopwatch::new(gpu, &mut runs)?.run(steps.map(|steps| steps.max(2)))?);
     let (ensemble, mut encoder) = (&mut runs.ensemble, gpu.encoder());
@@ -163,7 +168,7 @@ pub(super) fn measure_drawing(runner: &Runner, name: &str, frames: Option<u64>) 
     let mut encoder = gpu.encoder();
     job.encode(&mut encoder, 1)?;
     gpu.submit(encoder)?;
-    Ok(Row::timed(name, simulation.agent_count(), &Stopwatch::new(gpu, &mut job)?.run(frames)?))
+    Ok(Row::timed(name, starting_agents(simulation.scenario()), &Stopwatch::new(gpu, &mut job)?.run(frames)?))
 }
 
 /// Times the textbook step on the scenario, from the same start as the engine's.
@@ -203,6 +208,15 @@ mod tests {
             assert!((2..=most).contains(&work.dispatches), "{work:?}");
             assert_eq!(work, Work { dispatches: work.dispatches, ..Work::default() });
         }
+    }
+
+    #[test]
+    fn life_adds_at_most_three_dispatches() {
+        let gpu = Gpu::new().unwrap();
+        let [plain, living] = [Workload::Box.scenario(8000), workloads::living_box(8000, 9000)]
+            .map(|scenario| work_of_runner(&mut on_the_gpu_path(&gpu, &scenario.unwrap())).unwrap());
+        assert!(living.dispatches <= plain.dispatches + 3, "{living:?} against {plain:?}");
+        assert_eq!(living, Work { dispatches: living.dispatches, ..Work::default() });
     }
 
     #[test]

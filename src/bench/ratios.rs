@@ -3,14 +3,14 @@
 use serde::Serialize;
 
 use super::baselines::Baseline;
-use super::measure::census;
+use super::measure::{census, work_of_runner};
 use super::stopwatch::{Job, PackedRuns, Stopwatch};
 use super::workloads::{self, RADIUS, Workload};
 use crate::scenario::Rule;
 use crate::{Gpu, Result, Runner, Scenario};
 
 /// How many there are.
-pub(crate) const RATIOS: u64 = 12;
+pub(crate) const RATIOS: u64 = 15;
 const ROUNDS: u32 = 9;
 const SWEEP_RUNS: u32 = 256;
 const BOX_AGENTS: u32 = 200_000;
@@ -91,7 +91,9 @@ pub(crate) fn ratios(gpu: &Gpu, wanted: &str, mut report: impl FnMut(&Ratio)) ->
     let alignment =
         || workloads::box_with(BOX_AGENTS, vec![Rule::new("alignment").with("radius", RADIUS).weight(0.05)]);
     let copy = || Baseline::copy(gpu, FIELD_CELLS.pow(3)).map(Side::Baseline);
-    let races: [(&str, &Sides<'_>); 10] = [
+    let living = |capacity| workloads::living_box(BOX_AGENTS, capacity);
+    let some_room = BOX_AGENTS + BOX_AGENTS / 20;
+    let races: [(&str, &Sides<'_>); 12] = [
         ("textbook / engine, box", &|| against_textbook(Workload::Box, BOX_AGENTS)),
         ("textbook / engine, flat", &|| against_textbook(Workload::Flat, FLAT_AGENTS)),
         ("sweep of 256 worlds / one with their agents", &|| {
@@ -106,6 +108,10 @@ pub(crate) fn ratios(gpu: &Gpu, wanted: &str, mut report: impl FnMut(&Ratio)) ->
         ("nearest 7 within 100 / all 31 within 5", &|| Ok([nearest(100.0)?, even(BOX_AGENTS)?])),
         ("scent step / copy kernel, 128³ cells", &|| Ok([engine(workloads::bare_field(FIELD_CELLS))?, copy()?])),
         ("custom / built-in alignment", &|| Ok([engine(custom_alignment())?, engine(alignment())?])),
+        ("life / plain step, box", &|| Ok([engine(living(some_room)?)?, even(BOX_AGENTS)?])),
+        ("life at a tenth of capacity / with no room", &|| {
+            Ok([engine(living(10 * BOX_AGENTS)?)?, engine(living(BOX_AGENTS)?)?])
+        }),
     ];
 
     let mut all = Vec::new();
@@ -119,7 +125,10 @@ pub(crate) fn ratios(gpu: &Gpu, wanted: &str, mut report: impl FnMut(&Ratio)) ->
     }
     let mut runner = Runner::new(gpu, &Workload::Box.scenario(BOX_AGENTS)?)?;
     let [neighbors, candidates] = census(&mut runner)?;
+    let mut with_life = Runner::new(gpu, &living(some_room)?)?;
+    let dispatches = [work_of_runner(&mut with_life)?, work_of_runner(&mut runner)?].map(|work| work.dispatches.into());
     let counts = [
+        ("life / plain dispatches, box", dispatches, "a step"),
         ("candidates / neighbors, box", [candidates, neighbors], "an agent"),
         ("bytes / agents, box", [runner.simulation().memory().0 as f64, BOX_AGENTS.into()], "in all"),
     ];

@@ -1,6 +1,6 @@
 //! The flocks that are timed. Each world grows with its count, so the density stays the same.
 
-use crate::scenario::{Boundary, Emit, Rule, Scent, Spawn, Species, Speed, World};
+use crate::scenario::{Boundary, Emit, Overrides, Rule, Scent, Spawn, Species, Speed, World};
 use crate::{Result, Scenario};
 
 /// Agents in a cubic unit: 200,000 in a box 150 wide, for about 31 neighbors each.
@@ -47,6 +47,20 @@ pub(super) fn box_with(agents: u32, rules: Vec<Rule>) -> Scenario {
 pub(super) fn nearest_seven(agents: u32, radius: f64) -> Scenario {
     let rule = |kind, weight| Rule::new(kind).with("radius", radius).with("nearest", 7.0).weight(weight);
     box_with(agents, vec![rule("alignment", 0.05), rule("centering", 0.01)])
+}
+
+/// The box's agents with four variables and a sense. Each step, 1% of them die and as many are born.
+pub(super) fn living_box(agents: u32, capacity: u32) -> Result<Scenario> {
+    let keys = [
+        ("vars", "{ energy = { uniform = [0, 1] }, nearby = 0, mood = 0, generation = 0 }"),
+        ("sense", &format!("[{{ into = 'nearby', radius = {RADIUS}, mean = 'energy' }}]")),
+        ("update", "['energy = energy + 0.1 * (nearby - energy)', 'mood = energy - nearby']"),
+        ("die", "random() < 0.01"),
+        ("birth", "{ if = 'random() < 0.0101', child = ['generation = generation + 1'] }"),
+        ("capacity", &capacity.to_string()),
+    ];
+    let set = |overrides: Overrides, (key, value)| overrides.with(&format!("species.boids.{key}"), value);
+    Workload::Box.scenario(agents)?.overridden(&keys.into_iter().fold(Overrides::default(), set))
 }
 
 /// Agents that rest in one spot, and so stay there.
