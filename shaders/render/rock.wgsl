@@ -60,7 +60,9 @@ fn rock_fragment(in: RockVertex) -> @location(0) vec4<f32> {
     let direct = facing * 1.3 / (1.0 + 0.4 * facing) * (1.0 - 0.7 * in.paint.z);
     // In the shade one side takes the sand's warmth and the other the sky's blue, so that facets still differ.
     let side = dot(normal.xz, frame.light.zx * vec2(1.0, -1.0));
-    let tint = mix(vec3(0.55, 0.75, 1.9), vec3(1.75, 1.6, 2.0), saturate(0.5 + 0.6 * side + 0.45 * normal.y));
+    let stone_tint = mix(vec3(0.55, 0.75, 1.9), vec3(1.75, 1.6, 2.0), saturate(0.5 + 0.6 * side + 0.45 * normal.y));
+    // That is made for red stone, and would turn any other color blue.
+    let tint = mix(stone_tint, vec3(1.15, 1.05, 0.9) * stone_tint.y, 0.8 * in.coat.a);
     let sky = ambient(normal) * tint * ambient_weight(direct * visible) * (1.0 - in.paint.z);
     let shine = pow(max(dot(normal, normalize(frame.light + to_eye)), 0.0), 70.0) * glaze;
     let color = albedo * sky + frame.light_color * visible * (albedo * direct + shine);

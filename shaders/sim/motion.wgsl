@@ -1,5 +1,6 @@
 // Moving an agent or an actor for one step, among the world's faces, its seams and its obstacles.
 
+import package::common::mesa::loops_were_cut;
 import package::generated::counters::CONTACTS;
 import package::generated::obstacles::MOST_LEGS;
 import package::sim::context::Context;
@@ -44,6 +45,8 @@ fn swept(context: ptr<function, Context>, start: vec3f, first_heading: vec3f, st
         let faces = select(world.low, world.high, heading > vec3f(0.0));
         let ranges = select(vec3f(FAR), max((faces - position) / heading, vec3f(0.0)), abs(heading) > vec3f(1e-12));
         let hit = first_obstacle(*context, position, heading, min(min(left, ranges.x), min(ranges.y, ranges.z)));
+        // The ray has then missed obstacles, so the move ends here.
+        if loops_were_cut(world.rows) { break; }
         position = clamp(position + heading * hit.range, world.low, world.high);
         if hit.range >= left { break; }
         left -= hit.range;

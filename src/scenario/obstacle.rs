@@ -51,7 +51,8 @@ pub struct Obstacle {
     /// Of a mesh: whether the space that it encloses is free, as in a tank.
     #[serde(default, skip_serializing_if = "is_default")]
     pub hollow: bool,
-    /// Degrees about x, y and z, in that order. In a flat world it is one angle, counterclockwise.
+    /// Degrees about x, y and z, in that order. In a flat world it is one angle, counterclockwise, though a
+    /// mesh may have all three there too.
     #[serde(default, skip_serializing_if = "Vec::is_empty", serialize_with = "one_or_list")]
     #[schemars(with = "OneOrList<Real>")]
     pub rotation: Vec<f64>,

@@ -39,6 +39,8 @@ impl Scenario {
         self.check_vector("size", obstacle.size.as_deref())?;
         match (obstacle.rotation.len(), is_flat) {
             (0, _) | (1, true) | (3, false) => Ok(()),
+            // A file whose z is up must be stood on its feet there too.
+            (3, true) if obstacle.shape == Shape::Mesh => Ok(()),
             (_, true) => invalid("must be one angle in a flat world").within("rotation"),
             (_, false) => invalid("must have 3 angles in a box: about x, y and z").within("rotation"),
         }

@@ -5,7 +5,6 @@ use glam::DVec3;
 use super::set::Solids;
 use super::shape::Solid;
 use crate::error::{Diagnostic, Result};
-use crate::scenario::actor::Actor;
 use crate::scenario::definition::Scenario;
 use crate::scenario::obstacle::{Obstacle, Shape};
 use crate::scenario::spawn::read_spawn_file;
@@ -79,20 +78,20 @@ impl Scenario {
         f64::from(free) / f64::from(tried)
     }
 
-    /// Warns of agents that cannot start as `spawn` says, and of actors whose path leads through an obstacle.
+    /// Warns of agents that cannot start as `spawn` says, and of meshes that nobody meets.
     pub(in crate::scenario) fn obstacle_warnings(&self) -> Vec<Diagnostic> {
         let Some(solids) = self.solids().ok().filter(|solids| !solids.is_empty()) else { return Vec::new() };
+        let is_aloft = |solid: &Solid| self.world.is_flat() && solid.center.y.abs() > solid.bounds().y;
+        let of_meshes = solids.iter().enumerate().filter(|(_, solid)| is_aloft(solid)).map(|(index, _)| {
+            let message = "does not reach the file's y = 0, where a flat world lies, so nobody meets it".to_owned();
+            self.diagnostic_at(&["obstacle".into(), index.into()], message)
+        });
         let solids = self.among(&solids);
         let of_species = (0..self.species.len()).filter_map(|index| {
             let message = self.displaced_spawn(&solids, index)?;
             Some(self.diagnostic_at(&["species".into(), index.into(), "spawn".into()], message))
         });
-        let of_actors = self.actors.iter().enumerate().filter_map(|(index, actor)| {
-            let obstacle = self.obstacle_on_path(&solids, actor)?;
-            let message = format!("leads through obstacle[{obstacle}], and an actor keeps to its path all the same");
-            Some(self.diagnostic_at(&["actor".into(), index.into(), "path".into()], message))
-        });
-        of_species.chain(of_actors).collect()
+        of_meshes.chain(of_species).collect()
     }
 
     fn displaced_spawn(&self, solids: &Solids<'_>, index: usize) -> Option<String> {
@@ -119,19 +118,10 @@ impl Scenario {
         let is_scarce = share > 0.0 && share * (spawn_attempts(self.obstacles.len()) as f64) < FEWEST_FREE_DRAWS;
         is_scarce.then(|| {
             format!(
-                "only about {:.3}% of it is free, so some agents miss that and are moved out of an obstacle; a \
+                "only about {:.3}% of it is free, so some agents miss that and start on or in an obstacle; a \
                  `center` and a `radius` in the free space would spread them evenly",
                 share * 100.0
             )
         })
-    }
-
-    fn obstacle_on_path(&self, solids: &Solids<'_>, actor: &Actor) -> Option<usize> {
-        let path = self.paths.iter().find(|path| Some(&path.name) == actor.path.as_ref())?;
-        let ends = path.points.iter().skip(1).chain(path.points.first().filter(|_| path.closed));
-        let segments = path.points.iter().zip(ends).map(|(from, to)| (self.world.vector(from), self.world.vector(to)));
-        // A segment that goes many times around the world would take too long to follow.
-        let longest = 4.0 * self.world.vector(&self.world.size).length();
-        segments.map(|(from, to)| (from, from.move_towards(to, longest))).find_map(|(a, b)| solids.on_segment(a, b))
     }
 }

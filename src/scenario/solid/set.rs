@@ -52,7 +52,7 @@ impl<'a> Solids<'a> {
     }
 
     /// The index of an obstacle that the segment touches.
-    pub fn on_segment(&self, from: DVec3, to: DVec3) -> Option<usize> {
+    fn on_segment(&self, from: DVec3, to: DVec3) -> Option<usize> {
         let (tree, bounds) = (self.tree.as_ref()?, Bounds { low: from.min(to), high: from.max(to) });
         if self.world.holds(&bounds) {
             return self.search(tree, &bounds, from, to - from);

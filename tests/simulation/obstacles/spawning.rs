@@ -1,9 +1,11 @@
 //! Agents start evenly over the free space, and the user is told when they cannot.
 
 use driftwing::Scenario;
+use driftwing::glam::DVec3;
 use driftwing::scenario::Obstacle;
 
 use super::assert_clear_of_obstacles;
+use super::meshes::{add_mesh, obj};
 use crate::harness::*;
 
 /// Two boxes that leave free only a corridor of that width along x.
@@ -61,9 +63,10 @@ fn no_free_space_is_an_error() {
 }
 
 #[test]
-fn an_actors_path_through_an_obstacle_is_warned_of() {
-    let tables = "[[path]]\nname = 'beat'\npoints = [[-9, 0], [9, 0]]\n[[actor]]\nname = 'cat'\npath = 'beat'\n";
-    let mut scenario = scene(&[100.0, 100.0], "bounce", tables);
-    scenario.obstacles = [5.0, 0.0].map(|y| Obstacle::cuboid([0.0, y], [0.001, 2.0])).into();
-    assert_warns(&scenario, "actor.cat.path", "obstacle[1]");
+fn a_mesh_above_a_flat_world_is_warned_of() {
+    let mut scenario = scene(&[100.0, 100.0], "bounce", "");
+    add_mesh(&mut scenario, "sail.obj", obj(&[DVec3::AXES.map(|axis| axis + 2.0 * DVec3::Y)]), &[0.0, 0.0], 5.0, 8);
+    assert_warns(&scenario, "obstacle[0]", "nobody meets it");
+    scenario.obstacles[0].rotation = vec![90.0, 0.0, 0.0];
+    assert_eq!(scenario.warnings(), []);
 }

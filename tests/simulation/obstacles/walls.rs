@@ -198,3 +198,18 @@ fn a_follower_goes_on_where_its_path_doubles_back() {
         }
     }
 }
+
+#[test]
+fn nobody_crosses_a_wall_after_a_driver_has_cut_its_loops_short() {
+    let rule = "fn steer(me: Agent) -> Steering {
+        var word = me.id;
+        for (var round = 0u; round < 70000u; round++) { word = word * 3u + (word >> 7u); }
+        return toward(me.heading * f32(1u + word % 2u));
+    }";
+    let birds = species("birds", 1, "speed = 100", "{ kind = 'custom', file = 'slow.wgsl' }");
+    let toml = format!("steps_per_second = 10\n[world]\nsize = {SQUARE:?}\nboundary = 'bounce'\n{birds}");
+    let mut scenario = Scenario::from_parts(&toml, [("slow.wgsl".into(), rule.as_bytes().into())].into()).unwrap();
+    scenario.obstacles = [30.0, 0.0].map(|x| Obstacle::cuboid([x, 0.0], [0.01, 200.0])).to_vec();
+    place(&mut scenario, 0, [(flat(-2.0, 0.0), DVec3::X)]);
+    assert!(start(&scenario).after(1)[0].position.x < 0.0);
+}
