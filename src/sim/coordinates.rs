@@ -1,6 +1,6 @@
 //! One column of vectors in the scenario's coordinates, laid out as array libraries take it.
 
-use bytemuck::{cast_slice, cast_slice_mut, pod_collect_to_vec};
+use bytemuck::cast_slice;
 use glam::Vec3;
 
 use super::read::visible_velocity;
@@ -26,14 +26,13 @@ impl Simulation {
         let [positions, velocities, _] = self.run.state.agents.regions(0, self.agent_count());
         let region = if column == Vectors::Positions { positions } else { velocities };
         Readback::new(&self.kernels.device, encoder, &[region], move |parts| {
-            let mut numbers: Vec<f32> = pod_collect_to_vec(parts[0]);
+            let visible: Vec<Vec3>;
+            let mut numbers: &[f32] = cast_slice(parts[0]);
             if column == Vectors::Velocities {
-                cast_slice_mut(&mut numbers).iter_mut().for_each(|velocity| *velocity = visible_velocity(*velocity));
+                visible = cast_slice(numbers).iter().copied().map(visible_velocity).collect();
+                numbers = cast_slice(&visible);
             }
-            if is_flat {
-                flatten(&mut numbers);
-            }
-            numbers
+            if is_flat { flattened(numbers) } else { numbers.to_vec() }
         })
     }
 
@@ -56,11 +55,13 @@ impl Simulation {
     }
 }
 
-/// Turns triples of world space into a flat world's pairs, in place.
-fn flatten(numbers: &mut Vec<f32>) {
-    let (count, slice) = (numbers.len() / 3, numbers.as_mut_slice());
-    for agent in 0..count {
-        (slice[2 * agent], slice[2 * agent + 1]) = (slice[3 * agent], 0.0 - slice[3 * agent + 2]);
+/// Triples of world space as a flat world's pairs. Slice patterns keep the loop fast in an unoptimized build too.
+fn flattened(mut triples: &[f32]) -> Vec<f32> {
+    let mut pairs = vec![0.0; triples.len() / 3 * 2];
+    let mut unfilled = &mut pairs[..];
+    while let ([x, _, z, later_triples @ ..], [first, second, later_pairs @ ..]) = (triples, unfilled) {
+        (*first, *second) = (*x, 0.0 - *z);
+        (triples, unfilled) = (later_triples, later_pairs);
     }
-    numbers.truncate(2 * count);
+    pairs
 }
