@@ -1,0 +1,19 @@
+"""What the package raises and warns of."""
+
+
+class InputError(ValueError):
+    """A scenario, a file or an argument is wrong, or too large for the adapter. The call has changed nothing."""
+
+    __module__ = "driftwing"
+
+
+class DeviceError(RuntimeError):
+    """There is no usable GPU: none was found, it was lost or ran out of memory, or this is a forked process."""
+
+    __module__ = "driftwing"
+
+
+class SimulationWarning(UserWarning):
+    """Something that may make a result differ from what was meant. The `driftwing` command prints the same ones."""
+
+    __module__ = "driftwing"
