@@ -1,11 +1,17 @@
 //! What culling and levels of detail save in the default view of `desert`, and what they change in the picture.
+//! Then what the same flock costs as a model of 5,000 triangles, or as the GLB file that `MODEL` names.
+//! `WARM_UP` replaces the scenario's steps before the picture.
 
+#[path = "../examples/reef/fish.rs"]
+mod fish;
 #[path = "../tests/render/perceptual.rs"]
 mod perceptual;
 
+use std::error::Error;
 use std::time::{Duration, Instant};
 
 use criterion::{Criterion, SamplingMode};
+use driftwing::mesh::Gltf;
 use driftwing::render::{Frame, Photographer, Renderer, Shot, Target};
 use driftwing::{Gpu, Result, Runner, Scenario, SimView, wgpu};
 
@@ -59,16 +65,55 @@ impl CreaturePass {
     }
 }
 
-fn main() -> Result<()> {
+/// The seconds that all threads of this process have run, where the system tells. On a software adapter that is the
+/// work of drawing, and unlike the clock it does not depend on what else the machine does.
+fn cpu_seconds() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/stat").ok()?;
+    let ticks = status.rsplit(") ").next()?.split(' ').skip(11).take(2).map(|field| field.parse::<f64>().ok());
+    Some(ticks.sum::<Option<f64>>()? / 100.0)
+}
+
+/// Draws the flock in turn with its dragons and with the loaded model.
+fn compare_models(gpu: &Gpu, dragons: SimView<'_>, frame: &Frame) -> Result<(), Box<dyn Error>> {
+    const ROUNDS: u32 = 8;
+    let model = match std::env::var_os("MODEL") {
+        Some(file) => std::fs::read(file)?,
+        None => fish::fish(63, 40)?.to_bytes()?,
+    };
+    let mut scenario = dragons.scenario.clone();
+    scenario.files.insert("model.glb".into(), model.into());
+    scenario.set("species.dragons.model", "model.glb")?;
+    let mut loaded = dragons;
+    loaded.scenario = &scenario;
+    let mut runs = [(dragons, CreaturePass::new(gpu)?, 0.0, 0.0), (loaded, CreaturePass::new(gpu)?, 0.0, 0.0)];
+    // The first round loads the models and compiles the pipelines.
+    for round in 0..=ROUNDS {
+        for (view, pass, clock, cpu) in &mut runs {
+            let (before, weight) = (cpu_seconds(), f64::from(round.min(1)) * 1e3 / f64::from(ROUNDS));
+            *clock += weight * pass.time(*view, frame)?.as_secs_f64();
+            *cpu += weight * cpu_seconds().zip(before).map_or(f64::NAN, |(after, before)| after - before);
+        }
+    }
+    let triangles = Gltf::open("model.glb", &scenario.files)?.triangles()?.len();
+    println!("dragons against a model of {triangles} triangles, mean of {ROUNDS}, interleaved");
+    for (name, dragons, model) in [("clock", runs[0].2, runs[1].2), ("CPU time", runs[0].3, runs[1].3)] {
+        println!("{name}: {dragons:.1} ms and {model:.1} ms, 1 to {:.2}", model / dragons);
+    }
+    Ok(())
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
     let gpu = Gpu::new()?;
     let scenario = Scenario::built_in("desert")?;
     let mut runner = Runner::new(&gpu, &scenario)?;
-    runner.run(scenario.scenery.warm_up.into())?;
+    runner.run(std::env::var("WARM_UP").map_or(Ok(scenario.scenery.warm_up.into()), |steps| steps.parse())?)?;
     let simulation = runner.simulation();
     let mut shot = Shot::of(&scenario);
     let usual = Frame::new(shot.camera.lens(SIZE[0] as f32 / SIZE[1] as f32), shot.sun, SIZE);
     let mut full = usual;
     full.full_detail = true;
+
+    compare_models(&gpu, simulation.view(), &usual)?;
 
     let mut pass = CreaturePass::new(&gpu)?;
     let mut best = [Duration::MAX; 2];

@@ -15,7 +15,8 @@ from pathlib import Path
 
 # The top-level modules. Each may import only those before it.
 LAYERS = [
-    *("error", "arguments", "messages", "formula", "mesh", "rules", "scenario", "model", "gpu", "sim", "render"),
+    *("error", "arguments", "messages", "formula", "mesh", "rules", "scenario", "cast"),
+    *("model", "gpu", "sim", "render"),
     *("pacer", "runner", "progress", "stepper", "export", "start", "sweep", "analysis"),
     *("validate", "bench", "viewer", "cli"),
 ]

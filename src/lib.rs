@@ -18,6 +18,8 @@ pub mod analysis;
 mod arguments;
 #[cfg(feature = "app")]
 mod bench;
+#[cfg_attr(not(feature = "render"), allow(dead_code, unused_imports))]
+mod cast;
 #[cfg(feature = "app")]
 #[doc(hidden)]
 pub mod cli;

@@ -5,13 +5,13 @@ import package::common::agent::{
     ActorState, Triple, from_triple, mark_active, mark_last_heading, mark_species, mark_turn_rate
 };
 import package::generated::creatures::{
-    APPEARANCES, Appearance, BINS, BINS_PER_MODEL, CULL_GROUP_SIZE, DrawCommand, FIRST_ACTOR, Instance, LODS,
-    MAX_ACTORS, POSES, POSES_PER_KEY
+    APPEARANCES, Appearance, BINS, CULL_GROUP_SIZE, DrawCommand, Extra, FIRST_ACTOR, HIDDEN_BIN, Instance, MAX_ACTORS
 };
-import package::generated::globals::{FLAT, FULL_DETAIL, SMOOTH_WINGS};
+import package::generated::globals::FULL_DETAIL;
 import package::render::frame::{frame, has_flag};
-import package::render::instance::{drawn_size, pack_instance, unpack_appearance, with_sunlight};
-import package::render::math::{axes_along, heading_of, quat_from_axis_angle, quat_mul, random_from_seed};
+import package::render::instance::{drawn_size, pack_instance, pack_pose, unpack_appearance, with_sunlight};
+import package::render::math::{heading_of, random_from_seed};
+import package::render::placement::{drift_of, lowest_height, orientation, pose_of, restfulness, within_round};
 import package::render::samplers::{clamp_sampler, shadow_sampler};
 import package::render::shadows::{flock_shadow_map, rock_shadow_map, shadow_coordinates};
 
@@ -23,8 +23,9 @@ var<uniform> actors: array<ActorState, MAX_ACTORS>;
 var<storage> positions: array<Triple>;
 var<storage> velocities: array<Triple>;
 var<storage> marks: array<vec2<u32>>;
-// For each creature: its bin (8 bits), then its rank among its workgroup's creatures in that bin.
-var<storage, read_write> bin_ranks: array<u32>;
+// Each agent's `color_by`. It is a short array of zeros if no species has one.
+var<storage> colors: array<u32>;
+var<storage, read_write> extras: array<Extra>;
 // The number of creatures for each workgroup and bin. `sum_bins` replaces these with their prefix sums.
 var<storage, read_write> bin_counts: array<u32>;
 var<storage, read_write> draws: array<DrawCommand, BINS>;
@@ -40,6 +41,7 @@ struct Creature {
     velocity: vec3<f32>,
     appearance: u32,
     present: bool,
+    rest: f32,
 }
 
 fn load_creature(index: u32) -> Creature {
@@ -48,17 +50,17 @@ fn load_creature(index: u32) -> Creature {
         let mark = marks[index];
         let velocity = from_triple(velocities[index]);
         let position = from_triple(positions[index]);
-        creature = Creature(position, velocity, mark_species(mark), mark_active(mark));
+        creature = Creature(position, velocity, mark_species(mark), mark_active(mark), 0.0);
     } else if index - frame.agents < frame.actors {
         let actor = actors[index - frame.agents];
-        creature = Creature(actor.position, actor.velocity, FIRST_ACTOR + index - frame.agents, actor.is_active != 0u);
+        let appearance = FIRST_ACTOR + index - frame.agents;
+        creature = Creature(actor.position, actor.velocity, appearance, actor.is_active != 0u, 0.0);
     }
     // Stepping back along the velocity, unlike blending with the last position, leaves no streak after a wrap.
     creature.center -= creature.velocity * frame.lag;
-    let min_height = appearances[creature.appearance].clearance * appearances[creature.appearance].size;
-    // In a flat world, creatures fly at slightly different heights so that they do not intersect.
-    let stagger = select(1.0, 1.0 + 0.6 * random_from_seed(index), has_flag(FLAT));
-    creature.center.y = max(creature.center.y, min_height * stagger);
+    let appearance = appearances[creature.appearance];
+    creature.rest = restfulness(appearance, creature.center.y, length(creature.velocity));
+    creature.center.y = max(creature.center.y, lowest_height(appearance, index, creature.rest));
     return creature;
 }
 
@@ -66,12 +68,14 @@ fn bin_of(creature: Creature) -> u32 {
     let center = vec4(creature.center, 1.0);
     let depth = (frame.clip_from_world * center).w;
     let size = drawn_size(appearances[creature.appearance].size, depth);
-    var lod = LODS;
-    if all(center * frame.frustum > vec4(-size)) {
-        let pixels = size * frame.focal_length / max(depth, 1e-9);
-        lod = u32(pixels < 44.0) + u32(pixels < 13.0) + u32(pixels < 6.0);
+    let reach = appearances[creature.appearance].reach;
+    var level = HIDDEN_BIN;
+    if all(center * frame.frustum > vec4(-size * reach)) {
+        // A model that is much taller or wider than it is long needs its detail from farther away.
+        let pixels = size * max(1.0, reach) * frame.focal_length / max(depth, 1e-9);
+        level = u32(pixels < 160.0) + u32(pixels < 44.0) + u32(pixels < 13.0) + u32(pixels < 6.0);
     }
-    let bin = appearances[creature.appearance].model * BINS_PER_MODEL + select(lod, 0u, has_flag(FULL_DETAIL));
+    let bin = appearances[creature.appearance].first_bin + select(level, 0u, has_flag(FULL_DETAIL));
     return select(NOT_DRAWN, bin, creature.present);
 }
 
@@ -97,15 +101,17 @@ fn sort_into_bins(
         return;
     }
     var rank = 0u;
-    var count = 0u;
     for (var word = 0u; word < MASK_WORDS; word++) {
         let earlier = select(select(0u, bit - 1u, word == lane / 32u), 0xffffffffu, word < lane / 32u);
         rank += countOneBits(atomicLoad(&bin_members[min(bin, BINS - 1u) * MASK_WORDS + word]) & earlier);
-        count += countOneBits(atomicLoad(&bin_members[min(lane, BINS - 1u) * MASK_WORDS + word]));
     }
-    bin_ranks[index] = bin | (rank << 8u);
-    if lane < BINS {
-        bin_counts[group * BINS + lane] = count;
+    extras[index].bin_rank = bin | (rank << 8u);
+    for (var counted = lane; counted < BINS; counted += CULL_GROUP_SIZE) {
+        var count = 0u;
+        for (var word = 0u; word < MASK_WORDS; word++) {
+            count += countOneBits(atomicLoad(&bin_members[counted * MASK_WORDS + word]));
+        }
+        bin_counts[group * BINS + counted] = count;
     }
 }
 
@@ -134,19 +140,16 @@ fn sum_bins(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_inde
     }
 }
 
-// Fills in the draw commands. A model's last command draws shadows, so it covers all of the model's bins.
+// Fills in the draw commands.
 @compute @workgroup_size(1)
 fn plan_draws() {
     var first = 0u;
     for (var bin = 0u; bin < BINS; bin++) {
         draws[bin].start = first;
-        draws[bin].first = first;
+        draws[bin].first = draws[bin - draws[bin].covers].start;
         first += draws[bin].count;
-        if bin % BINS_PER_MODEL == LODS {
-            draws[bin].first = draws[bin - LODS].first;
-            draws[bin].count = first - draws[bin].first;
-        }
-        draws[bin].batches = (draws[bin].count + draws[bin].copies - 1u) / draws[bin].copies;
+        draws[bin].count = first - draws[bin].first;
+        draws[bin].batches = (draws[bin].count + draws[bin].copies - 1u) / max(draws[bin].copies, 1u);
     }
 }
 
@@ -158,40 +161,35 @@ fn write_instances(
 ) {
     let group = id.y * extent.x + id.x;
     let index = group * CULL_GROUP_SIZE + lane;
-    if group >= group_count() || (bin_ranks[index] & 0xffu) == NOT_DRAWN {
+    if group >= group_count() || (extras[index].bin_rank & 0xffu) == NOT_DRAWN {
         return;
     }
     let creature = load_creature(index);
     let appearance = appearances[creature.appearance];
-    var heading = heading_of(creature.velocity);
-    var roll = 0.0;
-    let tempo = 0.9 + 0.2 * random_from_seed(index ^ 0x40000000u);
-    var beats = frame.time * appearance.beat_rate * tempo + 5.0 * random_from_seed(~index);
+    var heading: vec3<f32>;
+    var turn_rate = 0.0;
+    var drift: f32;
     if index < frame.agents {
         let mark = marks[index];
-        heading = heading_of(mix(heading, mark_last_heading(mark), frame.lag_fraction));
-        let lean = mark_turn_rate(mark) * 0.8;
-        roll = -appearance.max_bank * lean / (1.0 + abs(lean));
+        heading = heading_of(mix(heading_of(creature.velocity), mark_last_heading(mark), frame.lag_fraction));
+        turn_rate = mark_turn_rate(mark);
+        let covered = length(creature.velocity) * appearance.elapsed;
+        drift = within_round(extras[index].drift + drift_of(appearance, index, covered, appearance.elapsed));
+        extras[index].drift = drift;
     } else {
         let actor = actors[index - frame.agents];
         heading = heading_of(actor.heading);
-        // A walking actor's legs stop when it does not move.
-        beats *= f32(appearance.clearance > 0.0 || any(actor.velocity != vec3(0.0)));
+        drift = drift_of(appearance, index, actor.travelled - length(actor.velocity) * frame.lag, frame.time);
     }
-    let forward = axes_along(heading);
-    let yaw = quat_from_axis_angle(vec3(0.0, 1.0, 0.0), atan2(-forward[0].z, forward[0].x));
-    let pitch = quat_from_axis_angle(vec3(1.0, 0.0, 0.0), -asin(clamp(heading.y, -1.0, 1.0)));
-    let rotation = quat_mul(yaw, quat_mul(pitch, quat_from_axis_angle(vec3(0.0, 0.0, 1.0), roll)));
+    let rotation = orientation(appearance, heading, turn_rate, creature.rest);
+    let packed = pack_instance(creature.appearance, random_from_seed(index ^ 0x20000000u));
 
-    let gliding = beats % 5.0 < appearance.glide_beats;
-    let exact_pose = u32(select(fract(beats), 0.0, gliding) * f32(POSES)) % POSES;
-    let pose = select(exact_pose / POSES_PER_KEY * POSES_PER_KEY, exact_pose, has_flag(SMOOTH_WINGS));
-    let packed = pack_instance(creature.appearance, pose, random_from_seed(index ^ 0x20000000u));
-
-    let bin = bin_ranks[index] & 0xffu;
-    let slot = draws[bin].start + bin_counts[group * BINS + bin] + (bin_ranks[index] >> 8u);
+    let bin = extras[index].bin_rank & 0xffu;
+    let slot = draws[bin].start + bin_counts[group * BINS + bin] + (extras[index].bin_rank >> 8u);
     let at = creature.center;
     instances[slot] = Instance(at.x, at.y, at.z, pack2x16snorm(rotation.xy), pack2x16snorm(rotation.zw), packed);
+    extras[slot].pose = pack_pose(pose_of(appearance, index, drift, creature.rest));
+    extras[slot].color = select(0u, colors[min(index, arrayLength(&colors) - 1u)], index < frame.agents);
 }
 
 // Runs once the flock's shadows are drawn. A dense flock shades its own far side, which gives it form.
@@ -202,7 +200,7 @@ fn light_instances(
     @builtin(local_invocation_index) lane: u32,
 ) {
     let slot = (id.y * extent.x + id.x) * CULL_GROUP_SIZE + lane;
-    if slot >= draws[BINS - 1u].first + draws[BINS - 1u].count {
+    if slot >= draws[BINS - 1u].start {
         return;
     }
     let instance = instances[slot];

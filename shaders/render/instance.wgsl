@@ -1,12 +1,12 @@
-// What posing, culling and drawing the creatures share.
+// What culling and drawing the creatures share.
 
-import package::generated::creatures::{APPEARANCE_BITS, MAX_JOINTS, POSES, POSE_BITS};
+import package::generated::creatures::{APPEARANCE_BITS, FRAME_BITS};
 import package::render::frame::frame;
 
-// `Instance.packed` holds, from the lowest bit: the index of the appearance, the pose, the sunlight (8 bits) and a
-// random variation of the color (8 bits).
-fn pack_instance(appearance: u32, pose: u32, variation: f32) -> u32 {
-    return appearance | (pose << APPEARANCE_BITS) | pack4x8unorm(vec4(0.0, 0.0, 0.0, variation));
+// `Instance.packed` holds, from the lowest bit: the index of the appearance, and in its upper half the sunlight and
+// a random variation of the color (8 bits each).
+fn pack_instance(appearance: u32, variation: f32) -> u32 {
+    return appearance | pack4x8unorm(vec4(0.0, 0.0, 0.0, variation));
 }
 
 fn with_sunlight(packed: u32, sunlight: f32) -> u32 {
@@ -15,10 +15,6 @@ fn with_sunlight(packed: u32, sunlight: f32) -> u32 {
 
 fn unpack_appearance(packed: u32) -> u32 {
     return packed & ((1u << APPEARANCE_BITS) - 1u);
-}
-
-fn unpack_pose(packed: u32) -> u32 {
-    return (packed >> APPEARANCE_BITS) & ((1u << POSE_BITS) - 1u);
 }
 
 fn unpack_sunlight_and_variation(packed: u32) -> vec2<f32> {
@@ -31,6 +27,16 @@ fn drawn_size(size: f32, depth: f32) -> f32 {
     return max(size, min(2.5, room) * depth / frame.focal_length);
 }
 
-fn pose_index(model: u32, pose: u32, joint: u32) -> u32 {
-    return (model * POSES + pose) * MAX_JOINTS + joint;
+// Two frames of a model, and how far a creature is from the first to the second.
+struct Pose {
+    frames: vec2<u32>,
+    blend: f32,
+}
+
+fn pack_pose(pose: Pose) -> u32 {
+    return pose.frames.x | (pose.frames.y << FRAME_BITS) | pack4x8unorm(vec4(0.0, 0.0, 0.0, pose.blend));
+}
+
+fn unpack_pose(packed: u32) -> Pose {
+    return Pose(vec2(packed, packed >> FRAME_BITS) & vec2((1u << FRAME_BITS) - 1u), unpack4x8unorm(packed).w);
 }

@@ -104,6 +104,29 @@ pub enum Wrap {
     Mirror,
 }
 
+impl Texture {
+    /// The color of the nearest pixel in linear light, or `None` in a hole.
+    pub fn color_at(&self, uv: Vec2) -> Option<Vec3> {
+        let pixel = |at: f32, wrap: Wrap, side: u32| {
+            let within = match wrap {
+                Wrap::Repeat => at.rem_euclid(1.0),
+                Wrap::Clamp => at,
+                Wrap::Mirror => 1.0 - (at.rem_euclid(2.0) - 1.0).abs(),
+            };
+            ((within * side as f32) as u32).min(side.saturating_sub(1))
+        };
+        let (x, y) = (pixel(uv.x, self.wrap[0], self.image.width()), pixel(uv.y, self.wrap[1], self.image.height()));
+        let [red, green, blue, alpha] = self.image.get_pixel_checked(x, y)?.0;
+        (f32::from(alpha) / 255.0 >= self.cutoff).then(|| linear([red, green, blue]))
+    }
+}
+
+/// An sRGB color as linear light.
+pub(crate) fn linear(color: [u8; 3]) -> Vec3 {
+    let decode = |level: f32| if level <= 0.04045 { level / 12.92 } else { ((level + 0.055) / 1.055).powf(2.4) };
+    color.map(|level| decode(f32::from(level) / 255.0)).into()
+}
+
 impl Frame {
     /// The lowest and the highest corner of the box around it.
     pub fn bounds(&self) -> (Vec3, Vec3) {

@@ -5,18 +5,24 @@
 
 pub mod limits;
 
+pub(crate) mod built_in;
+
 mod animated;
 mod distance;
 mod gltf;
+mod levels;
 mod mask;
 mod obj;
+mod simplify;
 mod stl;
 
 pub use self::gltf::{CameraPose, CameraTrack, CreatureOptions, GlbMesh, Gltf};
 pub use animated::{AnimatedMesh, Clip, Frame, Texture, Vertex, Wrap};
 
 pub(crate) use self::gltf::side_files;
+pub(crate) use animated::linear;
 pub(crate) use distance::DistanceField;
+pub(crate) use levels::{LEVELS, levels_of_detail};
 pub(crate) use mask::Mask;
 pub(crate) use obj::obj_triangles;
 pub(crate) use stl::{binary_stl_triangles, is_binary_stl, text_stl_triangles};

@@ -26,7 +26,7 @@ impl Chase {
 
         let appearance = appearance::of_species(scenario, agent.species);
         let mut center = agent.position + agent.velocity * ahead;
-        center.y = center.y.max(appearance.size * appearance.clearance.max(0.3));
+        center.y = center.y.max(appearance.size * if appearance.walks { 0.3 } else { 0.45 });
         let rise = if scenario.world.is_flat() { 1.8 } else { 0.8 };
         let mut position = center + (Vec3::Y * rise - bearing * 2.6) * appearance.size;
         position.y = position.y.max(appearance.size * 0.4);

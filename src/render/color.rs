@@ -1,12 +1,6 @@
 //! Conversions between sRGB and linear light.
 
-use glam::Vec3;
-
-/// An sRGB color as linear light.
-pub(super) fn linear(color: [u8; 3]) -> Vec3 {
-    let decode = |level: f32| if level <= 0.04045 { level / 12.92 } else { ((level + 0.055) / 1.055).powf(2.4) };
-    color.map(|level| decode(f32::from(level) / 255.0)).into()
-}
+pub(super) use crate::mesh::linear;
 
 /// The red, green and blue of `0xrrggbb`.
 pub(super) fn from_hex(hex: u32) -> [u8; 3] {

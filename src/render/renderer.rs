@@ -97,7 +97,7 @@ impl Renderer {
         self.prepared = false;
         let Self { context, shadows, scenery, creatures, scent, receptors, .. } = self;
         let scenario = view.scenario;
-        creatures.allocate(context, &view, shadows).await?;
+        creatures.allocate(context, queue, &view, shadows).await?;
         scent.allocate(context, &view, frame.size).await?;
         scenery.load_images(context, queue, scenario, shadows).await?;
 
@@ -110,7 +110,7 @@ impl Renderer {
         }
         context.upload(encoder, &context.globals, 0, &globals.bytes());
         scenery.prepare(context, encoder, landscape, globals.shadow_from_world, shadows);
-        creatures.prepare(context, encoder, &view, shadows);
+        creatures.prepare(context, encoder, &view, &globals, shadows);
         scent.prepare(context, encoder, scenario);
         receptors.prepare(context, encoder, &view, frame.receptors)?;
         self.prepared = true;
@@ -167,7 +167,7 @@ impl Renderer {
 /// Whether any species or actor stands on the world's floor.
 fn has_walkers(scenario: &Scenario) -> bool {
     scenario.species.iter().any(|species| species.ground)
-        || (0..scenario.actors.len()).any(|index| appearance::of_actor(scenario, index).clearance == 0.0)
+        || (0..scenario.actors.len()).any(|index| appearance::of_actor(scenario, index).walks)
 }
 
 impl std::fmt::Debug for Renderer {

@@ -25,10 +25,11 @@ programs! {
     GROUND = "render::ground": ["ground_vertex", "apron_vertex", "ground_fragment"];
     ROCK = "render::rock": ["rock_vertex", "rock_fragment"];
     ROCK_SHADOW = "render::rock_shadow": ["shadow_vertex"];
-    POSE = "render::pose": ["pose_joints"];
     CULL = "render::cull": ["sort_into_bins", "sum_bins", "plan_draws", "write_instances", "light_instances"];
-    CREATURE = "render::creature":
-        ["near_vertex", "near_fragment", "far_vertex", "far_fragment", "shadow_vertex", "shadow_fragment"];
+    CREATURE = "render::creature": [
+        "near_vertex", "near_fragment", "textured_fragment", "far_vertex", "far_fragment",
+        "shadow_vertex", "shadow_fragment", "floor_vertex", "floor_fragment"
+    ];
     RECEPTORS = "render::receptors": ["receptor_vertex", "receptor_fragment"];
     SCENT_VOLUME = "render::scent_volume": ["resample", "colorize"];
     SCENT_MARCH = "render::scent_march": ["march_vertex", "march_fragment"];

@@ -60,6 +60,14 @@ pub enum Model {
     Cat,
     /// A glowing ball, for players and scent sources.
     Orb,
+    /// A starling.
+    Starling,
+    /// A falcon.
+    Falcon,
+    /// A sheep.
+    Sheep,
+    /// An ant.
+    Ant,
 }
 
 /// A direction along one of a model file's axes.

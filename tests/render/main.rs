@@ -3,6 +3,7 @@
 mod compositing;
 mod creatures;
 mod host;
+mod models;
 mod obstacles;
 mod perceptual;
 mod pictures;

@@ -1,19 +1,26 @@
 //! Culls, lights and draws the creatures.
 
+use std::sync::Arc;
+
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BufferUsages};
 
-use super::batches;
-use super::poses::PosePass;
-use crate::gpu::{Program, WgslStruct, scoped};
-use crate::render::context::Context;
-use crate::render::models::{self, LODS, MODELS, MeshBuffers, Vertex};
-use crate::render::pipeline::PipelineBuilder;
-use crate::render::shader_data::{
-    APPEARANCES, Appearance, BINS, BINS_PER_MODEL, CULL_GROUP_SIZE, DrawCommand, FIRST_ACTOR, Instance, array_bytes,
+use super::layout::{
+    ALL_BIN, APPEARANCES, Appearance, BINS, BINS_PER_MODEL, CULL_GROUP_SIZE, DrawCommand, Extra, FIRST_ACTOR, Instance,
 };
-use crate::render::shadows::ShadowMaps;
-use crate::render::{appearance, passes, shaders};
+use super::model_buffers::{BatchVertex, ModelBuffers, floor_shadow_bins};
+use crate::cast::{Cast, Role};
+use crate::gpu::{Program, WgslStruct, scoped};
+use crate::mesh::LEVELS;
+use crate::render::context::Context;
+use crate::render::globals::Globals;
+use crate::render::pipeline::PipelineBuilder;
+use crate::render::shader_data::array_bytes;
+use crate::render::shadows::{ShadowMaps, floor_map_size};
+use crate::render::{passes, shaders};
 use crate::{Error, Result, SimView};
+
+/// From this level of detail on, a mesh with no texture is lit per vertex.
+const FIRST_FAR_LEVEL: usize = 2;
 
 /// Each creature dims the light in the color channels, and alpha keeps the least depth.
 const SHADOW_BLEND: wgpu::BlendState = wgpu::BlendState {
@@ -29,11 +36,13 @@ const SHADOW_BLEND: wgpu::BlendState = wgpu::BlendState {
     },
 };
 
+/// On the floor the darkest shadow wins, so that a creature's overlapping parts make one even silhouette.
+const FLOOR_BLEND: wgpu::BlendState = wgpu::BlendState { color: SHADOW_BLEND.alpha, alpha: SHADOW_BLEND.alpha };
+
 pub(in crate::render) struct Creatures {
-    meshes: MeshBuffers,
-    /// `None` once it has been encoded.
-    pose_pass: Option<PosePass>,
-    poses: wgpu::Buffer,
+    cast: Cast,
+    /// Those of the cast, and the built-in ones that an earlier cast had.
+    uploaded: Vec<Arc<ModelBuffers>>,
     appearances: wgpu::Buffer,
     draws: wgpu::Buffer,
     cull_program: Program,
@@ -41,10 +50,11 @@ pub(in crate::render) struct Creatures {
     cull: [wgpu::ComputePipeline; 4],
     light: wgpu::ComputePipeline,
     near: wgpu::RenderPipeline,
+    textured: wgpu::RenderPipeline,
     far: wgpu::RenderPipeline,
     shadow: wgpu::RenderPipeline,
+    floor_shadow: wgpu::RenderPipeline,
     bindings: Option<Bindings>,
-    models_in_use: [bool; MODELS.len()],
 }
 
 /// The bind groups for one generation of the simulation's buffers.
@@ -52,71 +62,104 @@ struct Bindings {
     generation: u64,
     workgroups: u32,
     cull: wgpu::BindGroup,
-    draw: wgpu::BindGroup,
+    /// In the order of the cast's models.
+    models: Vec<(Arc<ModelBuffers>, wgpu::BindGroup)>,
+    /// The simulated time of the last picture.
+    last_time: Option<f64>,
 }
 
 impl Creatures {
     pub fn new(context: &Context) -> Result<Self> {
         let Context { device, target, .. } = context;
         let (cull_program, draw_program) = (shaders::CULL.link(device)?, shaders::CREATURE.link(device)?);
-        let buffers = &[Some(Vertex::LAYOUT)];
+        let buffers = &[Some(BatchVertex::LAYOUT)];
         let pipeline = |name| PipelineBuilder::new(device, &draw_program, name).vertex_buffers(buffers);
-        let pose_pass = PosePass::new(context, MODELS.map(|model| models::build(model, LODS - 1).rig.bones))?;
         let draw_usage = BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::INDIRECT;
+        let appearance_bytes = array_bytes::<Appearance>(APPEARANCES);
         Ok(Self {
-            meshes: batches::upload(device),
-            poses: pose_pass.poses.clone(),
-            pose_pass: Some(pose_pass),
-            appearances: context.buffer("appearances", array_bytes::<Appearance>(APPEARANCES), BufferUsages::UNIFORM),
+            cast: Cast::default(),
+            uploaded: Vec::new(),
+            appearances: context.buffer("appearances", appearance_bytes, BufferUsages::UNIFORM),
             draws: context.buffer("draws", array_bytes::<DrawCommand>(BINS), draw_usage),
             cull: ["sort_into_bins", "sum_bins", "plan_draws", "write_instances"]
                 .map(|entry| cull_program.compute_pipeline(entry)),
             light: cull_program.compute_pipeline("light_instances"),
             near: pipeline("near").for_target(target),
+            textured: pipeline("near").fragment("textured_fragment").for_target(target),
             far: pipeline("far").for_target(target),
             shadow: pipeline("shadow").blend(SHADOW_BLEND).for_colors(&[ShadowMaps::FLOCK_FORMAT]),
+            floor_shadow: pipeline("floor").blend(FLOOR_BLEND).for_colors(&[ShadowMaps::FLOOR_FORMAT]),
             cull_program,
             draw_program,
             bindings: None,
-            models_in_use: Default::default(),
         })
     }
 
-    /// Allocates the buffers for the simulation's creatures, unless the current ones are for that simulation.
-    pub async fn allocate(&mut self, context: &Context, view: &SimView<'_>, shadows: &ShadowMaps) -> Result<()> {
-        if self.bindings.as_ref().is_some_and(|bindings| bindings.generation == view.generation) {
+    /// Loads the models and allocates the buffers for the simulation's creatures, unless the current ones are those.
+    pub async fn allocate(
+        &mut self,
+        context: &Context,
+        queue: &wgpu::Queue,
+        view: &SimView<'_>,
+        shadows: &ShadowMaps,
+    ) -> Result<()> {
+        let known: Vec<_> = self.uploaded.iter().map(|buffers| buffers.model.clone()).collect();
+        self.cast = Cast::of(view.scenario, &known)?;
+        let is_current = |bindings: &Bindings| {
+            let bound = bindings.models.iter().map(|(buffers, _)| Arc::as_ptr(&buffers.model));
+            bindings.generation == view.generation && bound.eq(self.cast.models.iter().map(Arc::as_ptr))
+        };
+        if self.bindings.as_ref().is_some_and(is_current) {
             return Ok(());
         }
-        check_capacity(&context.device, view)?;
+        check_capacity(&context.device, view, &self.cast)?;
         self.bindings = None;
-        self.bindings = Some(scoped(&context.device, || self.bind(context, view, shadows)).await?);
+        let bindings = scoped(&context.device, || self.bind(context, queue, view, shadows)).await?;
+        let is_cast = |it: &Arc<ModelBuffers>| bindings.models.iter().any(|(other, _)| Arc::ptr_eq(it, other));
+        self.uploaded.retain(|buffers| buffers.model.is_built_in() && !is_cast(buffers));
+        self.uploaded.extend(bindings.models.iter().map(|(buffers, _)| buffers.clone()));
+        self.bindings = Some(bindings);
         Ok(())
     }
 
-    fn bind(&self, context: &Context, view: &SimView<'_>, shadows: &ShadowMaps) -> Result<Bindings> {
+    fn bind(
+        &self,
+        context: &Context,
+        queue: &wgpu::Queue,
+        view: &SimView<'_>,
+        shadows: &ShadowMaps,
+    ) -> Result<Bindings> {
         let count = view.agent_count + view.scenario.actors.len() as u32;
         let workgroups = count.div_ceil(CULL_GROUP_SIZE).max(1);
         let storage = |label, size| context.buffer(label, size, BufferUsages::STORAGE);
-        let bin_ranks = storage("bin ranks", array_bytes::<u32>((workgroups * CULL_GROUP_SIZE) as usize));
+        let extras = storage("extras", array_bytes::<Extra>((workgroups * CULL_GROUP_SIZE) as usize));
         let bin_counts = storage("bin counts", array_bytes::<u32>(workgroups as usize * BINS));
         let instances = storage("instances", array_bytes::<Instance>(count as usize));
-        let buffers = [
+        let no_colors = storage("no colors", 0);
+        let shared = [
+            ("colors", view.colors.unwrap_or(&no_colors).into()),
             ("positions", view.positions.into()),
             ("velocities", view.velocities.into()),
             ("marks", view.marks.into()),
             ("actors", view.actors.into()),
             ("appearances", (&self.appearances).into()),
             ("draws", (&self.draws).into()),
-            ("poses", (&self.poses).into()),
-            ("bin_ranks", (&bin_ranks).into()),
+            ("extras", (&extras).into()),
             ("bin_counts", (&bin_counts).into()),
             ("instances", (&instances).into()),
         ];
+        let models = self.cast.models.iter().map(|model| {
+            let known = self.uploaded.iter().find(|buffers| Arc::ptr_eq(&buffers.model, model)).cloned();
+            let buffers = known.unwrap_or_else(|| ModelBuffers::new(context, queue, model.clone()).into());
+            let group = context.bind(&self.draw_program, &[&shared[..], &buffers.resources()].concat())?;
+            Ok((buffers, group))
+        });
         Ok(Bindings {
             generation: view.generation,
             workgroups,
-            cull: context.bind(&self.cull_program, &[&buffers[..], &shadows.resources()].concat())?,
-            draw: context.bind(&self.draw_program, &buffers)?,
+            cull: context.bind(&self.cull_program, &[&shared[..], &shadows.resources()].concat())?,
+            models: models.collect::<Result<_>>()?,
+            last_time: None,
         })
     }
 
@@ -126,20 +169,18 @@ impl Creatures {
         context: &Context,
         encoder: &mut wgpu::CommandEncoder,
         view: &SimView<'_>,
+        globals: &Globals,
         shadows: &ShadowMaps,
     ) {
-        if let Some(pose_pass) = self.pose_pass.take() {
-            pose_pass.encode(encoder);
-        }
-        self.upload_appearances(context, encoder, view);
-        context.upload(encoder, &self.draws, 0, &batches::draw_commands(&self.meshes, view.agent_count));
+        self.upload_tables(context, encoder, view, view.time - f64::from(globals.lag));
         let Some(bindings) = &self.bindings else { return };
 
         let mut pass = passes::begin_compute(encoder, "cull");
         pass.set_bind_group(0, &bindings.cull, &[]);
         let rows = bindings.workgroups.div_ceil(u16::MAX.into());
         let per_creature = [bindings.workgroups.div_ceil(rows), rows];
-        for (pipeline, [x, y]) in self.cull.iter().zip([per_creature, [BINS as u32, 1], [1, 1], per_creature]) {
+        let per_bin = [(bindings.models.len() * BINS_PER_MODEL) as u32, 1];
+        for (pipeline, [x, y]) in self.cull.iter().zip([per_creature, per_bin, [1, 1], per_creature]) {
             pass.set_pipeline(pipeline);
             pass.dispatch_workgroups(x, y, 1);
         }
@@ -147,8 +188,15 @@ impl Creatures {
 
         let shadow_map = passes::cleared(&shadows.flock, wgpu::Color::WHITE);
         let mut pass = passes::begin_render(encoder, "flock shadows", &[Some(shadow_map)], None);
-        self.draw_bins(&mut pass, &self.shadow, LODS..BINS_PER_MODEL);
+        self.draw_bins(&mut pass, ALL_BIN..BINS_PER_MODEL, |_, _| &self.shadow);
         drop(pass);
+
+        if let Some(size) = floor_map_size(globals.agents, globals.dune_depth, globals.pixels) {
+            let floor_map = passes::cleared(&shadows.floor, wgpu::Color::WHITE);
+            let mut pass = passes::begin_render(encoder, "floor shadows", &[Some(floor_map)], None);
+            pass.set_viewport(0.0, 0.0, size.x, size.y, 0.0, 1.0);
+            self.draw_bins(&mut pass, floor_shadow_bins(view.agent_count), |_, _| &self.floor_shadow);
+        }
 
         let mut pass = passes::begin_compute(encoder, "light");
         pass.set_bind_group(0, &bindings.cull, &[]);
@@ -156,43 +204,57 @@ impl Creatures {
         pass.dispatch_workgroups(per_creature[0], per_creature[1], 1);
     }
 
-    fn upload_appearances(&mut self, context: &Context, encoder: &mut wgpu::CommandEncoder, view: &SimView<'_>) {
-        let scenario = view.scenario;
-        let species: Vec<_> = (0..scenario.species.len()).map(|i| appearance::of_species(scenario, i)).collect();
-        let actors: Vec<_> = (0..scenario.actors.len()).map(|i| appearance::of_actor(scenario, i)).collect();
-        self.models_in_use =
-            std::array::from_fn(|model| species.iter().chain(&actors).any(|it| it.model as usize == model));
-        for (first, appearances) in [(0, species), (FIRST_ACTOR, actors)] {
-            let bytes: Vec<_> = appearances.iter().flat_map(WgslStruct::bytes).collect();
+    /// Uploads the appearances and the draw commands, for a picture of this simulated time.
+    fn upload_tables(&mut self, context: &Context, encoder: &mut wgpu::CommandEncoder, view: &SimView<'_>, time: f64) {
+        let Some(bindings) = &mut self.bindings else { return };
+        let elapsed = bindings.last_time.replace(time).map_or(0.0, |last| (time - last) as f32);
+        let appearance = |role: &Role| {
+            let model = self.cast.models.iter().position(|model| Arc::ptr_eq(model, &role.model));
+            Appearance::of(role, model.unwrap_or_default(), elapsed).bytes()
+        };
+        for (first, roles) in [(0, &self.cast.species), (FIRST_ACTOR, &self.cast.actors)] {
+            let bytes: Vec<_> = roles.iter().flat_map(appearance).collect();
             context.upload(encoder, &self.appearances, array_bytes::<Appearance>(first), &bytes);
         }
+        let mut commands = Vec::new();
+        for (index, (buffers, _)) in bindings.models.iter().enumerate() {
+            context.upload(encoder, &buffers.first_bin, 0, &((index * BINS_PER_MODEL) as u32).to_le_bytes());
+            commands.extend(buffers.draw_commands(view.agent_count).iter().flat_map(WgslStruct::bytes));
+        }
+        commands.resize(array_bytes::<DrawCommand>(BINS) as usize, 0);
+        context.upload(encoder, &self.draws, 0, &commands);
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
-        self.draw_bins(pass, &self.near, 0..1);
-        self.draw_bins(pass, &self.far, 1..LODS);
+        self.draw_bins(pass, 0..LEVELS, |buffers, level| match buffers.is_textured[level] {
+            true => &self.textured,
+            false if level < FIRST_FAR_LEVEL => &self.near,
+            false => &self.far,
+        });
     }
 
-    /// Draws these bins of every model that the scenario uses.
-    fn draw_bins(
+    /// Draws these bins of every model.
+    fn draw_bins<'a>(
         &self,
         pass: &mut wgpu::RenderPass<'_>,
-        pipeline: &wgpu::RenderPipeline,
-        bins: std::ops::Range<usize>,
+        bins: impl Iterator<Item = usize> + Clone,
+        pipeline: impl Fn(&ModelBuffers, usize) -> &'a wgpu::RenderPipeline,
     ) {
-        let Some(bindings) = &self.bindings else { return };
-        passes::set_pipeline(pass, pipeline, &bindings.draw);
-        self.meshes.bind(pass);
-        for bin in bins {
-            for model in (0..MODELS.len()).filter(|&model| self.models_in_use[model]) {
-                pass.draw_indexed_indirect(&self.draws, array_bytes::<DrawCommand>(model * BINS_PER_MODEL + bin));
+        for (index, (buffers, group)) in self.bindings.iter().flat_map(|bindings| &bindings.models).enumerate() {
+            buffers.bind_meshes(pass);
+            for bin in bins.clone() {
+                passes::set_pipeline(pass, pipeline(buffers, bin), group);
+                pass.draw_indexed_indirect(&self.draws, array_bytes::<DrawCommand>(index * BINS_PER_MODEL + bin));
             }
         }
     }
 }
 
-/// Refuses more creatures than one binding holds.
-fn check_capacity(device: &wgpu::Device, view: &SimView<'_>) -> Result<()> {
+/// Refuses more creatures than one binding holds, and more models than there are bins for.
+fn check_capacity(device: &wgpu::Device, view: &SimView<'_>, cast: &Cast) -> Result<()> {
+    if cast.models.len() * BINS_PER_MODEL > BINS {
+        return Err(Error::TooLarge(format!("{} different models are too many to draw", cast.models.len())));
+    }
     let limits = device.limits();
     let bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
     let capacity = (bytes / array_bytes::<Instance>(1)).saturating_sub(view.scenario.actors.len() as u64);

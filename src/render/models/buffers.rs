@@ -2,8 +2,16 @@
 
 use std::ops::Range;
 
-use super::mesh::{Mesh, Vertex};
 use crate::gpu::filled;
+use crate::mesh::built_in::shapes::{Mesh, Vertex};
+
+impl Vertex {
+    pub const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+        array_stride: size_of::<Self>() as u64,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Unorm8x4, 4 => Unorm8x4],
+    };
+}
 
 pub(crate) struct MeshBuffers {
     vertices: wgpu::Buffer,

@@ -1,14 +1,7 @@
-//! The creatures' shapes and skeletons, each at four levels of detail.
+//! The meshes of the scenery, which are built from the same shapes as the creatures.
 
 mod buffers;
-mod catalog;
-mod dragon;
-mod mesh;
-mod quadrupeds;
-mod rig;
-mod small;
 
+pub(crate) use crate::mesh::built_in::rig::Joint;
+pub(crate) use crate::mesh::built_in::shapes::{Material, Mesh, Vertex, ring};
 pub(crate) use buffers::MeshBuffers;
-pub(crate) use catalog::{MODELS, build};
-pub(crate) use mesh::{LODS, Material, Mesh, Vertex, ring};
-pub(crate) use rig::{Bone, Joint, KEYS, MAX_JOINTS};

@@ -19,10 +19,20 @@ pub(crate) type Lod = usize;
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Material {
-    /// How much of the accent color, of ivory and of black is mixed in, and how much it glows.
+    /// How much of the accent color, of a pigment and of black is mixed in, and how much it glows.
     pub tint: [u8; 4],
-    /// Gloss, translucency and the depth of its scales.
+    /// Gloss, translucency, the depth of its scales, and which [`Pigment`] it has.
     pub finish: [u8; 4],
+}
+
+/// The colors that are the same for every species.
+#[derive(Clone, Copy)]
+pub(crate) enum Pigment {
+    Ivory,
+    Pink,
+    Green,
+    Amber,
+    Glass,
 }
 
 impl Material {
@@ -41,7 +51,18 @@ impl Material {
     }
 
     pub fn ivory(self, share: f32) -> Self {
+        self.pigment(Pigment::Ivory, share)
+    }
+
+    pub fn pigment(mut self, pigment: Pigment, share: f32) -> Self {
+        self.finish[3] = pigment as u8;
         self.tinted(1, share)
+    }
+
+    /// In linear light.
+    pub fn pigment_color(self) -> Vec3 {
+        let colors = [[0.9, 0.76, 0.52], [0.85, 0.33, 0.33], [0.36, 0.62, 0.08], [0.85, 0.48, 0.04], [0.66, 0.72, 0.8]];
+        colors[usize::from(self.finish[3])].into()
     }
 
     pub fn dark(self, share: f32) -> Self {
@@ -61,8 +82,8 @@ pub(crate) struct Vertex {
     /// Texture coordinates around and along a limb, with one unit for each scale of the skin.
     pub scale_uv: Vec2,
     pub material: Material,
-    /// Its joint, its model, its level of detail and which copy of a batch it belongs to.
-    pub ids: [u8; 4],
+    /// Its joint, a second joint, and that one's share in carrying it. The last byte is padding.
+    pub joints: [u8; 4],
 }
 
 /// A cross-section of a tube.
@@ -74,14 +95,18 @@ pub(crate) struct Ring {
     pub joint: Joint,
     /// Coarser levels of detail leave this ring out.
     pub coarsest_lod: Lod,
+    /// A second joint, and its share in carrying the ring.
+    pub blend: (Joint, f32),
 }
 
 pub(crate) fn ring(center: [f32; 3], radii: [f32; 2], joint: Joint, coarsest_lod: Lod) -> Ring {
-    Ring { center: center.into(), radii: radii.into(), joint, coarsest_lod }
+    Ring { center: center.into(), radii: radii.into(), joint, coarsest_lod, blend: (joint, 0.0) }
 }
 
 pub(crate) struct Mesh {
     pub lod: Lod,
+    /// Whether it is for a creature that fills much of the picture, and so has twice the sides.
+    pub is_close_up: bool,
     pub vertices: Vec<Vertex>,
     pub indices: Vec<u32>,
     pub rig: Rig,
@@ -89,11 +114,11 @@ pub(crate) struct Mesh {
 
 impl Mesh {
     pub fn new(lod: Lod) -> Self {
-        Self { lod, vertices: Vec::new(), indices: Vec::new(), rig: Rig::default() }
+        Self { lod, is_close_up: false, vertices: Vec::new(), indices: Vec::new(), rig: Rig::default() }
     }
 
     fn vertex(&mut self, position: Vec3, normal: Vec3, scale_uv: Vec2, joint: Joint, material: Material) {
-        self.vertices.push(Vertex { position, normal, scale_uv, material, ids: [joint.0, 0, 0, 0] });
+        self.vertices.push(Vertex { position, normal, scale_uv, material, joints: [joint.0, joint.0, 0, 0] });
     }
 
     /// Joins the last `rows` rows of `columns` vertices, leaving out triangles that have no area.
@@ -103,7 +128,7 @@ impl Mesh {
             let above = corner + columns;
             for triangle in [[corner, corner + 1, above], [corner + 1, above + 1, above]] {
                 let [a, b, c] = triangle.map(|i| self.vertices[i].position);
-                if (b - a).cross(c - a).length() > 1e-8 {
+                if (b - a).cross(c - a).length() > 1e-9 {
                     self.indices.extend(triangle.map(|i| i as u32));
                 }
             }
@@ -112,7 +137,7 @@ impl Mesh {
 
     /// A surface through rings, with `sides` sides at each level of detail. `material` gets each position and normal.
     pub fn tube(&mut self, sides: [usize; LODS], rings: &[Ring], material: impl Fn(Vec3, Vec3) -> Material) {
-        let sides = sides[self.lod];
+        let sides = self.sides(sides);
         let rings: Vec<Ring> = rings.iter().filter(|ring| ring.coarsest_lod >= self.lod).copied().collect();
         if sides == 0 || rings.len() < 2 {
             return;
@@ -134,10 +159,42 @@ impl Mesh {
                 let (across, up) = (left * sin, tangent.cross(left) * cos);
                 let position = ring.center + (across * ring.radii.x + up * ring.radii.y) * widen;
                 let normal = (across + up + tangent * taper).normalize();
-                self.vertex(position, normal, Vec2::new(turn * 16.0, along), ring.joint, material(position, normal));
+                let (scale_uv, material) = (Vec2::new(turn * 16.0, along), material(position, normal));
+                let joints = [ring.joint.0, ring.blend.0.0, (ring.blend.1 * 255.0) as u8, 0];
+                self.vertices.push(Vertex { position, normal, scale_uv, material, joints });
             }
         }
         self.stitch(rings.len(), sides + 1);
+    }
+
+    fn sides(&self, sides: [usize; LODS]) -> usize {
+        sides[self.lod] * if self.is_close_up && sides[0] > 4 { 2 } else { 1 }
+    }
+
+    /// Like [`tube`](Self::tube), but the finest level follows a spline, with `steps` rings for each that is given.
+    pub fn smooth(
+        &mut self,
+        sides: [usize; LODS],
+        steps: usize,
+        rings: &[Ring],
+        material: impl Fn(Vec3, Vec3) -> Material,
+    ) {
+        if self.lod > 0 {
+            return self.tube(sides, rings, material);
+        }
+        let (steps, last) = (if self.is_close_up { steps } else { steps.div_ceil(3) }, rings.len() - 1);
+        let between = |index: usize| {
+            let (from, t) = (index / steps, (index % steps) as f32 / steps as f32);
+            let near = [from.saturating_sub(1), from, from + 1, from + 2].map(|at| rings[at.min(last)]);
+            let (rest, ease) = (1.0 - t, t * t * (3.0 - 2.0 * t));
+            // These are the weights of a Catmull-Rom spline.
+            let (early, late) = (t * rest * rest / 2.0, t * t * rest / 2.0);
+            let weights = near.iter().zip([-early, 1.0 - ease + late, ease + early, -late]);
+            let center = weights.clone().map(|(ring, weight)| ring.center * weight).sum();
+            let radii = weights.map(|(ring, weight)| ring.radii * weight).sum::<Vec2>().max(Vec2::ZERO);
+            Ring { center, radii, blend: (near[2].joint, t), ..near[1] }
+        };
+        self.tube(sides, &(0..=last * steps).map(between).collect::<Vec<_>>(), material);
     }
 
     /// A horn, claw or bone through `points` that tapers from `radius` to nothing.
@@ -159,7 +216,7 @@ impl Mesh {
 
     /// An ellipsoid with these half-extents.
     pub fn ball(&mut self, sides: [usize; LODS], center: [f32; 3], radii: [f32; 3], joint: Joint, material: Material) {
-        let bands = (sides[self.lod] * 2 / 3).max(2);
+        let bands = (self.sides(sides) * 2 / 3).max(2);
         let section = |band| {
             let (sin, cos) = (band as f32 / bands as f32 * PI).sin_cos();
             ring([center[0], center[1], center[2] - cos * radii[2]], [radii[0] * sin, radii[1] * sin], joint, 3)
@@ -199,20 +256,10 @@ impl Mesh {
         self.vertices.extend_from_within(vertices..);
         for vertex in &mut self.vertices[vertices + added..] {
             (vertex.position.x, vertex.normal.x) = (-vertex.position.x, -vertex.normal.x);
-            vertex.ids[0] = self.rig.mirrored(Joint(vertex.ids[0])).0;
+            vertex.joints[..2].iter_mut().for_each(|joint| *joint = self.rig.mirrored(Joint(*joint)).0);
         }
         for i in indices..self.indices.len() {
             self.indices.push(self.indices[i] + added as u32);
         }
     }
-}
-
-impl Vertex {
-    pub const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
-        array_stride: size_of::<Self>() as u64,
-        step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![
-            0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Unorm8x4, 4 => Unorm8x4, 5 => Uint8x4
-        ],
-    };
 }

@@ -1,11 +1,9 @@
 //! A model's joints and their key poses.
 
-use glam::{EulerRot, Quat, Vec3};
+use glam::{Affine3A, EulerRot, Quat, Vec3};
 
 /// Key poses in a wingbeat or a stride. Key 0 is also the pose for gliding.
 pub(crate) const KEYS: usize = 8;
-/// Joints in a model, at most.
-pub(crate) const MAX_JOINTS: usize = 16;
 
 /// One of a rig's joints.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +17,8 @@ pub(crate) struct Bone {
     pub parent: u32,
     /// Its rotation relative to its parent, in each key pose.
     pub keys: [Quat; KEYS],
+    /// What it does about its pivot while the creature perches or stands.
+    pub rest: Affine3A,
 }
 
 /// Degrees for each key pose.
@@ -29,6 +29,11 @@ pub(crate) const STILL: Track = [0.0; KEYS];
 /// A sine wave with an amplitude of `degrees`, delayed by `lag` keys.
 pub(crate) fn swing(degrees: f32, lag: f32) -> Track {
     std::array::from_fn(|key| degrees * ((key as f32 - lag) / KEYS as f32 * std::f32::consts::TAU).sin())
+}
+
+fn rotation(degrees: [f32; 3]) -> Quat {
+    let [x, y, z] = degrees.map(f32::to_radians);
+    Quat::from_euler(EulerRot::ZYX, z, y, x)
 }
 
 #[derive(Default)]
@@ -45,11 +50,8 @@ impl Rig {
 
     /// `angles` are about x, y and z. Positive ones lower the nose, swing it left and raise the left side.
     pub fn joint(&mut self, parent: Joint, pivot: [f32; 3], angles: [Track; 3]) -> Joint {
-        let keys = std::array::from_fn(|key| {
-            let [x, y, z] = angles.map(|track| track[key].to_radians());
-            Quat::from_euler(EulerRot::ZYX, z, y, x)
-        });
-        self.bones.push(Bone { pivot: pivot.into(), parent: parent.0.into(), keys });
+        let keys = std::array::from_fn(|key| rotation(angles.map(|track| track[key])));
+        self.bones.push(Bone { pivot: pivot.into(), parent: parent.0.into(), keys, rest: Affine3A::IDENTITY });
         Joint(self.bones.len() as u8 - 1)
     }
 
@@ -61,6 +63,19 @@ impl Rig {
         self.joint(self.mirrored(parent), [-pivot[0], pivot[1], pivot[2]], flipped);
         self.left_joints.push(left);
         left
+    }
+
+    /// Turns a joint and its mirror image by these angles while the creature is at rest.
+    pub fn rest(&mut self, joint: Joint, angles: [f32; 3]) {
+        self.fold(joint, angles, [1.0; 3], [0.0; 3]);
+    }
+
+    /// Like [`rest`](Self::rest), but first squeezes the limb as feathers or a membrane fold, and at last shifts it.
+    pub fn fold(&mut self, joint: Joint, angles: [f32; 3], squeeze: [f32; 3], shift: [f32; 3]) {
+        let left = Affine3A::from_scale_rotation_translation(squeeze.into(), rotation(angles), shift.into());
+        let (mirror, right) = (Affine3A::from_scale(Vec3::new(-1.0, 1.0, 1.0)), self.mirrored(joint));
+        self.bones[usize::from(right.0)].rest = mirror * left * mirror;
+        self.bones[usize::from(joint.0)].rest = left;
     }
 
     /// The same joint on the right side.

@@ -4,8 +4,8 @@ use std::f32::consts::PI;
 
 use glam::Vec3;
 
-use super::mesh::{Material, Mesh, Ring, ring};
 use super::rig::{Joint, STILL, swing};
+use super::shapes::{Material, Mesh, Ring, ring};
 
 const BONE: Material = Material { tint: [0, 235, 0, 0], finish: [110, 0, 0, 0] };
 
@@ -16,7 +16,9 @@ const HIP: [f32; 3] = [0.02, 0.012, -0.15];
 /// From the leading edge back. The last lies along the hinge between arm and hand.
 const FINGERTIPS: [[f32; 3]; 4] = [[0.72, 0.02, 0.05], [0.61, 0.01, -0.10], [0.45, 0.01, -0.165], [0.27, 0.02, -0.15]];
 
-pub(super) fn build(mesh: &mut Mesh) {
+pub(crate) fn dragon(mesh: &mut Mesh) {
+    // Its scales hide its facets, so it needs no rounder mesh.
+    mesh.is_close_up = false;
     let rig = &mut mesh.rig;
     let body = rig.root([0.0, 0.0, -0.05], [swing(3.5, 0.0), STILL, STILL]);
     let neck = rig.joint(body, [0.0, 0.01, 0.14], [swing(-7.0, 0.5), STILL, STILL]);
@@ -32,6 +34,15 @@ pub(super) fn build(mesh: &mut Mesh) {
     let hand_sweep = [0.0, 9.0, 2.0, -3.0, -4.0, -2.0, 7.0, 14.0];
     let arm = rig.pair(body, SHOULDER, [STILL, STILL, arm_lift], 0);
     let hand = rig.pair(arm, WRIST, [STILL, hand_sweep, hand_lift], 0);
+    let thigh = rig.pair(body, [0.03, -0.015, -0.06], [STILL; 3], 0);
+    // It perches upright, with its tail off the ground and its wings furled along its flanks.
+    for (joint, pitch) in
+        [(body, -30.0), (neck, 2.0), (head, 36.0), (thigh, -42.0), (tail[1], 8.0), (tail[2], 20.0), (tail[3], 22.0)]
+    {
+        rig.rest(joint, [pitch, 0.0, 0.0]);
+    }
+    rig.fold(arm, [-62.0, 62.0, 12.0], [0.62, 1.0, 0.5], [0.012, 0.0, 0.0]);
+    rig.fold(hand, [0.0, 8.0, -28.0], [1.0, 1.0, 0.9], [0.0; 3]);
 
     let spine = [
         ring([0.0, 0.0, -0.60], [0.0, 0.0], tail[3], 2),
@@ -73,7 +84,7 @@ pub(super) fn build(mesh: &mut Mesh) {
     }
     mesh.both_sides(|mesh| {
         face(mesh, head);
-        leg(mesh, body);
+        leg(mesh, thigh);
         wing(mesh, [body, arm, hand]);
         let fin = [[0.0, -0.45], [0.075, -0.575], [0.028, -0.565], [0.0, -0.67]];
         let fin = fin.map(|[x, z]| ([x, x * 0.35, z], tail[3], Material::MEMBRANE.ivory(x * 2.0)));
@@ -113,18 +124,18 @@ fn face(mesh: &mut Mesh, head: Joint) {
     mesh.ball([6, 0, 0, 0], [0.0225, 0.093, 0.352], [0.006, 0.0055, 0.011], head, eye);
 }
 
-fn leg(mesh: &mut Mesh, body: Joint) {
+fn leg(mesh: &mut Mesh, thigh: Joint) {
     let leg = [
-        ring([0.02, -0.005, -0.05], [0.012, 0.016], body, 1),
-        ring([0.036, -0.028, -0.08], [0.018, 0.026], body, 1),
-        ring([0.046, -0.058, -0.11], [0.011, 0.014], body, 0),
-        ring([0.043, -0.056, -0.17], [0.006, 0.007], body, 0),
-        ring([0.043, -0.070, -0.21], [0.007, 0.007], body, 1),
+        ring([0.02, -0.005, -0.05], [0.012, 0.016], thigh, 1),
+        ring([0.036, -0.028, -0.08], [0.018, 0.026], thigh, 1),
+        ring([0.046, -0.058, -0.11], [0.011, 0.014], thigh, 0),
+        ring([0.043, -0.056, -0.17], [0.006, 0.007], thigh, 0),
+        ring([0.043, -0.070, -0.21], [0.007, 0.007], thigh, 1),
     ];
     mesh.tube([6, 3, 0, 0], &leg, |_, _| Material::SCALY);
     for spread in [-0.012, 0.0, 0.012] {
         let claw = [[0.043, -0.069, -0.205], [0.043 + spread, -0.076, -0.232], [0.043 + spread, -0.092, -0.243]];
-        mesh.spike([3, 0, 0, 0], &claw, [0.005; 2], body, BONE);
+        mesh.spike([3, 0, 0, 0], &claw, [0.005; 2], thigh, BONE);
     }
 }
 

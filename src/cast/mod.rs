@@ -1,0 +1,13 @@
+//! How each species and actor is shown: its model, size, colors and gait. Nothing here needs a GPU.
+//!
+//! The renderer and the exports both work from a [`Cast`], so a file shows what a picture does.
+
+pub(crate) mod appearance;
+mod creature_model;
+#[allow(dead_code)]
+mod placement;
+mod role;
+
+#[cfg(feature = "render")]
+pub(crate) use creature_model::CreatureModel;
+pub(crate) use role::{Cast, Role};

@@ -1,0 +1,47 @@
+//! A model's base-color textures, as the layers of one texture, so that one draw covers all of its materials.
+
+use image::DynamicImage;
+use image::imageops::FilterType;
+use wgpu::util::DeviceExt;
+
+use crate::mesh::Texture;
+
+/// The layers are shrunk until they have no more pixels than this together.
+const MOST_PIXELS: u32 = 4 * 2048 * 2048;
+/// The sampler blends, so a pixelated texture is enlarged to at least this many pixels a side.
+const PIXELATED_SIDE: u32 = 512;
+
+pub(super) fn upload(device: &wgpu::Device, queue: &wgpu::Queue, textures: &[Texture]) -> wgpu::TextureView {
+    // GL takes one layer for a plain texture, and a multiple of six for a cube.
+    let layers = textures.len().max(2) as u32;
+    let layers = layers + u32::from(layers.is_multiple_of(6));
+    let wanted =
+        |it: &Texture| it.image.width().max(it.image.height()).max(if it.pixelated { PIXELATED_SIDE } else { 1 });
+    let side = textures.iter().map(wanted).max().unwrap_or(1).next_power_of_two();
+    let side = side.min(1 << (MOST_PIXELS / layers).isqrt().ilog2());
+    let levels = side.ilog2() + 1;
+    let mut bytes = Vec::new();
+    for texture in textures {
+        let mut image = DynamicImage::from(texture.image.clone());
+        for side in (0..levels).map(|level| side >> level) {
+            let filter =
+                if texture.pixelated && side > image.width() { FilterType::Nearest } else { FilterType::Triangle };
+            image = image.resize_exact(side, side, filter);
+            bytes.extend_from_slice(image.as_bytes());
+        }
+    }
+    let layer_bytes: u32 = (0..levels).map(|level| 4 * (side >> level).pow(2)).sum();
+    bytes.extend(vec![0; (layers * layer_bytes) as usize - bytes.len()]);
+    let descriptor = wgpu::TextureDescriptor {
+        label: Some("model textures"),
+        size: wgpu::Extent3d { width: side, height: side, depth_or_array_layers: layers },
+        mip_level_count: levels,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba8UnormSrgb,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    };
+    let texture = device.create_texture_with_data(queue, &descriptor, wgpu::util::TextureDataOrder::LayerMajor, &bytes);
+    texture.create_view(&Default::default())
+}
