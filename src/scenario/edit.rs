@@ -63,8 +63,11 @@ impl Scenario {
         overrides.agents.map_or(Ok(()), |agents| self.rescale(agents))
     }
 
-    fn rebuilt(&self, mut tree: Json) -> Result<Self> {
-        let origin = Origin { label: None, folder: Some(Path::new("")), files: self.files.clone() };
+    fn rebuilt(&self, tree: Json) -> Result<Self> {
+        self.rebuilt_from(tree, Origin { label: None, folder: Some(Path::new("")), files: self.files.clone() })
+    }
+
+    pub(super) fn rebuilt_from(&self, mut tree: Json, origin: Origin<'_>) -> Result<Self> {
         let mut changed =
             Self::from_changed_tree(&mut tree, origin, Some(self)).map_err(|error| error.diagnostic(&tree))?;
         // Spawn tables can be huge, so a slider must not read them again.

@@ -25,6 +25,8 @@ mod check_schema;
 mod decimal;
 mod definition;
 mod delimited;
+#[cfg(feature = "viewer")]
+mod draft;
 mod edit;
 mod expressions;
 mod files;
@@ -40,6 +42,7 @@ mod obstacle;
 mod overrides;
 mod param_uses;
 mod parse_value;
+mod patch_list;
 mod points;
 mod population;
 mod read;
@@ -83,3 +86,8 @@ pub(crate) use population::Cohort;
 pub(crate) use solid::{FileShape, Solid, Solids, spawn_attempts};
 pub(crate) use spawn::Placed;
 pub(crate) use text::{decode_text, unquote};
+#[cfg(feature = "viewer")]
+pub(crate) use {
+    draft::Files,
+    schema_text::{members, words},
+};

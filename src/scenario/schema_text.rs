@@ -5,12 +5,12 @@ use serde_json::Value as Json;
 use super::limits::{LARGEST, SMALLEST};
 
 /// The entries of a list, or none for any other value.
-pub(super) fn members(list: &Json) -> &[Json] {
+pub(crate) fn members(list: &Json) -> &[Json] {
     list.as_array().map_or(&[], Vec::as_slice)
 }
 
 /// The words that a schema allows, if it is a choice of words.
-pub(super) fn words(schema: &Json) -> Vec<&str> {
+pub(crate) fn words(schema: &Json) -> Vec<&str> {
     let documented = members(&schema["oneOf"]).iter().map(|form| &form["const"]);
     members(&schema["enum"]).iter().chain(documented).chain([&schema["const"]]).filter_map(Json::as_str).collect()
 }

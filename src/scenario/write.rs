@@ -4,6 +4,7 @@ use serde_json::Value as Json;
 use toml_edit::{DocumentMut, Item};
 
 use super::definition::Scenario;
+use super::patch_list::{origins, rearrange};
 use super::text::decode_text;
 use super::toml_tree::{toml_item, toml_table, toml_value, tree_of};
 
@@ -62,11 +63,14 @@ fn patch(item: &mut Item, old: &Json, new: &Json) {
             table.insert(key, if has_heading { toml_item(key, new) } else { toml_value(new).into() });
         }
     } else if let (Json::Array(olds), Json::Array(news)) = (old, new)
-        && olds.len() == news.len()
         && item.get(0).is_some()
     {
-        for (index, (old, new)) in olds.iter().zip(news).enumerate() {
-            item.get_mut(index).into_iter().for_each(|inner| patch(inner, old, new));
+        let origins = origins(olds, news);
+        for (old, new) in origins.iter().zip(news).filter_map(|(origin, new)| Some(((*origin)?, new))) {
+            item.get_mut(old).into_iter().for_each(|inner| patch(inner, &olds[old], new));
+        }
+        if !origins.iter().copied().eq((0..olds.len()).map(Some)) {
+            rearrange(item, &origins, news);
         }
     } else if let Some(former) = item.as_value() {
         let mut fresh = toml_value(new);
@@ -92,6 +96,53 @@ mod tests {
         let expected = original.replace("detection = 70", "detection = 82.5");
         let expected = expected.replace("weight = 0.1 }", "weight = 0.1, view = 300 }");
         assert_eq!(scenario.to_toml_like(original.as_bytes()), expected);
+    }
+
+    const LISTS: &str = "# The file.\n\n# About a.\n[[species]]\nname = 'a'\ncount = 1\nspeed = 1\n\
+        rule = [ # In order.\n  # Apart.\n  { kind = 'separation', radius = 2 }, # close\n  \
+        { kind = 'wander', interval = 1 } # aimless\n]\n\n\
+        # About b.\n[[species]]\nname = 'b' # hunts\ncount = 1\nspeed = 1\n\n\
+        # Its first.\n[[species.rule]]\nkind = 'wander'\ninterval = 2\n\n\
+        # Its second.\n[[species.rule]]\nkind = 'wander'\ninterval = 3\n\n\
+        # The space.\n[world]\nsize = [9, 9]\nboundary = 'wrap'\n";
+
+    fn saved(change: impl FnOnce(&mut Scenario)) -> String {
+        let mut scenario = Scenario::from_toml(LISTS).unwrap();
+        change(&mut scenario);
+        scenario.to_toml_like(LISTS.as_bytes())
+    }
+
+    #[test]
+    fn an_entry_in_brackets_takes_its_comments_along() {
+        let apart = "  # Apart.\n  { kind = 'separation', radius = 2 }, # close\n";
+        let aimless = "  { kind = 'wander', interval = 1 }, # aimless\n";
+        let with = |rules: &str| LISTS.replace(&format!("{apart}{}", aimless.replace("},", "}")), rules);
+        assert_eq!(saved(|it| it.species[0].rules.swap(0, 1)), with(&format!("{aimless}{apart}")));
+        assert_eq!(saved(|it| drop(it.species[0].rules.remove(0))), with(aimless));
+        let added = "  { kind = \"alignment\", weight = 1, radius = 4 },\n";
+        let add = |it: &mut Scenario| it.species[0].rules.insert(1, crate::scenario::rule::Alignment::new(4.0).into());
+        assert_eq!(saved(add), with(&format!("{apart}{added}{aimless}")));
+    }
+
+    #[test]
+    fn an_entry_with_a_heading_takes_its_comments_and_its_tables_along() {
+        let part = |from: &str, to: &str| &LISTS[LISTS.find(from).unwrap()..LISTS.find(to).unwrap()];
+        let (a, b) = (part("# About a", "# About b"), part("# About b", "# The space"));
+        assert_eq!(saved(|it| it.species.swap(0, 1)), LISTS.replace(&format!("{a}{b}"), &format!("{b}{a}")));
+        assert_eq!(saved(|it| drop(it.species.remove(0))), LISTS.replace(a, ""));
+
+        let (first, second) = (part("# Its first", "# Its second"), part("# Its second", "# The space"));
+        let swapped = LISTS.replace(&format!("{first}{second}"), &format!("{second}{first}"));
+        assert_eq!(saved(|it| it.species[1].rules.swap(0, 1)), swapped);
+        // A removal and a change at once: the entry that is left is still known by its name.
+        let both = saved(|it| {
+            it.species.remove(0);
+            it.species[0].count = 7;
+        });
+        assert_eq!(both, LISTS.replace(a, "").replace("count = 1", "count = 7"));
+        let added = saved(|it| it.species.insert(1, crate::scenario::Species::new("c", 2, 3.0)));
+        let c = "[[species]]\nname = \"c\"\ncount = 2\nspeed = 3\ninertia = 1\n\n";
+        assert_eq!(added, LISTS.replace(b, &format!("{c}{b}")));
     }
 
     #[test]

@@ -14,8 +14,10 @@ use super::tuning::Tuning;
 use super::ui::overlay::Overlay;
 use super::ui::status::Status;
 use super::view::View;
+use super::workbench::document::Document;
+use super::workbench::edit::Edit;
 use crate::render::Shot;
-use crate::{Diagnostic, Result};
+use crate::{Diagnostic, Result, Scenario};
 
 /// If a picture takes more seconds than this, half-size previews are drawn while the camera or the sun moves.
 const SLOW_DRAW: f64 = 0.1;
@@ -33,6 +35,7 @@ struct PictureSettings {
 /// The viewer's state, apart from the window and the user interface.
 pub(super) struct Controller {
     pub open: OpenScenario,
+    pub document: Document,
     pub exit_requested: bool,
     paused: bool,
     view: View,
@@ -51,6 +54,7 @@ impl Controller {
     pub fn new(open: OpenScenario, paused: bool) -> Self {
         let view = View::of(&open.baseline);
         Self {
+            document: Document::new(&open.baseline, &open.original()),
             open,
             exit_requested: false,
             paused,
@@ -65,8 +69,8 @@ impl Controller {
 
     /// Keeps the world clear of the panel, until the user moves the camera.
     pub fn frame_world(&mut self, surface: &WindowSurface, overlay: &Overlay) {
-        let covered = overlay.panel_width() * surface.window.scale_factor() as f32;
-        self.view.frame(&self.open.baseline, surface.size(), covered);
+        let covered = overlay.covered_sides().map(|side| side * surface.window.scale_factor() as f32);
+        self.view.frame(self.open.simulation.scenario(), surface.size(), covered);
     }
 
     /// Lets `seconds` pass and brings the picture up to date.
@@ -122,7 +126,7 @@ impl Controller {
     }
 
     pub fn perform(&mut self, action: Action, surface: &mut WindowSurface, overlay: &mut Overlay) -> Result<()> {
-        let OpenScenario { name, simulation, sliders, actor, playback, baseline, .. } = &mut self.open;
+        let OpenScenario { name, simulation, sliders, actor, playback, .. } = &mut self.open;
         let view = &mut self.view;
         let has_actor = controlled_actor(simulation.scenario()).is_some();
         let keeps_picture = matches!(
@@ -136,13 +140,15 @@ impl Controller {
         if !keeps_picture {
             self.drawn = None;
         }
+        // Each step of a drag or of a held arrow key is part of one change.
+        let gesture = matches!(action, Action::SetSlider(..) | Action::StepSlider(_)).then(|| overlay.gesture());
         match action {
             Action::ChangeFlySpeed(notches) => {
                 view.fly_camera.change_speed(notches);
                 overlay.messages.info(format!("Flying speed {:.1} units a second", view.fly_camera.speed()));
             }
             Action::StopCamera => view.fly_camera.stop(),
-            Action::ResetView => view.reset_camera(baseline),
+            Action::ResetView => view.reset_camera(simulation.scenario()),
             Action::ToggleChaseCamera => view.toggle_chase(&surface.gpu, simulation)?,
             Action::SetSunElevation(elevation) => view.shot.sun.elevation = elevation,
             Action::ToggleReceptors => view.shot.receptors = !view.shot.receptors,
@@ -170,7 +176,8 @@ impl Controller {
             Action::SetSlider(index, value) => sliders.set(simulation, index, value)?,
             Action::ResetParameters => {
                 let tuning = self.open.tuning();
-                self.open.reset_parameters()?;
+                let baseline = self.open.baseline.clone();
+                run(&mut self.open, &mut self.view, &baseline, surface, overlay)?;
                 if !tuning.is_empty() {
                     overlay.messages.info("The parameters are reset. U brings back your tuning");
                 }
@@ -184,6 +191,9 @@ impl Controller {
                 self.set_aside = Tuning::default();
                 report(overlay, format!("Brought back {restored} of {all} tuned values"));
             }
+
+            Action::Edit(edit) => self.edit(edit, surface, overlay)?,
+            Action::ToggleWorkbench => overlay.toggle_workbench(),
 
             Action::ResetFlock => self.open.reset_flock(&surface.gpu)?,
             Action::TogglePause => self.paused = !self.paused,
@@ -203,7 +213,7 @@ impl Controller {
                 report(overlay, format!("Saved {}", path.display()));
             }
             Action::Screenshot => {
-                let shot = view.shot_without_panel(baseline);
+                let shot = view.shot_without_panel(simulation.scenario());
                 let path = screenshot::save(&surface.gpu, simulation, &shot, surface.size(), name)?;
                 report(overlay, format!("Saved {}", path.display()));
             }
@@ -216,12 +226,29 @@ impl Controller {
             }
             Action::Exit => self.exit_requested = true,
         }
+        if !keeps_picture {
+            self.document.follow(self.open.simulation.scenario(), gesture);
+        }
+        Ok(())
+    }
+
+    fn edit(&mut self, edit: Edit, surface: &mut WindowSurface, overlay: &mut Overlay) -> Result<()> {
+        let note = match edit {
+            Edit::Undo => Some(self.document.undoable().map_or("Nothing to undo".into(), |it| format!("Undid {it}"))),
+            Edit::Redo => Some(self.document.redoable().map_or("Nothing to redo".into(), |it| format!("Redid {it}"))),
+            _ => None,
+        };
+        let folder = self.open.source().and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
+        let Self { document, open, view, .. } = self;
+        document.edit(edit, overlay.gesture(), &folder, |scenario| run(open, view, scenario, surface, overlay))?;
+        note.into_iter().for_each(|note| report(overlay, note));
+        self.report_warnings(overlay, None);
         Ok(())
     }
 
     /// Reloads the scenario's file. A mistake in it is shown to the user, and only a failed device is an error.
     pub fn reload(&mut self, surface: &mut WindowSurface, overlay: &mut Overlay) -> Result<()> {
-        let (before, tuning) = (self.open.baseline.clone(), self.open.tuning());
+        let (before, tuning) = (self.open.simulation.scenario().clone(), self.open.tuning());
         self.drawn = None;
         self.reload_error = None;
         if let Err(error) = self.open.reload(surface) {
@@ -231,6 +258,7 @@ impl Controller {
             return Ok(());
         }
         self.view.apply_reload(&before, &self.open.baseline);
+        self.document.reloaded(&self.open.baseline, &self.open.original());
         report(overlay, format!("Reloaded {}", self.open.name));
         if !tuning.is_empty() {
             log(&format!("The sliders took the file's values. U brings back yours: {}", tuning.flags()));
@@ -245,7 +273,7 @@ impl Controller {
     pub fn report_warnings(&mut self, overlay: &mut Overlay, note: Option<String>) {
         /// More would fill the window. The terminal has them all.
         const SHOWN: usize = 4;
-        let known = std::mem::replace(&mut self.warnings, self.open.baseline.warnings());
+        let known = std::mem::replace(&mut self.warnings, self.open.simulation.scenario().warnings());
         let new = self.warnings.iter().filter(|warning| !known.contains(warning));
         let lines: Vec<_> = new.map(|warning| format!("warning: {warning}")).collect();
         lines.iter().for_each(|line| log(line));
@@ -258,6 +286,12 @@ impl Controller {
     /// Tells the terminal how to get back a tuning that is about to be dropped, and returns those words.
     pub fn report_unsaved_tuning(&self) -> Option<String> {
         let (name, tuning) = (&self.open.name, self.open.tuning());
+        let edited = self.document.unsaved();
+        if !edited.is_empty() {
+            log(&format!("The edits of {name} were not saved. To have them back, save what follows."));
+            edited.iter().for_each(|(file, text)| log(&format!("--- {}\n{text}", file.unwrap_or("the scenario"))));
+            return Some(format!("The edits of {name} were not saved. The terminal has their text"));
+        }
         let message = format!("The tuning of {name} was not saved. To have it back, add: {}", tuning.flags());
         (!tuning.is_empty()).then_some(message).inspect(|message| log(message))
     }
@@ -268,6 +302,8 @@ impl Controller {
             name,
             source: self.open.source(),
             scenario: simulation.scenario(),
+            document: &self.document,
+            camera: self.view.shot.camera,
             agents: simulation.agent_count(),
             sliders,
             playback,
@@ -283,14 +319,31 @@ impl Controller {
 
     fn save(&mut self, path: &Path, with_view: bool) -> Result<()> {
         let mut scenario = self.open.simulation.scenario().clone();
-        (scenario.camera, scenario.sun) = (self.open.baseline.camera.clone(), self.open.baseline.sun.clone());
         if with_view {
             self.view.store_in(&mut scenario);
         }
-        self.open.save(scenario, path)?;
+        self.open.save(scenario, self.document.text(), path)?;
+        self.document.follow(&self.open.baseline, None);
+        self.document.mark_stored();
         self.reload_error = None;
         Ok(())
     }
+}
+
+/// Runs another version of the open scenario, and moves the camera or the sun if it has others.
+fn run(
+    open: &mut OpenScenario,
+    view: &mut View,
+    scenario: &Scenario,
+    surface: &mut WindowSurface,
+    overlay: &mut Overlay,
+) -> Result<()> {
+    let before = open.simulation.scenario().clone();
+    if open.change(surface, scenario)? {
+        overlay.messages.info("That change restarts the simulation");
+    }
+    view.apply_reload(&before, scenario);
+    Ok(())
 }
 
 /// Shows a message in the window and on the terminal.

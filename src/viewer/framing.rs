@@ -1,4 +1,4 @@
-//! Fits the world into the part of the window that the panel leaves free.
+//! Fits the world into the part of the window that the panel and the workbench leave free.
 
 use glam::{BVec3, Vec3};
 
@@ -7,17 +7,18 @@ use crate::render::Camera;
 
 /// The gap on either side of the world, as a share of half the window's width.
 const MARGIN: f32 = 0.03;
-/// Beside a panel that takes more of the window's width than this, the world would be too small to see.
-const MOST_COVERED: f32 = 0.6;
+/// Beside panels that take more of the window's width than this, the world would be too small to see.
+pub(super) const MOST_COVERED: f32 = 0.7;
 
 /// The scenario's camera, moved back and aside if it is a view of the whole world and the panel would hide a part.
-/// `covered` is the panel's share of the window's width.
-pub(super) fn beside_panel(scenario: &Scenario, aspect: f32, covered: f32) -> Camera {
+/// `covered` has the shares of the window's width that are taken at its left and at its right.
+pub(super) fn beside_panel(scenario: &Scenario, aspect: f32, covered: [f32; 2]) -> Camera {
     let mut camera = Camera::of(scenario);
-    let (free_left, free_right) = (2.0 * covered - 1.0 + MARGIN, 1.0 - MARGIN);
+    let (free_left, free_right) = (2.0 * covered[0] - 1.0 + MARGIN, 1.0 - 2.0 * covered[1] - MARGIN);
     let Some((left, right)) = extent(scenario, &camera, aspect) else { return camera };
     let shows_all = scenario.camera.position.is_none() || (left >= -1.0 && right <= 1.0);
-    if covered == 0.0 || covered > MOST_COVERED || !shows_all || left >= free_left {
+    let is_hidden = (covered[0] > 0.0 && left < free_left) || (covered[1] > 0.0 && right > free_right);
+    if covered[0] + covered[1] > MOST_COVERED || !shows_all || !is_hidden {
         return camera;
     }
     // Perspective makes each correction inexact, but a few of them settle.
@@ -52,19 +53,21 @@ mod tests {
     fn the_ground_at_the_panels_edge_and_at_the_windows_lies_just_outside_the_world() {
         let cat = Scenario::built_in("cat").unwrap();
         let (aspect, covered, half) = (800.0 / 450.0, 286.0 / 800.0, cat.world.size[0] as f32 / 2.0);
-        let camera = beside_panel(&cat, aspect, covered);
+        let camera = beside_panel(&cat, aspect, [covered, 0.0]);
         let ground_x = |x| {
             let (origin, direction) = camera.ray(Vec2::new(x, 0.0), aspect);
             (origin - direction * origin.y / direction.y).x / half
         };
         let (left, right) = (ground_x(2.0 * covered - 1.0), ground_x(1.0));
         assert!((-1.25..-1.0).contains(&left) && (1.0..1.25).contains(&right), "{left}, {right}");
-        assert_eq!(beside_panel(&cat, aspect, 0.0), Camera::of(&cat));
+        assert_eq!(beside_panel(&cat, aspect, [0.0; 2]), Camera::of(&cat));
+        let (left, right) = extent(&cat, &beside_panel(&cat, aspect, [0.2, 0.3]), aspect).unwrap();
+        assert!((-0.6..-0.5).contains(&left) && (0.3..0.4).contains(&right), "{left}, {right}");
     }
 
     #[test]
     fn a_view_from_inside_the_world_is_left_alone() {
         let desert = Scenario::built_in("desert").unwrap();
-        assert_eq!(beside_panel(&desert, 1.8, 0.35), Camera::of(&desert));
+        assert_eq!(beside_panel(&desert, 1.8, [0.35, 0.0]), Camera::of(&desert));
     }
 }

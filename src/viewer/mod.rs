@@ -38,6 +38,7 @@ mod tuning;
 mod ui;
 mod view;
 mod window;
+mod workbench;
 
 pub use display::has_display;
 pub use event_loop::run;

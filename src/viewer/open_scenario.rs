@@ -23,7 +23,7 @@ pub(super) struct OpenScenario {
     pub history: MetricsHistory,
     pub actor: ActorControl,
     pub brush: ScentBrush,
-    /// The scenario as it was loaded or last saved, without what the sliders have changed since.
+    /// The scenario as it was loaded or last saved, without what has been changed since.
     pub baseline: Scenario,
     file: Option<ScenarioFile>,
 }
@@ -86,21 +86,37 @@ impl OpenScenario {
     pub fn reload(&mut self, surface: &mut WindowSurface) -> Result<()> {
         let Some(file) = &mut self.file else { return Ok(()) };
         let scenario = file.reload()?;
-        let running = self.simulation.scenario().clone();
-        if same_start(&running, &scenario) && self.simulation.tune(&scenario).is_ok() {
-            if let Err(error) = surface.draw(&mut self.simulation, &Shot::of(&scenario), true) {
-                self.simulation.tune(&running)?;
-                return Err(error);
-            }
-        } else {
-            self.simulation = checked_simulation(surface, &scenario)?;
+        if self.change(surface, &scenario)? {
             self.playback = Playback::new(scenario.scenery.warm_up);
+        }
+        self.baseline = scenario;
+        Ok(())
+    }
+
+    /// Runs another version of the scenario, and returns whether that took a restart. On an error nothing changes.
+    pub fn change(&mut self, surface: &mut WindowSurface, scenario: &Scenario) -> Result<bool> {
+        let running = self.simulation.scenario().clone();
+        // Only a drawing finds a broken image, and a drag must not pay for one.
+        let same_images = running.has_files_of(scenario) && running.scenery == scenario.scenery;
+        let restarts = !same_start(&running, scenario) || self.simulation.tune(scenario).is_err();
+        match (restarts, same_images) {
+            (true, true) => self.simulation.restart(scenario)?,
+            (true, false) => self.simulation = checked_simulation(surface, scenario)?,
+            (false, true) => {}
+            (false, false) => {
+                if let Err(error) = surface.draw(&mut self.simulation, &Shot::of(scenario), true) {
+                    self.simulation.tune(&running)?;
+                    return Err(error);
+                }
+            }
+        }
+        if restarts {
+            self.playback.restart();
             self.history = MetricsHistory::default();
             self.actor.reapply(&surface.gpu, &mut self.simulation)?;
         }
-        self.baseline = scenario;
         self.reset_sliders();
-        Ok(())
+        Ok(restarts)
     }
 
     /// Starts again from step 0, with the parameters as tuned.
@@ -111,19 +127,18 @@ impl OpenScenario {
         self.actor.reapply(gpu, &mut self.simulation)
     }
 
-    pub fn reset_parameters(&mut self) -> Result<()> {
-        self.simulation.tune(&self.baseline)?;
-        self.reset_sliders();
-        Ok(())
-    }
-
-    /// Writes `scenario` to a file, which is watched from then on.
-    pub fn save(&mut self, scenario: Scenario, path: &Path) -> Result<()> {
-        let original = match &self.file {
+    /// The text that it was read from, if there is one.
+    pub fn original(&self) -> Vec<u8> {
+        match &self.file {
             Some(file) => file.contents(),
             None => Scenario::built_in_text(&self.name).unwrap_or_default().into(),
-        };
-        self.file = Some(ScenarioFile::save(&scenario, &original, path)?);
+        }
+    }
+
+    /// Writes `scenario` with the comments of `text` to a file, which is watched from then on.
+    pub fn save(&mut self, scenario: Scenario, text: &str, path: &Path) -> Result<()> {
+        self.file = Some(ScenarioFile::save(&scenario, text.as_bytes(), &self.baseline.files, path)?);
+        self.simulation.tune(&scenario)?;
         self.name = stem(path);
         self.baseline = scenario;
         Ok(())
@@ -131,7 +146,7 @@ impl OpenScenario {
 
     fn reset_sliders(&mut self) {
         let selected = self.sliders.selected;
-        self.sliders = Sliders::new(&self.baseline);
+        self.sliders = Sliders::new(self.simulation.scenario());
         self.sliders.move_selection(selected as i32);
     }
 }

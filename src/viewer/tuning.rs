@@ -15,8 +15,9 @@ fn is_same(one: &Tunable, other: &Tunable) -> bool {
 
 impl Tuning {
     pub fn of(sliders: &Sliders, baseline: &Scenario) -> Self {
-        let pairs = sliders.tunables.iter().zip(baseline.tunables());
-        Self(pairs.filter(|(now, before)| now.value != before.value).map(|(now, _)| now.clone()).collect())
+        let before = baseline.tunables();
+        let is_tuned = |now: &&Tunable| before.iter().any(|before| is_same(now, before) && now.value != before.value);
+        Self(sliders.tunables.iter().filter(is_tuned).cloned().collect())
     }
 
     pub fn is_empty(&self) -> bool {

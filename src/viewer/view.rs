@@ -34,10 +34,11 @@ impl View {
         (self.fly_camera, self.chase, self.at_home) = (FlyCamera::of(scenario), None, true);
     }
 
-    /// Keeps the world clear of a panel that is `covered` pixels wide, until the user moves the camera.
-    pub fn frame(&mut self, scenario: &Scenario, [width, height]: [u32; 2], covered: f32) {
+    /// Keeps the world clear of the pixels that are `covered` at the left and the right, until the user moves the camera.
+    pub fn frame(&mut self, scenario: &Scenario, [width, height]: [u32; 2], covered: [f32; 2]) {
         if self.at_home {
-            self.fly_camera.camera = beside_panel(scenario, width as f32 / height as f32, covered / width as f32);
+            self.fly_camera.camera =
+                beside_panel(scenario, width as f32 / height as f32, covered.map(|side| side / width as f32));
         }
     }
 

@@ -4,10 +4,13 @@ use std::path::{Component, Path};
 
 use super::paths::named_file;
 use crate::export::write_atomically;
+use crate::scenario::{Files, decode_text};
 use crate::{Error, Result, Scenario};
 
 /// Writes `scenario` to `path`, and copies the files that it names to that folder if they are missing.
-pub(super) fn save(scenario: &Scenario, original: &[u8], path: &Path) -> Result<()> {
+///
+/// A custom rule that has been edited replaces its file, if that still holds what was `loaded`.
+pub(super) fn save(scenario: &Scenario, original: &[u8], loaded: &Files, path: &Path) -> Result<()> {
     let mut missing = Vec::new();
     for (name, contents) in &scenario.files {
         let target = named_file(path, name);
@@ -15,6 +18,10 @@ pub(super) fn save(scenario: &Scenario, original: &[u8], path: &Path) -> Result<
             Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
         match std::fs::read(&target) {
             Ok(present) if present == **contents => {}
+            Ok(present) if decode_text(&present).as_bytes() == &**contents => {}
+            Ok(present) if loaded.get(name).is_some_and(|loaded| decode_text(&present).as_bytes() == &**loaded) => {
+                missing.push((target, contents));
+            }
             Err(_) if within_folder && !name.contains('\\') => missing.push((target, contents)),
             _ => {
                 return Err(Error::input(format!(
@@ -56,7 +63,7 @@ mod tests {
         tuned.sun.elevation = Some(12.0);
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("tuned.toml");
-        save(&tuned, TEXT.as_bytes(), &path).unwrap();
+        save(&tuned, TEXT.as_bytes(), &tuned.files, &path).unwrap();
         let text = std::fs::read_to_string(&path).unwrap();
         assert!(
             text.starts_with("# Mine.") && text.contains("near = 7.5 # close") && text.contains("# Apart."),
@@ -66,11 +73,21 @@ mod tests {
     }
 
     #[test]
+    fn an_edited_file_replaces_the_one_that_was_loaded() {
+        let (loaded, mut edited, folder) = (scenario(), scenario(), tempfile::tempdir().unwrap());
+        let path = folder.path().join("a.toml");
+        save(&loaded, b"", &loaded.files, &path).unwrap();
+        edited.files.insert("data/a.csv".into(), b"x,y,vx,vy\n3,4,1,0\n".as_slice().into());
+        save(&edited, b"", &loaded.files, &path).unwrap();
+        assert_eq!(Scenario::from_file(&path).unwrap(), edited);
+    }
+
+    #[test]
     fn another_file_of_the_same_name_is_never_replaced() {
         let folder = tempfile::tempdir().unwrap();
         std::fs::create_dir(folder.path().join("data")).unwrap();
         std::fs::write(folder.path().join("data/a.csv"), "precious").unwrap();
-        let error = save(&scenario(), b"", &folder.path().join("tuned.toml")).unwrap_err();
+        let error = save(&scenario(), b"", &scenario().files, &folder.path().join("tuned.toml")).unwrap_err();
         assert!(error.to_string().contains("data/a.csv"));
         assert_eq!(std::fs::read(folder.path().join("data/a.csv")).unwrap(), b"precious");
         assert!(!folder.path().join("tuned.toml").exists());

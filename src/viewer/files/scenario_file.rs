@@ -8,7 +8,7 @@ use toml_edit::{DocumentMut, Item};
 use super::paths::named_file;
 use super::save::save;
 use super::watcher::FileWatcher;
-use crate::scenario::{Overrides, decode_text};
+use crate::scenario::{Files, Overrides, decode_text};
 use crate::{Result, Scenario};
 
 /// The scenario keys whose values are file names.
@@ -34,8 +34,8 @@ impl ScenarioFile {
     }
 
     /// Writes `scenario` with the comments and layout of `original`, and watches the new file.
-    pub fn save(scenario: &Scenario, original: &[u8], path: &Path) -> Result<Self> {
-        save(scenario, original, path)?;
+    pub fn save(scenario: &Scenario, original: &[u8], loaded: &Files, path: &Path) -> Result<Self> {
+        save(scenario, original, loaded, path)?;
         // The file now includes the overrides. Applying them again would undo what was tuned after them.
         Ok(Self::watch(path.to_owned(), Overrides::default()))
     }

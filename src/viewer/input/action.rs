@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use glam::{Vec2, Vec3};
 
+use crate::viewer::workbench::edit::Edit;
+
 /// A command that is carried out once.
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::viewer) enum Action {
@@ -33,6 +35,8 @@ pub(in crate::viewer) enum Action {
     ResetParameters,
     /// Brings back the slider values that a reload or a reset took away.
     RestoreTuning,
+    Edit(Edit),
+    ToggleWorkbench,
     TogglePause,
     Step,
     ToggleReceptors,

@@ -21,7 +21,7 @@ pub(super) enum Binding {
 }
 
 /// The help page: an input and what it does.
-pub(in crate::viewer) const HELP: [(&str, &str); 20] = [
+pub(in crate::viewer) const HELP: [(&str, &str); 22] = [
     ("W, S, A, D", "Fly forward, back and sideways"),
     ("E, Q", "Fly up and down"),
     ("Shift; wheel", "Faster; flying speed"),
@@ -34,6 +34,8 @@ pub(in crate::viewer) const HELP: [(&str, &str); 20] = [
     ("Left, Right", "Change it"),
     ("X; B", "Reset the flock; reset the parameters"),
     ("U", "Bring back the tuning after B or a reload"),
+    ("F2", "The workbench: edit every key, or the text"),
+    ("Ctrl+Z; Ctrl+Y", "Undo; redo"),
     ("Y", "Add or remove the actor"),
     ("Space; period", "Pause; one step"),
     ("F; Home", "Ride behind a creature; the first view"),
@@ -67,6 +69,7 @@ fn by_position(code: KeyCode) -> Option<Binding> {
         KeyCode::Space => Binding::Once(Action::TogglePause),
         KeyCode::Home => Binding::Once(Action::ResetView),
         KeyCode::F1 => Binding::Once(Action::ToggleHelp),
+        KeyCode::F2 => Binding::Once(Action::ToggleWorkbench),
         KeyCode::F11 => Binding::Once(Action::ToggleFullScreen),
         KeyCode::F12 => Binding::Once(Action::Screenshot),
         KeyCode::Escape => Binding::Once(Action::Exit),

@@ -16,6 +16,10 @@ pub(in crate::viewer) enum Event {
         typed: Option<char>,
         down: bool,
     },
+    /// Ctrl+Z, or with `redo` Ctrl+Shift+Z or Ctrl+Y.
+    Undo {
+        redo: bool,
+    },
     Button {
         button: MouseButton,
         down: bool,

@@ -7,6 +7,7 @@ use winit::keyboard::KeyCode;
 use super::action::{Action, FrameInput};
 use super::bindings::{self, Binding};
 use super::event::{Event, GamepadButton};
+use crate::viewer::workbench::edit::Edit;
 
 /// Radians of turn for each point that the pointer is dragged.
 const DRAG_TURN: f32 = 0.0035;
@@ -77,6 +78,8 @@ impl InputMapper {
                     self.press(Source::Key(code), binding);
                 }
             }
+            Event::Undo { .. } if context.typing => {}
+            Event::Undo { redo } => self.frame.actions.push(Action::Edit(if redo { Edit::Redo } else { Edit::Undo })),
             Event::Key { code, .. } => self.release(Source::Key(code)),
             Event::Gamepad { button, down: true } => self.press(Source::Gamepad(button), bindings::gamepad(button)),
             Event::Gamepad { button, down: false } => self.release(Source::Gamepad(button)),

@@ -14,6 +14,12 @@ pub(in crate::viewer) fn translate(event: &WindowEvent, modifiers: ModifiersStat
     Some(match event {
         WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
             let down = event.state.is_pressed();
+            let letter = event.logical_key.to_text().map(str::to_ascii_lowercase);
+            // Windows reports AltGr as Ctrl+Alt.
+            let command = (modifiers.control_key() || modifiers.super_key()) && !modifiers.alt_key();
+            if let Some(letter @ ("z" | "y")) = letter.as_deref().filter(|_| down && command && !is_synthetic) {
+                return Some(Event::Undo { redo: letter == "y" || modifiers.shift_key() });
+            }
             // Alt+Tab and its like belong to the desktop, and so does a key that was down when the focus came.
             let shortcut = modifiers.intersects(ModifiersState::CONTROL | ModifiersState::ALT | ModifiersState::SUPER);
             if down && (shortcut || *is_synthetic || event.repeat) {

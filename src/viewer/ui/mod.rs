@@ -11,3 +11,4 @@ pub(super) mod status;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod workbench;

@@ -1,4 +1,4 @@
-//! Lays out the panel, the messages, the help page and the save dialog.
+//! Lays out the panel, the workbench, the messages, the help page and the save dialog.
 
 use egui::{Align2, Area, Id, Order};
 
@@ -6,7 +6,9 @@ use super::messages::Messages;
 use super::panel::Panel;
 use super::save_dialog::{Answer, SaveDialog};
 use super::status::Status;
+use super::workbench::dock::Dock;
 use super::{help, theme};
+use crate::viewer::framing::MOST_COVERED;
 use crate::viewer::input::action::Action;
 
 /// The whole user interface.
@@ -14,6 +16,9 @@ pub(in crate::viewer) struct Overlay {
     pub messages: Messages,
     context: egui::Context,
     panel: Panel,
+    dock: Dock,
+    /// What the two covered in the last frame.
+    sides: [f32; 2],
     hidden: bool,
     help_open: bool,
     dialog: Option<SaveDialog>,
@@ -25,7 +30,16 @@ impl Overlay {
         let context = egui::Context::default();
         theme::apply(&context);
         let (messages, panel) = (Messages::default(), Panel::new(width));
-        Self { messages, context, panel, hidden: false, help_open: false, dialog: None }
+        Self {
+            messages,
+            context,
+            panel,
+            dock: Dock::default(),
+            sides: [0.0; 2],
+            hidden: false,
+            help_open: false,
+            dialog: None,
+        }
     }
 
     pub fn context(&self) -> &egui::Context {
@@ -40,9 +54,9 @@ impl Overlay {
             || layer.is_some_and(|layer| layer.order != Order::Background)
     }
 
-    /// The points that the panel takes from the window's left edge.
-    pub fn panel_width(&self) -> f32 {
-        if self.hidden { 0.0 } else { self.panel.width() }
+    /// The points that the panel takes from the window's left edge, and the workbench from its right edge.
+    pub fn covered_sides(&self) -> [f32; 2] {
+        if self.hidden { [0.0; 2] } else { [self.panel.width(), self.dock.width()] }
     }
 
     pub fn has_keyboard(&self) -> bool {
@@ -57,8 +71,29 @@ impl Overlay {
         self.hidden = !self.hidden;
     }
 
+    pub fn toggle_workbench(&mut self) {
+        self.dock.toggle();
+    }
+
+    /// Changes whenever the pointer is pressed.
+    pub fn gesture(&self) -> u64 {
+        self.dock.gesture()
+    }
+
     pub fn reveal_selected_slider(&mut self) {
         self.panel.reveal_selected_slider();
+    }
+
+    /// Where the panel and the workbench would leave too little of the world, the one that opened last stays.
+    fn make_room(&mut self, window_width: f32) {
+        let sides = self.covered_sides();
+        let before = std::mem::replace(&mut self.sides, sides);
+        if sides[0] > 0.0 && sides[1] > 0.0 && sides[0] + sides[1] > MOST_COVERED * window_width {
+            if before[0] == 0.0 { self.dock.toggle() } else { self.panel.fold() }
+        }
+        if before != sides {
+            self.context.request_repaint();
+        }
     }
 
     /// Lays out one frame, and returns it with the actions that the user chose.
@@ -67,13 +102,16 @@ impl Overlay {
         self.panel.update(status);
         let output = self.context.clone().run_ui(input, |ui| {
             let context = ui.ctx();
+            self.dock.update(context, &mut actions);
             if !self.hidden {
-                let area = floating("controls", Align2::LEFT_TOP);
+                self.make_room(context.content_rect().width());
+                let area = floating("controls", Align2::LEFT_TOP).order(Order::Foreground);
                 let response = area.show(context, |ui| self.panel.show(ui, status)).inner;
                 actions.extend(response.actions);
                 if response.save_clicked {
                     self.dialog = Some(SaveDialog::new(status));
                 }
+                self.dock.show(context, status, &mut actions);
                 self.messages.show(context, status);
             }
             if self.help_open {

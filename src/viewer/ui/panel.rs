@@ -46,6 +46,10 @@ impl Panel {
         if self.open { theme::WINDOW_MARGIN + theme::PANEL_WIDTH + theme::card().total_margin().sum().x } else { 0.0 }
     }
 
+    pub fn fold(&mut self) {
+        self.open = false;
+    }
+
     pub fn reveal_selected_slider(&mut self) {
         (self.scroll_to_selected, self.open) = (true, true);
     }

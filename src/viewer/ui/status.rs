@@ -3,16 +3,20 @@
 use std::path::Path;
 
 use crate::Scenario;
+use crate::render::Camera;
 use crate::viewer::actor_control::{ActorControl, controlled_actor};
 use crate::viewer::history::MetricsHistory;
 use crate::viewer::playback::Playback;
 use crate::viewer::sliders::Sliders;
+use crate::viewer::workbench::document::Document;
 
 /// What one frame of the user interface shows.
 pub(in crate::viewer) struct Status<'a> {
     pub name: &'a str,
     pub source: Option<&'a Path>,
     pub scenario: &'a Scenario,
+    pub document: &'a Document,
+    pub camera: Camera,
     pub agents: u32,
     pub sliders: &'a Sliders,
     pub playback: &'a Playback,

@@ -11,6 +11,7 @@ use crate::viewer::history::{MetricsHistory, Sample};
 use crate::viewer::input::action::Action;
 use crate::viewer::playback::Playback;
 use crate::viewer::sliders::Sliders;
+use crate::viewer::workbench::document::Document;
 
 /// A panel over the `cat` scenario, with no window and no GPU.
 struct Harness {
@@ -47,6 +48,8 @@ impl Harness {
             name: "cat",
             source: self.source.as_deref(),
             scenario: &self.scenario,
+            document: &Document::new(&self.scenario, b""),
+            camera: crate::render::Camera::of(&self.scenario),
             agents: 1_234_567,
             sliders: &Sliders::new(&self.scenario),
             playback: &Playback::new(0),

@@ -1,0 +1,178 @@
+//! The workbench's card in the top right corner, and what it shows in the world.
+
+use egui::{Align, Align2, Area, Button, Context, Id, Layout, Order, RichText, ScrollArea, Ui};
+use serde_json::Value as Json;
+
+use super::form;
+use super::handles::{self, Handled};
+use super::icons::{self, Icon};
+use super::projection::Projection;
+use super::text_editor::TextEditor;
+use crate::scenario::members;
+use crate::viewer::input::action::Action;
+use crate::viewer::ui::status::Status;
+use crate::viewer::ui::theme;
+use crate::viewer::workbench::edit::Edit;
+
+/// The points above the card. A web page has its own buttons there.
+const TOP: f32 = if cfg!(target_family = "wasm") { 56.0 } else { theme::WINDOW_MARGIN };
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Tab {
+    #[default]
+    Keys,
+    Text,
+}
+
+#[derive(Default)]
+pub(in crate::viewer::ui) struct Dock {
+    open: bool,
+    tab: Tab,
+    editor: TextEditor,
+    /// The index of a new obstacle that waits for a click on the world.
+    placing: Option<usize>,
+    /// The obstacle whose keys are to be shown.
+    reveal: Option<usize>,
+    /// The points that the refusal under the tab took in the last frame.
+    refusal_height: f32,
+    /// Counts the presses of the pointer.
+    gesture: u64,
+}
+
+impl Dock {
+    pub fn toggle(&mut self) {
+        self.open = !self.open;
+    }
+
+    /// The points that it takes from the window's right edge, or 0 while it is closed.
+    pub fn width(&self) -> f32 {
+        if self.open { theme::WINDOW_MARGIN + self.inner_width() + theme::card().total_margin().sum().x } else { 0.0 }
+    }
+
+    fn inner_width(&self) -> f32 {
+        if self.tab == Tab::Text { 560.0 } else { 330.0 }
+    }
+
+    /// Changes whenever the pointer is pressed, so that all that one drag does can be undone at once.
+    pub fn gesture(&self) -> u64 {
+        self.gesture
+    }
+
+    /// Runs in every frame, also while the interface is hidden.
+    pub fn update(&mut self, context: &Context, actions: &mut Vec<Action>) {
+        self.gesture += u64::from(context.input(|input| input.pointer.any_pressed()));
+        actions.extend(self.editor.take_typed(context).map(Action::Edit));
+    }
+
+    pub fn show(&mut self, context: &Context, status: &Status, actions: &mut Vec<Action>) {
+        let projection = Projection::new(status.camera, context.content_rect());
+        let area = Area::new(Id::unique("workbench")).order(Order::Foreground).fade_in(false).constrain(false);
+        area.anchor(Align2::RIGHT_TOP, egui::vec2(-theme::WINDOW_MARGIN, TOP)).show(context, |ui| {
+            if self.open {
+                theme::card().show(ui, |ui| self.card(ui, status, actions));
+            } else {
+                let button = theme::card().inner_margin(5).show(ui, |ui| ui.button("Workbench")).inner;
+                self.open = button.on_hover_text("Edit the scenario (F2)").clicked();
+            }
+        });
+        if self.open && self.tab == Tab::Keys {
+            actions.extend(self.move_obstacles(context, status, &projection).map(|it| Action::Edit(Edit::Values(it))));
+        } else {
+            self.placing = None;
+        }
+    }
+
+    fn card(&mut self, ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
+        let window = ui.ctx().content_rect().shrink(theme::WINDOW_MARGIN + 12.0);
+        ui.set_width(self.inner_width().min(window.width()));
+        ui.set_max_height(window.height().max(0.0));
+        self.header(ui, status, actions);
+        // The messages in the corner below need a line, and a phone needs to see some of the world.
+        let bottom = if window.width() < window.height() { window.bottom() * 0.6 } else { window.bottom() - 36.0 };
+        let height = (bottom - ui.cursor().top() - self.refusal_height).max(40.0);
+        match self.tab {
+            Tab::Keys => {
+                let area = ScrollArea::vertical().max_height(height).auto_shrink([false, true]).animated(false);
+                let values = status.document.values();
+                let reveal = self.reveal.take().map(|index| ("obstacle", index));
+                if let Some(changed) = area.show(ui, |ui| form::show(ui, values, reveal)).inner {
+                    let [before, after] = [values, &changed].map(|it| members(&it["obstacle"]));
+                    let is_new = after.len() > before.len() && after[before.len()].get("file").is_none();
+                    self.placing = is_new.then_some(before.len());
+                    actions.push(Action::Edit(Edit::Values(changed)));
+                }
+            }
+            Tab::Text => self.editor.show(ui, status.document, height),
+        }
+        let top = ui.cursor().top();
+        self.refusal(ui, status, actions);
+        if std::mem::replace(&mut self.refusal_height, ui.cursor().top() - top) != self.refusal_height {
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn header(&mut self, ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            // The tabs keep to the right, so that they stay in place when the card's width changes.
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                self.open &= !icons::button(ui, Icon::Remove, "Close the workbench (F2)").clicked();
+                for (tab, name) in [(Tab::Text, "Text"), (Tab::Keys, "Keys")] {
+                    ui.selectable_value(&mut self.tab, tab, name);
+                }
+                ui.add_space((ui.available_width() - 104.0).max(0.0));
+                for (name, keys, change, edit) in [
+                    ("Redo", "Ctrl+Shift+Z", status.document.redoable(), Edit::Redo),
+                    ("Undo", "Ctrl+Z", status.document.undoable(), Edit::Undo),
+                ] {
+                    let button = ui.add_enabled(change.is_some(), Button::new(name));
+                    if button.on_hover_text(format!("{name} {} ({keys})", change.unwrap_or_default())).clicked() {
+                        actions.push(Action::Edit(edit));
+                    }
+                }
+            });
+        });
+    }
+
+    /// Says why a draft is not running.
+    fn refusal(&mut self, ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
+        let (values, text) = (status.document.refused_values(), status.document.refused_text());
+        let Some(mistake) = (if self.tab == Tab::Text { text.or(values) } else { values.or(text) }) else { return };
+        ui.label(RichText::new(mistake.to_string()).color(theme::ERROR));
+        ui.horizontal_wrapped(|ui| {
+            if Some(mistake) == text && mistake.line.is_some() && ui.button("Go to the line").clicked() {
+                self.tab = Tab::Text;
+                self.editor.reveal_mistake(status.document);
+            }
+            if ui.button("Discard").clicked() {
+                actions.push(Action::Edit(Edit::Discard));
+            }
+            ui.label(RichText::new("The last good scenario keeps running.").small().color(theme::DIM));
+        });
+    }
+
+    /// Returns the scenario's values if an obstacle was placed or dragged.
+    fn move_obstacles(&mut self, context: &Context, status: &Status, projection: &Projection) -> Option<Json> {
+        let values = status.document.values();
+        let (index, center) = match self.placing {
+            Some(index) => {
+                let center = handles::place(context, status.scenario, projection)?;
+                self.placing = None;
+                (index, center)
+            }
+            // A refused draft may have other obstacles than those that are drawn.
+            None if members(&values["obstacle"]).len() != status.scenario.obstacles.len() => return None,
+            None => match handles::show(context, status.scenario, projection)? {
+                Handled::Moved(index, center) => (index, center),
+                Handled::Chosen(index) => {
+                    self.reveal = Some(index);
+                    context.request_repaint();
+                    return None;
+                }
+            },
+        };
+        let mut values = values.clone();
+        values.get_mut("obstacle")?.get_mut(index)?["center"] = center;
+        Some(values)
+    }
+}

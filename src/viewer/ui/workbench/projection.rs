@@ -1,0 +1,32 @@
+//! Between points of the world and points of the window.
+
+use egui::{Pos2, Rect, vec2};
+use glam::{Mat4, Vec2, Vec3};
+
+use crate::render::Camera;
+use crate::viewer::picking::Ray;
+
+#[derive(Clone, Copy)]
+pub struct Projection {
+    pub camera: Camera,
+    window: Rect,
+    to_clip: Mat4,
+}
+
+impl Projection {
+    pub fn new(camera: Camera, window: Rect) -> Self {
+        let lens = camera.lens(window.aspect_ratio());
+        Self { camera, window, to_clip: lens.projection * lens.view }
+    }
+
+    /// Where a point of the world is drawn, unless it is behind the camera.
+    pub fn point(&self, at: Vec3) -> Option<Pos2> {
+        let clip = self.to_clip * at.extend(1.0);
+        (clip.w > 1e-6).then(|| self.window.center() + vec2(clip.x, -clip.y) / clip.w * self.window.size() / 2.0)
+    }
+
+    pub fn ray(&self, at: Pos2) -> Ray {
+        let offset = (at - self.window.center()) / self.window.size() * 2.0;
+        self.camera.ray(Vec2::new(offset.x, -offset.y), self.window.aspect_ratio())
+    }
+}
