@@ -52,8 +52,9 @@ pub use progress::{Event, Warning};
 pub use runner::Runner;
 pub use scenario::Scenario;
 pub use sim::{
-    ActorState, Agent, Birth, Catch, Catches, Columns, Counters, Death, Ensemble, Field, LifeEvents, Means, Metrics,
-    SimView, Simulation, Snapshot, VariableBuffer, Variables, Vectors, check_custom_rules,
+    ActorState, Agent, Birth, Catch, Catches, Columns, Counters, Death, Ensemble, Field, InspectedNeighbor,
+    InspectedReceptor, InspectedRule, Inspection, LifeEvents, Means, Metrics, SimView, Simulation, Snapshot,
+    VariableBuffer, Variables, Vectors, check_custom_rules,
 };
 #[doc(hidden)]
 pub use sim::{Records, shader_sources};

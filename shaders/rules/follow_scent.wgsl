@@ -4,6 +4,7 @@ import package::sim::math::{PI, left_of};
 import package::sim::random::direction_from;
 import package::sim::species::{pack_direction, params_of, unpack_direction};
 import package::sim::steering::numbers::four_numbers;
+import package::sim::steering::report::note_receptor;
 import super::hooks::{Agent, Steering, random, scent_at, silent, toward, unit};
 import super::inputs::{context, params};
 
@@ -53,7 +54,9 @@ fn steer(me: Agent) -> Steering {
     for (var index = 0u; index < params.receptors; index++) {
         // Its distance, yaw, pitch and size, with the angles in radians.
         let receptor = four_numbers(context, params.first_receptor + index);
-        let density = reading(me.position + turned(heading, receptor.yz) * receptor.x, receptor.w);
+        let place = me.position + turned(heading, receptor.yz) * receptor.x;
+        let density = reading(place, receptor.w);
+        @if(PROBED) note_receptor(place, density);
         if density <= params.threshold { continue; }
         smelling |= 1u << index;
         if density > strongest {

@@ -18,7 +18,8 @@ fn catches_index(world_index: u32, id: u32) -> u32 {
     return log_index() + (1u + MOST_EVENTS) * EVENT_WORDS + world_index * world.agents + id;
 }
 
-fn note_not_finite() { atomicStore(&counters.totals[flag_index()], 1u); }
+// A probe must leave no trace in the run.
+fn note_not_finite() { @if(!PROBED) atomicStore(&counters.totals[flag_index()], 1u); }
 
 // Each tally has 64 bits.
 fn add_to_tally(world_index: u32, tally: u32, amount: u32) {

@@ -7,6 +7,7 @@ use super::compiled_world::{CompiledWorld, models};
 use super::life::{Bindings, LifePasses, MeasurePasses};
 use super::metrics::MetricPasses;
 use super::obstacles::ObstacleLayout;
+use super::probe::ProbePasses;
 use super::ramps::Ramps;
 use super::scent::{self, FieldPasses};
 use super::search::{self, CellBuffers, Grids, SortPasses};
@@ -108,6 +109,7 @@ pub(super) struct Passes {
     pub editors: BTreeMap<usize, Dispatch>,
     pub metrics: Option<MetricPasses>,
     pub measures: Option<MeasurePasses>,
+    pub probes: BTreeMap<usize, ProbePasses>,
 }
 
 pub(super) fn life_bindings<'a>(worlds: &'a [CompiledWorld], state: &'a State) -> Bindings<'a> {
@@ -141,6 +143,7 @@ impl Passes {
             editors: BTreeMap::new(),
             metrics: None,
             measures: None,
+            probes: BTreeMap::new(),
         })
     }
 }

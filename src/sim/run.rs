@@ -5,6 +5,7 @@ use super::compiled_world::{CompiledWorld, models};
 use super::life::{Bindings, MeasurePasses};
 use super::metrics::MetricPasses;
 use super::passes::{Passes, life_bindings};
+use super::probe::ProbePasses;
 use super::ramps::Ramps;
 use super::state::{Setup, State};
 use super::world::Clock;
@@ -224,6 +225,21 @@ impl Run {
         self.record_entries();
         self.record_sort();
         self.passes.metrics.iter().for_each(|metrics| metrics.record(&mut self.commands));
+    }
+
+    /// Runs one agent's rules with the next step's clock, and leaves the result in its species' report.
+    pub fn record_probe(&mut self, kernels: &mut Kernels, species: usize, id: u32) -> Result<()> {
+        if !self.passes.probes.contains_key(&species) {
+            let probe = ProbePasses::new(&mut self.builder(kernels), &self.worlds[0].species[species], self.life())?;
+            self.passes.probes.insert(species, probe);
+        }
+        self.record_id_order();
+        self.record_clock();
+        self.record_drifts();
+        self.record_entries();
+        self.record_sort();
+        self.passes.probes[&species].record(id, &self.state.fields, &mut self.commands);
+        Ok(())
     }
 
     pub fn prepare_measures(&mut self, kernels: &mut Kernels) -> Result<()> {

@@ -3,6 +3,7 @@
 use super::compiled_world::CompiledWorld;
 use super::passes::run_shader;
 use super::simulation::Records;
+use super::steering::probe_shader;
 use super::{actors, metrics, populate, replay, sample_log, scent, schedule, search};
 use crate::error::Result;
 use crate::gpu::{MesaFaults, Shader, Tuning};
@@ -32,6 +33,7 @@ pub fn shader_sources(scenario: &Scenario, records: Records) -> Result<Vec<Strin
     shaders.extend(world.life.all(&world.model, place));
     for (index, species) in world.species.iter().enumerate() {
         shaders.push((place(index, &species.step), &["step_agents"]));
+        shaders.push((place(index, &probe_shader(species.step.clone())), &["probe_agent"]));
         shaders.extend(species.census.as_ref().map(|census| (place(index, census), &["count_neighbors"][..])));
     }
     let base = run_shader(&world, 1, tuning, MesaFaults::default());

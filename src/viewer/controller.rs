@@ -16,6 +16,7 @@ use super::ui::status::Status;
 use super::view::View;
 use super::workbench::document::Document;
 use super::workbench::edit::Edit;
+use super::workbench::inspector::Inspector;
 use crate::render::Shot;
 use crate::{Diagnostic, Result, Scenario};
 
@@ -39,6 +40,7 @@ pub(super) struct Controller {
     pub exit_requested: bool,
     paused: bool,
     view: View,
+    inspector: Inspector,
     reload_error: Option<String>,
     /// The slider values that reloads and resets have taken away.
     set_aside: Tuning,
@@ -59,6 +61,7 @@ impl Controller {
             exit_requested: false,
             paused,
             view,
+            inspector: Inspector::default(),
             reload_error: None,
             set_aside: Tuning::default(),
             warnings: Vec::new(),
@@ -99,6 +102,7 @@ impl Controller {
             self.drawn = None;
         }
         history.sample(gpu, simulation, playback.gpu_times.step)?;
+        self.inspector.update(gpu, simulation, self.drawn.is_none())?;
         view.update_shot(gpu, simulation, playback.clock.blend(), if self.paused { 0.0 } else { seconds })?;
 
         let view_moves = view.fly_camera.is_moving() || input.look != Vec2::ZERO || input.sun != 0.0;
@@ -122,6 +126,7 @@ impl Controller {
             && self.drawn.is_some_and(|drawn| !drawn.preview)
             && !self.view.is_moving()
             && !self.open.history.is_waiting()
+            && !self.inspector.is_waiting()
             && self.open.playback.warm_up_progress().is_none()
     }
 
@@ -136,6 +141,8 @@ impl Controller {
                 | Action::StopCamera
                 | Action::SelectSlider(_)
                 | Action::ToggleHelp
+                | Action::ToggleWorkbench
+                | Action::Inspect(_)
         );
         if !keeps_picture {
             self.drawn = None;
@@ -193,6 +200,10 @@ impl Controller {
             }
 
             Action::Edit(edit) => self.edit(edit, surface, overlay)?,
+            Action::Inspect(aim) => {
+                let behind = (1.0 - view.shot.blend) / simulation.scenario().steps_per_second as f32;
+                self.inspector.pick(&surface.gpu, simulation, aim, behind)?;
+            }
             Action::ToggleWorkbench => overlay.toggle_workbench(),
 
             Action::ResetFlock => self.open.reset_flock(&surface.gpu)?,
@@ -303,7 +314,10 @@ impl Controller {
             source: self.open.source(),
             scenario: simulation.scenario(),
             document: &self.document,
+            inspector: &self.inspector,
             camera: self.view.shot.camera,
+            pictured_time: simulation.time()
+                - f64::from(1.0 - self.view.shot.blend) / simulation.scenario().steps_per_second,
             agents: simulation.agent_count(),
             sliders,
             playback,

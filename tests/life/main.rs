@@ -4,6 +4,7 @@ mod births;
 mod custom;
 mod formulas;
 mod host;
+mod inspect;
 mod measures;
 mod ramps;
 mod random_formulas;

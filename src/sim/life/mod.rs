@@ -11,4 +11,4 @@ mod passes;
 pub(super) use buffers::{LifeBuffers, shares};
 pub(super) use kernels::LifeKernels;
 pub(super) use measures::MeasurePasses;
-pub(super) use passes::{Bindings, LifePasses};
+pub(super) use passes::{Bindings, FieldPass, LifePasses, record_fields};

@@ -34,12 +34,12 @@ pub(super) enum Order {
 }
 
 /// A pass over a field, for each side that may hold its densities.
-pub(super) struct FieldPass {
+pub(in crate::sim) struct FieldPass {
     pub scent: usize,
     pub from: [Dispatch; 2],
 }
 
-pub(super) fn record_fields(passes: &[FieldPass], fields: &[FieldState], commands: &mut CommandList) {
+pub(in crate::sim) fn record_fields(passes: &[FieldPass], fields: &[FieldState], commands: &mut CommandList) {
     passes.iter().for_each(|pass| commands.run(&pass.from[fields[pass.scent].side()]));
 }
 
@@ -86,11 +86,7 @@ impl Bindings<'_> {
     }
 
     /// The passes that fill the textures of these scents with their fields as they stand.
-    pub(super) fn resting_scents(
-        &self,
-        builder: &mut PassBuilder<'_>,
-        scents: BTreeSet<usize>,
-    ) -> Result<Vec<FieldPass>> {
+    pub fn resting_scents(&self, builder: &mut PassBuilder<'_>, scents: BTreeSet<usize>) -> Result<Vec<FieldPass>> {
         let pass = |scent: usize| {
             let field = &self.fields[scent];
             let layout = builder.kernels.constants("texel layout", &field.texel_layout.bytes());

@@ -23,6 +23,8 @@ pub(super) struct Visitor {
     pub inputs: Option<String>,
     /// Whether it may be shown its neighbors early, in another visitor's loop.
     pub can_share: bool,
+    /// Whether a probe lists those whom it is shown, and then with which bits: its rule's, or none for a sense.
+    pub probed: Option<u32>,
 }
 
 impl Visitor {
@@ -30,7 +32,7 @@ impl Visitor {
     pub fn watcher(name: &str, query: &NeighborQuery) -> Result<Self> {
         let module = format!("sim::steering::{name}");
         let variables = built_in(&module)?.1.variables.into_iter().map(|name| (module.clone(), name)).collect();
-        Ok(Self { module, prefix: "", query: query.clone(), variables, inputs: None, can_share: false })
+        Ok(Self { module, prefix: "", query: query.clone(), variables, inputs: None, can_share: false, probed: None })
     }
 }
 
@@ -123,6 +125,7 @@ impl<'a> CompiledRule<'a> {
             variables,
             inputs,
             can_share: !self.life.uses_own_variables,
+            probed: Some(1 << self.index),
         })
     }
 }

@@ -3,6 +3,7 @@
 use super::compiled_rule::CompiledRule;
 use super::module_writer::ModuleWriter;
 use super::numbers::Numbers;
+use super::report::REPORT;
 use super::rule_formulas::{RuleFormulas, own_numbers};
 use super::searches::SharedSearch;
 use super::senses::Watcher;
@@ -72,8 +73,11 @@ pub(super) fn rules_module(
             guarded += &format!("(*wish).smelled = {};\n", writer.name(&module, "smelled"));
         }
         let (weight, gates, priority) = (formulas.weight, rule.rule.gates, rule.rule.priority);
-        guarded +=
-            &format!("if accumulate(context, wish, answer{index}, {weight}, {gates}u) && {priority} {{ return; }}\n");
+        let answer = format!("context, wish, answer{index}, {weight}");
+        guarded += &format!(
+            "@if(!PROBED) if accumulate({answer}, {gates}u) && {priority} {{ return; }}\n\
+             @if(PROBED) {REPORT}::note_rule({answer}, {index}u, {priority});\n"
+        );
         run += &match formulas.guard {
             Some(guard) => format!("{before}if {guard} {{\n{guarded}}}\n"),
             None => before + &guarded,

@@ -4,6 +4,7 @@ use super::compiled_rule::{CompiledRule, Visitor};
 use super::custom::CustomWgsl;
 use super::generate::{Parts, rules_module};
 use super::numbers::Numbers;
+use super::report::probe_shader;
 use super::searches::SharedSearch;
 use super::senses::Watcher;
 use crate::error::Result;
@@ -24,7 +25,7 @@ pub(in crate::sim) struct SpeciesKernels {
     pub census: Option<Shader>,
     /// What its record takes, which the kernels of its life need too.
     pub record: Shader,
-    scents: SampledScents,
+    pub scents: SampledScents,
     /// Each custom rule, with the path of its hooks.
     custom_rules: Vec<(CustomWgsl, String)>,
 }
@@ -96,6 +97,21 @@ impl SpeciesKernels {
         // Spare ids put other species' ids in its span, but a sorted species' agents lie together.
         let is_sorted = search.entries.sorted[self.species];
         Ok(if is_sorted { pass.with_groups(builder.threads(builder.ids.counts[self.species])) } else { pass })
+    }
+
+    /// Runs the rules of the agent that `report` names, and fills that in.
+    pub fn probe_pass(
+        &self,
+        builder: &mut PassBuilder<'_>,
+        search: &Search,
+        fields: &[FieldState],
+        report: &wgpu::Buffer,
+    ) -> Result<Dispatch> {
+        let shader = search.configure_for(probe_shader(self.step.clone()), self.species);
+        let name = &builder.model().species[self.species].name;
+        self.scents.bound(builder, fields, name, &[("report", report.into())], |builder, own| {
+            builder.over_species(self.species, &shader, "probe_agent", own)
+        })
     }
 
     /// `counts` takes two 64-bit counts for each world.

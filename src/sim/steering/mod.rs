@@ -7,6 +7,7 @@ mod generate;
 mod kernel;
 mod module_writer;
 mod numbers;
+mod report;
 mod rule_formulas;
 mod rule_limits;
 mod searches;
@@ -14,3 +15,4 @@ mod senses;
 
 pub(super) use kernel::SpeciesKernels;
 pub(super) use numbers::Numbers;
+pub(super) use report::{Report, probe_shader};

@@ -6,6 +6,7 @@
 use super::compiled_rule::Visitor;
 use super::module_writer::ModuleWriter;
 use super::numbers::Numbers;
+use super::report::REPORT;
 use crate::gpu::{Shader, module_source};
 use crate::model::{Selection, Target};
 
@@ -102,6 +103,7 @@ impl SharedSearch {
             if let Some(context) = visitor.inputs.as_ref().map(|inputs| writer.name(inputs, "context")) {
                 call = format!("{context} = *own; {call} (*own).draw = {context}.draw;");
             }
+            call.extend(visitor.probed.map(|rules| format!("\n@if(PROBED) {REPORT}::note_neighbor(other, {rules}u);")));
             visits += &format!("if ({}) {{ {call} }}\n", tests.join(") & ("));
         }
         let variables: String = (0..limits.len()).map(|index| format!("var<private> limit{index}: f32;\n")).collect();
@@ -116,7 +118,9 @@ impl SharedSearch {
 
     fn within(&self, writer: &mut ModuleWriter, species: &[usize], radius: &str) -> (String, String) {
         writer.import(&self.module("within"), &["start_search", "visit_neighbors", "visit_own_spot"]);
-        let (mut save, mut restore) = (String::new(), String::new());
+        let noted = writer.name("sim::steering::report", "neighbors_noted");
+        let mut save = format!("@if(PROBED) let noted = {noted};\n");
+        let mut restore = format!("@if(PROBED) {noted} = noted;\n");
         for (index, (module, name)) in self.visitors.iter().flat_map(|visitor| &visitor.variables).enumerate() {
             let variable = writer.name(module, name);
             save += &format!("let saved{index} = {variable};\n");

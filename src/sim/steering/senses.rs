@@ -109,6 +109,7 @@ impl Watcher {
             variables: self.variables.iter().map(|name| (self.module("rule"), (*name).to_owned())).collect(),
             inputs: Some(self.module("inputs")),
             can_share: true,
+            probed: self.name.starts_with("sense").then_some(0),
         }
     }
 }

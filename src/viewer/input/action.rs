@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use glam::{Vec2, Vec3};
 
 use crate::viewer::workbench::edit::Edit;
+use crate::viewer::workbench::inspector::Aim;
 
 /// A command that is carried out once.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +37,8 @@ pub(in crate::viewer) enum Action {
     /// Brings back the slider values that a reload or a reset took away.
     RestoreTuning,
     Edit(Edit),
+    /// Inspects the creature under a click, or none.
+    Inspect(Aim),
     ToggleWorkbench,
     TogglePause,
     Step,

@@ -21,11 +21,12 @@ pub(super) enum Binding {
 }
 
 /// The help page: an input and what it does.
-pub(in crate::viewer) const HELP: [(&str, &str); 22] = [
+pub(in crate::viewer) const HELP: [(&str, &str); 23] = [
     ("W, S, A, D", "Fly forward, back and sideways"),
     ("E, Q", "Fly up and down"),
     ("Shift; wheel", "Faster; flying speed"),
     ("Left drag", "Look around"),
+    ("Click", "Inspect a creature"),
     ("Plus, minus", "Raise and sink the sun"),
     ("Right drag", "Lay scent under the pointer"),
     ("Pointer", "Lead the player in a flat world"),

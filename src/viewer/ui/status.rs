@@ -9,6 +9,7 @@ use crate::viewer::history::MetricsHistory;
 use crate::viewer::playback::Playback;
 use crate::viewer::sliders::Sliders;
 use crate::viewer::workbench::document::Document;
+use crate::viewer::workbench::inspector::Inspector;
 
 /// What one frame of the user interface shows.
 pub(in crate::viewer) struct Status<'a> {
@@ -16,7 +17,10 @@ pub(in crate::viewer) struct Status<'a> {
     pub source: Option<&'a Path>,
     pub scenario: &'a Scenario,
     pub document: &'a Document,
+    pub inspector: &'a Inspector,
     pub camera: Camera,
+    /// The simulated seconds that the picture shows.
+    pub pictured_time: f64,
     pub agents: u32,
     pub sliders: &'a Sliders,
     pub playback: &'a Playback,

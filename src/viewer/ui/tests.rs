@@ -50,6 +50,8 @@ impl Harness {
             scenario: &self.scenario,
             document: &Document::new(&self.scenario, b""),
             camera: crate::render::Camera::of(&self.scenario),
+            inspector: &Default::default(),
+            pictured_time: 0.0,
             agents: 1_234_567,
             sliders: &Sliders::new(&self.scenario),
             playback: &Playback::new(0),

@@ -3,25 +3,30 @@
 use egui::{Align, Align2, Area, Button, Context, Id, Layout, Order, RichText, ScrollArea, Ui};
 use serde_json::Value as Json;
 
-use super::form;
 use super::handles::{self, Handled};
 use super::icons::{self, Icon};
 use super::projection::Projection;
 use super::text_editor::TextEditor;
+use super::{arrows, form, inspection};
 use crate::scenario::members;
 use crate::viewer::input::action::Action;
 use crate::viewer::ui::status::Status;
 use crate::viewer::ui::theme;
 use crate::viewer::workbench::edit::Edit;
+use crate::viewer::workbench::inspector::Aim;
 
 /// The points above the card. A web page has its own buttons there.
 const TOP: f32 = if cfg!(target_family = "wasm") { 56.0 } else { theme::WINDOW_MARGIN };
+
+/// The points by which a click may miss a creature.
+const SLACK: f32 = 14.0;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Tab {
     #[default]
     Keys,
     Text,
+    Inspect,
 }
 
 #[derive(Default)]
@@ -35,6 +40,10 @@ pub(in crate::viewer::ui) struct Dock {
     reveal: Option<usize>,
     /// The points that the refusal under the tab took in the last frame.
     refusal_height: f32,
+    /// The id of the creature that was inspected in the last frame.
+    inspected: Option<u32>,
+    /// Whether the last press of the pointer was on the world, with nothing else to answer it.
+    pressed_world: bool,
     /// Counts the presses of the pointer.
     gesture: u64,
 }
@@ -66,6 +75,13 @@ impl Dock {
 
     pub fn show(&mut self, context: &Context, status: &Status, actions: &mut Vec<Action>) {
         let projection = Projection::new(status.camera, context.content_rect());
+        actions.extend(self.clicked_world(context, &projection).map(Action::Inspect));
+        let inspected = status.inspector.inspection.as_ref().map(|it| it.agent.id);
+        // An open tab stays, so that one can watch the arrows while changing a rule.
+        if std::mem::replace(&mut self.inspected, inspected) != inspected && inspected.is_some() && !self.open {
+            (self.open, self.tab) = (true, Tab::Inspect);
+        }
+        arrows::show(context, status, &projection);
         let area = Area::new(Id::unique("workbench")).order(Order::Foreground).fade_in(false).constrain(false);
         area.anchor(Align2::RIGHT_TOP, egui::vec2(-theme::WINDOW_MARGIN, TOP)).show(context, |ui| {
             if self.open {
@@ -80,6 +96,18 @@ impl Dock {
         } else {
             self.placing = None;
         }
+    }
+
+    /// A finger also leads the actor, so it inspects only while the workbench is open.
+    fn clicked_world(&mut self, context: &Context, projection: &Projection) -> Option<Aim> {
+        let (pointer, is_finger) = context.input(|input| (input.pointer.clone(), input.any_touches()));
+        let at = pointer.interact_pos()?;
+        if pointer.primary_pressed() {
+            let is_bare = context.layer_id_at(at).is_none_or(|layer| layer.order == Order::Background);
+            self.pressed_world = is_bare && !context.any_popup_open() && (self.open || !is_finger);
+        }
+        let aim = Aim { ray: projection.ray(at), slack: SLACK * projection.point_angle() };
+        (self.pressed_world && pointer.primary_clicked()).then_some(aim)
     }
 
     fn card(&mut self, ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
@@ -103,6 +131,10 @@ impl Dock {
                 }
             }
             Tab::Text => self.editor.show(ui, status.document, height),
+            Tab::Inspect => {
+                let area = ScrollArea::vertical().id_salt("inspection").max_height(height).auto_shrink([false, true]);
+                area.show(ui, |ui| inspection::show(ui, status));
+            }
         }
         let top = ui.cursor().top();
         self.refusal(ui, status, actions);
@@ -117,7 +149,7 @@ impl Dock {
             // The tabs keep to the right, so that they stay in place when the card's width changes.
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 self.open &= !icons::button(ui, Icon::Remove, "Close the workbench (F2)").clicked();
-                for (tab, name) in [(Tab::Text, "Text"), (Tab::Keys, "Keys")] {
+                for (tab, name) in [(Tab::Inspect, "Inspect"), (Tab::Text, "Text"), (Tab::Keys, "Keys")] {
                     ui.selectable_value(&mut self.tab, tab, name);
                 }
                 ui.add_space((ui.available_width() - 104.0).max(0.0));

@@ -1,9 +1,11 @@
 //! The workbench's part of the user interface.
 
+mod arrows;
 pub(super) mod dock;
 mod fields;
 mod form;
 mod handles;
 mod icons;
+mod inspection;
 mod projection;
 mod text_editor;

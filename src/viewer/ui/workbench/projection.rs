@@ -29,4 +29,14 @@ impl Projection {
         let offset = (at - self.window.center()) / self.window.size() * 2.0;
         self.camera.ray(Vec2::new(offset.x, -offset.y), self.window.aspect_ratio())
     }
+
+    /// The angle that one point of the window spans, in radians.
+    pub fn point_angle(&self) -> f32 {
+        2.0 * (self.camera.fov.to_radians() / 2.0).tan() / self.window.height()
+    }
+
+    /// The length in the world that one point of the window spans at `at`.
+    pub fn scale(&self, at: Vec3) -> f32 {
+        self.point_angle() * at.distance(self.camera.position)
+    }
 }
