@@ -17,7 +17,7 @@ from pathlib import Path
 LAYERS = [
     *("error", "arguments", "messages", "formula", "mesh", "rules", "scenario", "cast"),
     *("model", "gpu", "sim", "render"),
-    *("pacer", "runner", "progress", "stepper", "export", "start", "sweep", "analysis"),
+    *("pacer", "runner", "progress", "budget", "stepper", "export", "start", "sweep", "analysis"),
     *("validate", "bench", "viewer", "cli"),
 ]
 

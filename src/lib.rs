@@ -18,6 +18,7 @@ pub mod analysis;
 mod arguments;
 #[cfg(feature = "app")]
 mod bench;
+mod budget;
 #[cfg_attr(not(feature = "render"), allow(dead_code, unused_imports))]
 mod cast;
 #[cfg(feature = "app")]

@@ -7,8 +7,9 @@ use crate::gpu::Gpu;
 
 /// Long enough to hide the cost of a submission, and far short of any driver's watchdog.
 const BATCH_TIME: Duration = Duration::from_millis(50);
-/// Bounds the memory of an encoder, and the time that steps can take if they suddenly cost far more.
-const MOST_STEPS_IN_A_BATCH: u32 = 256;
+/// Bounds the memory of an encoder, and the time that steps can take if they suddenly cost far more. The viewer
+/// keeps to it too, because Metal loses a device that is sent thousands of command buffers at once.
+pub(crate) const MOST_STEPS_IN_A_BATCH: u32 = 256;
 
 #[derive(Debug)]
 struct Batch {

@@ -7,6 +7,7 @@ use std::time::Duration;
 use web_time::Instant;
 
 use crate::arguments::{MAX_COUNT, check_range};
+use crate::budget::Budget;
 use crate::progress::{Event, Warning};
 use crate::{Counters, Readback, Result, Runner};
 
@@ -89,6 +90,7 @@ impl<'a> Stepper<'a> {
     /// Runs up to that step, and returns while the last batch runs, so `catch_up` must follow. Returns false if the
     /// callback stopped it first.
     pub fn run_ahead_to(&mut self, runner: &mut Runner, step: u64) -> Result<bool> {
+        let budget = Budget::of(runner.simulation().scenario());
         while runner.simulation().step() < step {
             if !self.report_progress() {
                 return Ok(false);
@@ -100,8 +102,7 @@ impl<'a> Stepper<'a> {
             timing.steps += steps;
             timing.time += started.elapsed();
             self.count_steps(steps);
-            let budget = runner.simulation().scenario().world.neighbor_budget;
-            self.watch_budget(budget, || runner.request(|simulation, encoder| Ok(simulation.read_counters(encoder))))?;
+            self.watch_budget(&budget, || runner.request(|simulation, encoder| Ok(simulation.read_counters(encoder))))?;
         }
         Ok(true)
     }
@@ -125,7 +126,11 @@ impl<'a> Stepper<'a> {
     }
 
     /// Now and then asks for the counters, and warns when they have come. This never waits for the GPU.
-    pub fn watch_budget(&mut self, budget: u32, request: impl FnOnce() -> Result<Readback<Counters>>) -> Result<()> {
+    pub fn watch_budget(
+        &mut self,
+        budget: &Budget,
+        request: impl FnOnce() -> Result<Readback<Counters>>,
+    ) -> Result<()> {
         if let Some(counters) = self.requested.as_mut().and_then(Readback::try_take) {
             self.requested = None;
             self.warn_if_over_budget(counters?, budget);
@@ -136,20 +141,18 @@ impl<'a> Stepper<'a> {
         Ok(())
     }
 
-    /// Returns the agent-steps whose neighbors were sampled, and warns the first time that there are any.
+    /// Returns the agent-steps whose neighbors were not exact or, if there are none, such counts of the metrics. It
+    /// warns of each cause once.
     pub fn check_budget(&mut self, runner: &mut Runner) -> Result<u64> {
         let counters = runner.counters()?;
-        self.warn_if_over_budget(counters, runner.simulation().scenario().world.neighbor_budget);
-        Ok(counters.over_budget)
+        self.warn_if_over_budget(counters, &Budget::of(runner.simulation().scenario()));
+        Ok(if counters.over_budget > 0 { counters.over_budget } else { counters.inexact_counts })
     }
 
-    pub fn warn_if_over_budget(&mut self, counters: Counters, budget: u32) {
-        let warnings = [
-            (counters.over_budget > 0, Warning::OverBudget { budget }),
-            (counters.not_finite, Warning::NotFinite),
-            (counters.refused_births > 0, Warning::NoRoom),
-        ];
-        for warning in warnings.into_iter().filter_map(|(applies, warning)| applies.then_some(warning)) {
+    pub fn warn_if_over_budget(&mut self, counters: Counters, budget: &Budget) {
+        let of_life = [(counters.not_finite, Warning::NotFinite), (counters.refused_births > 0, Warning::NoRoom)];
+        let of_life = of_life.into_iter().filter_map(|(applies, warning)| applies.then_some(warning));
+        for warning in budget.warnings(counters).chain(of_life) {
             if !self.warned.contains(&discriminant(&warning)) {
                 self.warned.push(discriminant(&warning));
                 self.report(Event::Warning(warning));

@@ -9,6 +9,8 @@ var<storage, read_write> counters: Counters;
 struct Counters {
     // The catches of the first world.
     logged: atomic<u32>,
+    // For all worlds: INEXACT_COUNTS and CUT_SHORT.
+    inexact: array<atomic<u32>, 2>,
     catches: array<CatchRecord, MOST_CATCHES>,
     // COUNTERS for each world. Each has 64 bits, as a pair of words.
     totals: array<atomic<u32>>,
@@ -17,6 +19,14 @@ struct Counters {
 fn count_one(context: Context, counter: u32) {
     let low = 2u * (context.world_index * COUNTERS + counter);
     if atomicAdd(&counters.totals[low], 1u) == 0xffffffffu { atomicAdd(&counters.totals[low + 1u], 1u); }
+}
+
+const INEXACT_COUNTS = 0u;
+const CUT_SHORT = 1u;
+
+// These counts stop short of overflow.
+fn count_inexact(counter: u32) {
+    if atomicLoad(&counters.inexact[counter]) < 0x80000000u { atomicAdd(&counters.inexact[counter], 1u); }
 }
 
 fn log_catch(context: Context, species: u32, position: vec3f, hunter: u32) {

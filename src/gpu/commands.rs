@@ -87,7 +87,8 @@ impl CommandList {
         while let Some(command) = commands.next() {
             match command {
                 Command::Run(first) => {
-                    let descriptor = wgpu::ComputePassDescriptor { label: Some("driftwing"), timestamp_writes: None };
+                    let timestamp_writes = timer.as_deref_mut().and_then(Timer::next_pass);
+                    let descriptor = wgpu::ComputePassDescriptor { label: Some("driftwing"), timestamp_writes };
                     let mut pass = encoder.begin_compute_pass(&descriptor);
                     work.compute_passes += 1;
                     run(&mut pass, &first, &mut work);
@@ -110,7 +111,7 @@ impl CommandList {
                     let source = wgpu::TexelCopyBufferInfo { buffer: &from, layout };
                     encoder.copy_buffer_to_texture(source, to.as_image_copy(), to.size());
                 }
-                Command::Mark(name) => timer.iter_mut().for_each(|timer| timer.mark(encoder, name)),
+                Command::Mark(name) => timer.iter_mut().for_each(|timer| timer.mark(name)),
             }
         }
         work

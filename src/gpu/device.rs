@@ -8,6 +8,16 @@ use super::error_scope::{OUT_OF_MEMORY, block_on, describe};
 use super::readback::Readback;
 use crate::error::{Error, Result};
 
+/// What a user must know before making a step slower.
+pub(crate) const WATCHDOG: &str = "Windows resets a GPU that is busy for 2 s";
+
+fn lost(details: &str) -> String {
+    format!(
+        "the GPU device was lost{details}. {WATCHDOG}, as it can be with many agents, a high \
+         world.neighbor_budget or a long loop in a custom rule"
+    )
+}
+
 /// How long a finished readback may take to be delivered by another thread's poll.
 const DELIVERY_MILLISECONDS: u32 = 5000;
 
@@ -75,7 +85,7 @@ impl Gpu {
         let loss = Arc::new(OnceLock::new());
         let fault = Arc::clone(&loss);
         device.set_device_lost_callback(move |reason, message| {
-            fault.get_or_init(|| format!("the GPU device was lost ({reason:?}) {message}").trim_end().to_owned());
+            fault.get_or_init(|| lost(format!(" ({reason:?}) {message}").trim_end()));
         });
         Ok(Self { adapter, device, queue, first_fault, loss })
     }
@@ -142,7 +152,7 @@ impl Gpu {
             let waiting = std::thread::Builder::new().spawn(move || _ = sender.send(gpu.wait()));
             waiting.map_err(|error| Error::Device(format!("cannot start a thread to wait for the GPU: {error}")))?;
         }
-        done.await.unwrap_or_else(|_| Err(Error::Device("the GPU device was lost".to_owned())))?;
+        done.await.unwrap_or_else(|_| Err(Error::Device(lost(""))))?;
         self.check()
     }
 
@@ -157,7 +167,7 @@ impl Gpu {
         match polled {
             Ok(Ok(_)) => Ok(()),
             Ok(Err(error)) => Err(Error::Device(format!("the GPU did not finish: {error}"))),
-            Err(_) => Err(Error::Device("the GPU device was lost".to_owned())),
+            Err(_) => Err(Error::Device(lost(""))),
         }
     }
 

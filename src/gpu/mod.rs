@@ -22,6 +22,7 @@ pub(crate) use buffer::{Allocator, allocate};
 pub(crate) use caps::{DeviceCaps, Tuning};
 pub(crate) use commands::{CommandList, Work};
 pub use device::Gpu;
+pub(crate) use device::WATCHDOG;
 pub(crate) use error_scope::scoped;
 pub(crate) use kernel::{Dispatch, GROUP_SIZE, Groups, Kernels, MOST_GROUPS_ALONG_AN_AXIS, kernel_shader};
 pub(crate) use mesa::MesaFaults;

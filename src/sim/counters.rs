@@ -14,7 +14,7 @@ pub(super) const FIRST_CAUGHT: u32 = 2;
 const COUNTERS: u32 = FIRST_CAUGHT + limits::SPECIES as u32;
 const MOST_CATCHES: u32 = 4096;
 const CATCH_BYTES: usize = 32;
-// The buffer holds the count of logged catches, the catches, and then each world's totals.
+// The buffer holds the count of logged catches, two counts of inexact work, the catches, and then each world's totals.
 const CATCHES_OFFSET: u64 = 16;
 const TOTALS_OFFSET: u64 = CATCHES_OFFSET + MOST_CATCHES as u64 * CATCH_BYTES as u64;
 const TOTALS_BYTES: u64 = COUNTERS as u64 * 8;
@@ -59,6 +59,10 @@ pub struct Counters {
     pub refused_births: u64,
     /// Whether a formula has had a result that is not finite. A snapshot does not keep this.
     pub not_finite: bool,
+    /// Agents whose neighbors the metrics could not count exactly. A snapshot does not keep this or the next.
+    pub inexact_counts: u64,
+    /// Those of `over_budget` and `inexact_counts` whose loops the driver ended early, as Mesa's software ones do.
+    pub cut_short: u64,
 }
 
 /// One prey that was caught.
@@ -131,7 +135,9 @@ impl CounterBuffer {
 
     /// The totals of all worlds together.
     pub fn read_totals(&self, device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder) -> Readback<Counters> {
-        Readback::new(device, encoder, &[self.totals(), self.flag(), self.tallies()], |parts| {
+        let regions = [self.totals(), self.flag(), self.tallies(), Region::first(&self.buffer, CATCHES_OFFSET)];
+        Readback::new(device, encoder, &regions, |parts| {
+            let [_, inexact_counts, cut_short, _] = bytemuck::pod_read_unaligned::<[u32; 4]>(parts[3]).map(u64::from);
             let [totals, flag, tallies] = [0, 1, 2].map(|part| bytemuck::pod_collect_to_vec::<u8, u64>(parts[part]));
             let sum = |counter: u32| totals.iter().skip(counter as usize).step_by(COUNTERS as usize).sum();
             let tally = |index: u32| tallies.iter().skip(index as usize).step_by(TALLY_WORDS as usize / 2).sum();
@@ -142,6 +148,8 @@ impl CounterBuffer {
                 deaths: tally(DEATHS),
                 refused_births: tally(REFUSED),
                 not_finite: flag[0] != 0,
+                inexact_counts,
+                cut_short,
             }
         })
     }

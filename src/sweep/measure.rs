@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::plan::Plan;
 use super::row::Numbers;
 use super::stats::Moments;
+use crate::budget::Budget;
 use crate::export::table::METRICS;
 use crate::pacer::Pacer;
 use crate::progress::Event;
@@ -36,9 +37,10 @@ pub(super) fn measure_runs(
     while done < runs.len() {
         for Pack { places, worlds, .. } in gather(gpu, plan, runs, done)? {
             stepper.report(Event::Runs { done: done as u64, total: runs.len() as u64 });
-            let budget = worlds.iter().map(|world| world.scenario.world.neighbor_budget).min().unwrap_or_default();
+            let tightest = worlds.iter().min_by_key(|world| world.scenario.world.neighbor_budget);
+            let budget = Budget::of(&tightest.unwrap_or(&worlds[0]).scenario);
             let ensemble = restart(gpu, &mut ensemble, worlds)?;
-            let Some(numbers) = measure_pack(gpu, ensemble, plan, budget, stepper)? else { return Ok(()) };
+            let Some(numbers) = measure_pack(gpu, ensemble, plan, &budget, stepper)? else { return Ok(()) };
             waiting.extend(places.into_iter().zip(numbers));
             let ready = Vec::from_iter((done..).map_while(|place| waiting.remove(&place).map(|it| (runs[place], it))));
             done += ready.len();
@@ -95,7 +97,7 @@ fn measure_pack(
     gpu: &Gpu,
     ensemble: &mut Ensemble,
     plan: &Plan,
-    budget: u32,
+    budget: &Budget,
     stepper: &mut Stepper<'_>,
 ) -> Result<Option<Vec<Vec<Numbers>>>> {
     let (steps, every, mut pacer) = (plan.steps(), plan.every(), Pacer::new(gpu));

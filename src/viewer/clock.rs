@@ -1,11 +1,11 @@
 //! Turns wall time into whole steps, so that the frame rate never changes the simulation.
 
+use crate::pacer::MOST_STEPS_IN_A_BATCH;
+
 /// A frame may always spend this many seconds on steps.
 const MIN_STEP_BUDGET: f64 = 0.04;
 /// A frame never spends more seconds than this on steps, unless one step takes longer.
 const MAX_STEP_BUDGET: f64 = 0.25;
-/// This bounds the size of a submission.
-const MAX_STEPS_PER_FRAME: u32 = 1024;
 /// If a step and a picture take fewer seconds than this, a frame may begin before the last one has finished.
 const QUICK_FRAME: f64 = 0.02;
 /// The wall seconds over which the simulation's speed is averaged.
@@ -44,7 +44,7 @@ impl GpuTimes {
         if self.step <= 0.0 {
             return 1;
         }
-        ((self.draw.clamp(MIN_STEP_BUDGET, MAX_STEP_BUDGET) / self.step) as u32).clamp(1, MAX_STEPS_PER_FRAME)
+        ((self.draw.clamp(MIN_STEP_BUDGET, MAX_STEP_BUDGET) / self.step) as u32).clamp(1, MOST_STEPS_IN_A_BATCH)
     }
 }
 
@@ -111,6 +111,7 @@ mod tests {
 
     #[test]
     fn a_frame_runs_at_least_one_step_and_stays_short() {
+        assert_eq!(GpuTimes { step: 1e-9, draw: 0.01 }.steps_per_frame(), MOST_STEPS_IN_A_BATCH);
         assert_eq!(GpuTimes { step: 3.0, draw: 0.01 }.steps_per_frame(), 1);
         assert_eq!(GpuTimes { step: 0.009, draw: 0.001 }.steps_per_frame(), 4);
         assert_eq!(GpuTimes { step: 0.06, draw: 5.0 }.steps_per_frame(), 4);

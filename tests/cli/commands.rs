@@ -151,6 +151,27 @@ fn the_environment_chooses_either_kind_of_adapters_kernels() {
 }
 
 #[test]
+fn metrics_that_were_sampled_are_counted_before_any_step() {
+    let (folder, line) = (Folder::new(), "run flock.toml --set world.neighbor_budget=4 --steps 0 --metrics m.csv");
+    assert_failure(&folder.command(line).output().unwrap(), 0, "busy for 2 s");
+    assert!(folder.summary(line)["over_budget"].as_u64().unwrap() > 0);
+}
+
+/// The loop ends by itself, so the test is safe on any adapter. Only Mesa's cut it short.
+#[test]
+fn a_loop_that_is_cut_short_is_named() {
+    let folder = Folder::new();
+    let species = "[[species]]\nname = 'a'\ncount = 1\nspeed = 1\nrule = [{ kind = 'custom', file = 'r.wgsl' }]";
+    folder.write("s.toml", format!("[world]\nsize = [9, 9]\nboundary = 'wrap'\n{species}"));
+    let body = "var x = 0.0;\nwhile x < 1e5 { x += me.speed; }\nreturn toward(vec3f(x));";
+    folder.write("r.wgsl", format!("fn steer(me: Agent) -> Steering {{\n{body}\n}}"));
+    let output = folder.command("run s.toml --steps 1 --json").output().unwrap();
+    let was_cut = serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["over_budget"] == 1;
+    assert_eq!(stderr(&output).contains("the loop at r.wgsl:3 was cut short"), was_cut, "{}", stderr(&output));
+    assert!(!stderr(&output).contains("neighbor_budget"));
+}
+
+#[test]
 fn a_crowd_over_the_budget_warns_once() {
     let folder = Folder::new();
     let crowd = "flock.toml --set world.neighbor_budget=4 --steps 6";

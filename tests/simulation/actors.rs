@@ -126,12 +126,12 @@ fn a_steered_actor_stays_in_the_world() {
 }
 
 #[test]
-fn an_actor_emits_where_it_has_moved_to_and_not_while_switched_off() {
+fn an_actor_emits_along_its_way_and_not_while_switched_off() {
     let keys = "position = [0, 0];speed = 100;emit = [{ scent = 'musk', rate = 50, radius = 2 }]";
     let mut sim = with_cat(&[100.0, 100.0], "wrap", keys, "[[scent]]\nname = 'musk'\ncell = 1");
     sim.edit().steer_actor("cat", flat(0.6, 0.8).as_vec3()).unwrap();
     sim.run(1).unwrap();
-    assert_at(sim.densities("musk").moments().0, flat(6.0, 8.0), 0.02, "the deposit");
+    assert_at(sim.densities("musk").moments().0, flat(3.0, 4.0), 0.02, "the middle of its way");
     for (active, amount) in [(false, 5.0), (true, 25.0)] {
         sim.edit().set_actor_active("cat", active).unwrap();
         assert_eq!(cat_after(&mut sim, 4).active, active);

@@ -186,7 +186,8 @@ fn past_the_budget_the_weights_add_up_to_the_crowd() {
 #[test]
 fn an_answer_that_is_not_finite_counts_as_silence() {
     let wgsl = "fn steer(me: Agent) -> Steering {
-                    let odd = bitcast<f32>(0x7f800000u + (me.id & 1u) * 0x400000u);
+                    let odd = bitcast<f32>(0x7f800000u + (me.id & 1u) * 0x400000u + (me.id & 2u) * 0x40000000u);
+                    if (me.id & 4u) == 0u { return toward_at(vec3f(1.0, 1.0, 0.0), odd); }
                     return toward_at(vec3f(odd, 1.0, 0.0), 0.5);
                 }";
     let mut sim = start(&obeying(wgsl, |rule| rule, ""));

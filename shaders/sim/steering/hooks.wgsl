@@ -15,7 +15,7 @@ import package::sim::random::{
 import package::sim::search::neighbors::{Agent as EngineAgent, Neighbor as EngineNeighbor};
 import package::sim::steering::actors::actor_at;
 import package::sim::steering::subject::subject;
-import package::sim::steering::wish::Steering as EngineSteering;
+import package::sim::steering::wish::{Steering as EngineSteering, is_finite as engine_is_finite};
 import package::sim::world::{clock, offset_to as engine_offset_to, world};
 import super::inputs::{Params, context, neighbor_variable, params, wind_of};
 
@@ -36,7 +36,11 @@ fn engine__age() -> f32 { return age_of(subject); }
 
 fn silent() -> Steering { return Steering(vec3f(0.0), -1.0); }
 fn toward(vector: vec3f) -> Steering { return Steering(vector, -1.0); }
-fn toward_at(vector: vec3f, speed: f32) -> Steering { return Steering(vector, max(speed, 0.0)); }
+
+// A speed that is not finite stays so, which makes the answer silent. `max` would turn it into 0.
+fn toward_at(vector: vec3f, speed: f32) -> Steering {
+    return Steering(vector, select(speed, max(speed, 0.0), engine_is_finite(vec4f(speed))));
+}
 
 fn time() -> f32 { return clock.time; }
 fn time_step() -> f32 { return world.dt; }

@@ -9,7 +9,7 @@ import package::generated::rules::{finish_rules, run_rules, run_watchers};
 import package::generated::species::REST_SPEED;
 import package::sim::agents::{Body, clear_memory, pose_bits};
 import package::sim::context::{Context, level};
-import package::sim::counters::{count_one, log_catch};
+import package::sim::counters::{CUT_SHORT, count_inexact, count_one, log_catch};
 import package::sim::math::{NOBODY, PI, unit};
 import package::sim::motion::moved;
 import package::sim::placement::spawned;
@@ -81,7 +81,9 @@ fn step_agents(thread: Thread) {
     var wish = Wish(me.heading * params_of(context).inertia, -1.0, 0u, 0u);
     run_watchers(&context, &searcher, me);
     run_rules(&context, &searcher, me, &wish);
-    if searcher.was_sampled || loops_were_cut(thread.groups.x) { count_one(context, OVER_BUDGET); }
+    let was_cut = loops_were_cut(thread.groups.x);
+    if searcher.was_sampled || was_cut { count_one(context, OVER_BUDGET); }
+    if was_cut { count_inexact(CUT_SHORT); }
 
     start_stream(&context, MOTION_STREAM);
     let wanted = unit(wish.vector);
