@@ -242,12 +242,13 @@ mod tests {
     }
 
     #[test]
-    fn an_agent_takes_at_most_130_bytes() {
+    fn an_agent_takes_at_most_130_bytes_and_8_for_a_tree() {
         let gpu = Gpu::new().unwrap();
-        // A search for the nearest has the most cells.
-        for (workload, agents) in [(Workload::Flat, 80_000), (Workload::Box, 200_000), (Workload::Nearest, 200_000)] {
+        // A search for the nearest has the most cells, and a tree.
+        let cases = [(Workload::Flat, 80_000, 130), (Workload::Box, 200_000, 130), (Workload::Nearest, 200_000, 138)];
+        for (workload, agents, most) in cases {
             let (bytes, _) = on_the_gpu_path(&gpu, &workload.scenario(agents).unwrap()).simulation().memory();
-            assert!(bytes <= 130 * u64::from(agents), "{workload:?}: {bytes}");
+            assert!(bytes <= most * u64::from(agents), "{workload:?}: {bytes}");
         }
     }
 

@@ -3,6 +3,7 @@
 mod baselines;
 mod ladder;
 mod measure;
+mod murmuration;
 mod ratios;
 mod stopwatch;
 mod workloads;

@@ -4,17 +4,19 @@ use serde::Serialize;
 
 use super::baselines::Baseline;
 use super::measure::{census, work_of_runner};
+use super::murmuration;
 use super::stopwatch::{Job, PackedRuns, Stopwatch};
 use super::workloads::{self, RADIUS, Workload};
 use crate::scenario::Rule;
 use crate::{Gpu, Result, Runner, Scenario};
 
 /// How many there are.
-pub(crate) const RATIOS: u64 = 15;
+pub(crate) const RATIOS: u64 = 16;
 const ROUNDS: u32 = 9;
 const SWEEP_RUNS: u32 = 256;
 const BOX_AGENTS: u32 = 200_000;
 const FLAT_AGENTS: u32 = 80_000;
+const FLOCK_AGENTS: u32 = 100_000;
 const FIELD_CELLS: u32 = 128;
 
 #[derive(Clone, Debug, Serialize)]
@@ -93,7 +95,7 @@ pub(crate) fn ratios(gpu: &Gpu, wanted: &str, mut report: impl FnMut(&Ratio)) ->
     let copy = || Baseline::copy(gpu, FIELD_CELLS.pow(3)).map(Side::Baseline);
     let living = |capacity| workloads::living_box(BOX_AGENTS, capacity);
     let some_room = BOX_AGENTS + BOX_AGENTS / 20;
-    let races: [(&str, &Sides<'_>); 12] = [
+    let races: [(&str, &Sides<'_>); 13] = [
         ("textbook / engine, box", &|| against_textbook(Workload::Box, BOX_AGENTS)),
         ("textbook / engine, flat", &|| against_textbook(Workload::Flat, FLAT_AGENTS)),
         ("sweep of 256 worlds / one with their agents", &|| {
@@ -106,6 +108,9 @@ pub(crate) fn ratios(gpu: &Gpu, wanted: &str, mut report: impl FnMut(&Ratio)) ->
         }),
         ("nearest 7 within 100 / nearest 7 within 5", &|| Ok([nearest(100.0)?, nearest(RADIUS)?])),
         ("nearest 7 within 100 / all 31 within 5", &|| Ok([nearest(100.0)?, even(BOX_AGENTS)?])),
+        ("nearest 7, murmuration / even spread", &|| {
+            Ok([engine(murmuration::clumped(FLOCK_AGENTS))?, engine(murmuration::even(FLOCK_AGENTS))?])
+        }),
         ("scent step / copy kernel, 128³ cells", &|| Ok([engine(workloads::bare_field(FIELD_CELLS))?, copy()?])),
         ("custom / built-in alignment", &|| Ok([engine(custom_alignment())?, engine(alignment())?])),
         ("life / plain step, box", &|| Ok([engine(living(some_room)?)?, even(BOX_AGENTS)?])),

@@ -50,7 +50,8 @@ impl Constants {
         waypoints.resize(slots(model.waypoints().count(), count), glam::Vec4::ZERO);
         let spans = (0..model.species.len()).map(|index| SpeciesSpan::of(model, &state.ids, index));
         Ok(Self {
-            base: run_shader(&worlds[0], count, state.search.tuning, kernels.caps.mesa),
+            base: run_shader(&worlds[0], count, state.search.tuning, kernels.caps.mesa)
+                .with_feature("HAS_TREES", grids.has_trees()),
             world: kernels.constants("world", &World::of(model, count).bytes()),
             sorting: kernels.constants("sorting", &state.search.sorting(grids.cells).bytes()),
             table: kernels.constants(
@@ -60,7 +61,7 @@ impl Constants {
             obstacles: kernels.constants("obstacles", &obstacles),
             waypoints: kernels.constants("waypoints", bytemuck::cast_slice(&waypoints)),
             spans: spans.map(|span| kernels.constants("span", &span.bytes())).collect(),
-            cells: allocate(&kernels.device, |allocator| CellBuffers::new(allocator, grids.cells))?,
+            cells: allocate(&kernels.device, |allocator| CellBuffers::new(allocator, grids))?,
         })
     }
 

@@ -27,7 +27,7 @@ fn run_packed(gpu: &Gpu, ensemble: &mut Ensemble, batches: &[u32]) -> Vec<(Colum
 }
 
 #[track_caller]
-fn assert_packing_changes_no_bit(scenarios: &[Scenario], steps: u32) {
+pub fn assert_packing_changes_no_bit(scenarios: &[Scenario], steps: u32) {
     let gpu = Gpu::new().unwrap();
     let mut ensemble = Ensemble::new(&gpu.device, &gpu.queue, scenarios).unwrap();
     let packed = run_packed(&gpu, &mut ensemble, &[1, steps - 1]);

@@ -20,6 +20,7 @@ mod headings;
 mod limits;
 mod metrics;
 mod motion;
+mod murmuration;
 mod obstacles;
 mod receptors;
 mod repeatability;

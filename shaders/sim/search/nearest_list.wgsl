@@ -38,8 +38,8 @@ fn entry_as_neighbor(context: Context, me: Agent, entry: NearestEntry, species: 
     return neighbor_at(species, entry.slot, record, offset, direction_to(context, me, offset, entry.id), 1.0);
 }
 
-// A reach that probably holds the `wanted` nearest, from how many agents the surrounding rows hold.
-fn guess_reach(grid: Grid, position: vec3f, wanted: f32) -> f32 {
+// How many agents the surrounding rows hold.
+fn count_nearby(grid: Grid, position: vec3f) -> u32 {
     let window = window_around(grid, position, grid.width.z);
     var nearby = 0u;
     var row = vec3u(0u);
@@ -49,7 +49,12 @@ fn guess_reach(grid: Grid, position: vec3f, wanted: f32) -> f32 {
         row = next_row(window, row);
         if is_past_end(window, row) { break; }
     }
-    // Those rows cover 3.5 times the sphere of that width, or 1.9 times its disc.
+    return nearby;
+}
+
+// A reach that probably holds the `wanted` nearest.
+fn guess_reach(grid: Grid, nearby: u32, wanted: f32) -> f32 {
+    // The surrounding rows cover 3.5 times the sphere of a row's width, or 1.9 times its disc.
     let share = (wanted + 1.5 * sqrt(wanted) + 2.0) / f32(nearby + 1u);
     return grid.width.z * min(select(pow(3.5 * share, 1.0 / 3.0), sqrt(1.9 * share), grid.cells.y == 1.0), 2.0);
 }

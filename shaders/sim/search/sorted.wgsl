@@ -13,6 +13,8 @@ struct Searcher {
     own_slot: u32,
     was_sampled: bool,
     candidates: u32,
+    // Its place in its species' tree, in a step that has one.
+    own_place: u32,
 }
 
 // What one pass over a sphere's candidates found.

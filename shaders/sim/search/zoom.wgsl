@@ -1,4 +1,4 @@
-// Choosing finer cells for a flock that fills little of its world. src/sim/search/zoom.rs says when.
+// Choosing finer cells, and a tree, for a flock that fills little of its world. src/sim/search/zoom.rs says when.
 
 import package::common::agent::{mark_active, mark_species};
 import package::common::dispatch::{GROUP_SIZE, Thread, thread_index};
@@ -11,9 +11,18 @@ import package::sim::table::{TableRow, row_of};
 var<storage, read_write> counts: array<atomic<u32>>;
 // For each row of the table: the coarse grid, then the three finer ones.
 var<storage> zooms: array<array<Grid, 4>>;
-// For each row: the agents surveyed, then those of them that drew a high enough ticket for each finer grid.
-var<storage, read_write> votes: array<array<atomic<u32>, 4>>;
+// For each row: the agents surveyed, then those of them that drew a high enough ticket for each finer grid, then
+// PAIRS and IN_CLUMPS.
+var<storage, read_write> votes: array<array<atomic<u32>, 6>>;
 var<storage, read_write> new_table: array<TableRow>;
+
+// Pairs of surveyed agents in one cell, and those in a cell that no even spread would fill so.
+const PAIRS = 4u;
+const IN_CLUMPS = 5u;
+// With a tree, finer cells cost stragglers nothing. They are taken once an agent shares its cell with this many.
+const CROWDING_TO_ZOOM = 32.0;
+
+fn mean_in_a_cell(grid: Grid) -> f32 { return f32(grid.agents) / f32(max(grid.end_cell - grid.first_cell, 1u)); }
 
 // The one id of a block that is surveyed, counted from the first entry's. Going by id picks the same agents in
 // whatever order the entries are. The place in the block varies, in case a spawn file lets species take turns.
@@ -30,8 +39,13 @@ fn survey(thread: Thread) {
     let place = entry.id - sorting.first_id;
     if !mark_active(vec2u(entry.flags)) || place != surveyed_in(place / SURVEY_STRIDE) { return; }
     let row = row_of(thread.id.z, mark_species(vec2u(entry.flags)));
-    if zooms[row][0].can_zoom == 0u { return; }
-    let ahead = SURVEY_STRIDE * atomicAdd(&counts[cell_of(zooms[row][0], entry.position)], 1u);
+    let grid = zooms[row][0];
+    if grid.can_zoom == 0u && grid.tree_leaves == 0u { return; }
+    let ticket = atomicAdd(&counts[cell_of(grid, entry.position)], 1u);
+    let ahead = SURVEY_STRIDE * ticket;
+    // The cap keeps the sum within 32 bits.
+    if ticket > 0u { atomicAdd(&votes[row][PAIRS], min(ticket, 4096u)); }
+    if f32(ahead) >= 128.0 + 4.0 * mean_in_a_cell(grid) { atomicAdd(&votes[row][IN_CLUMPS], 1u); }
     atomicAdd(&votes[row][0], 1u);
     for (var zoom = 1u; zoom < 4u; zoom++) {
         if ahead >= PACKED << (3u * (zoom - 1u)) { atomicAdd(&votes[row][zoom], 1u); }
@@ -44,8 +58,17 @@ fn choose_zoom(thread: Thread) {
     let row = thread_index(thread);
     for (var cell = 4u * row; cell < min(4u * row + 4u, sorting.cells); cell++) { atomicStore(&counts[cell], 0u); }
     if row >= arrayLength(&zooms) { return; }
-    let half = atomicExchange(&votes[row][0], 0u) / 2u;
+    let surveyed = atomicExchange(&votes[row][0], 0u);
+    let half = surveyed / 2u;
     var chosen = 0u;
     for (var zoom = 1u; zoom < 4u; zoom++) { chosen += u32(atomicExchange(&votes[row][zoom], 0u) > half); }
-    new_table[row].grid = zooms[row][chosen];
+
+    // How many others share a cell with the mean agent.
+    let crowding = f32(2u * SURVEY_STRIDE) * f32(atomicExchange(&votes[row][PAIRS], 0u)) / f32(max(surveyed, 1u));
+    let has_clumps = atomicExchange(&votes[row][IN_CLUMPS], 0u) > 0u;
+    let is_uneven = has_clumps || chosen > 0u || crowding > 2.5 + 1.5 * mean_in_a_cell(zooms[row][0]);
+    let uses_tree = is_uneven && zooms[row][0].tree_leaves > 0u;
+    var grid = zooms[row][max(chosen, u32(uses_tree && crowding > CROWDING_TO_ZOOM))];
+    grid.uses_tree = u32(uses_tree);
+    new_table[row].grid = grid;
 }

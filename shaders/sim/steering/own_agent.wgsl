@@ -12,6 +12,7 @@ import package::sim::search::plain::records::{is_vacant, record_pose, store_entr
 import package::sim::search::neighbors::Agent;
 import package::sim::search::records::{load_record, record_heading, record_id, record_position, record_speed};
 import package::sim::search::sorted::{Searcher, grid_of, starts};
+import package::sim::search::tree::texels::slot_at;
 import package::sim::span::{id_index, is_living_member, span_id};
 import package::sim::species::{params_of, speed_of};
 
@@ -23,10 +24,14 @@ struct Claim {
 
 // Threads go in sorted order, so that those beside each other read the same candidates.
 fn claim_agent(thread: Thread) -> Claim {
-    var claim = Claim(context_for(thread.id.z, OWN_SPECIES, NOBODY, ON_GROUND), Searcher(NOBODY, false, 0u));
+    let searcher = Searcher(NOBODY, false, 0u, thread_index(thread));
+    var claim = Claim(context_for(thread.id.z, OWN_SPECIES, NOBODY, ON_GROUND), searcher);
     @if(IS_SORTED) {
         let grid = grid_of(claim.context, OWN_SPECIES);
-        let slot = starts[grid.first_cell] + thread_index(thread);
+        var slot = starts[grid.first_cell] + thread_index(thread);
+        @if(HAS_TREES) if grid.uses_tree != 0u && slot < starts[grid.end_cell] {
+            slot = slot_at(grid, thread_index(thread));
+        }
         claim.searcher.own_slot = slot;
         if slot < starts[grid.end_cell] { claim.context.id = record_id(slot, load_record(slot)); }
     }

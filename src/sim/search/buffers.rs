@@ -1,8 +1,9 @@
 //! The memory of the search.
 
 use super::entries::Entries;
-use super::grid::Grid;
+use super::grid::{Grid, Grids};
 use super::plan::cell_capacity;
+use super::tree::{TREE_ROW_BITS, TreeBuffers};
 use crate::gpu::{Allocator, DeviceCaps, Scan, Shader, Tuning, WgslStruct, wgsl_constants, wgsl_struct};
 use crate::model::IdRanges;
 use crate::sim::builder::Resources;
@@ -35,7 +36,10 @@ wgsl_struct! {
 /// Gives a shader what the modules under `sim::search` import.
 pub(in crate::sim) fn configure(shader: Shader, tuning: Tuning) -> Shader {
     Scan::configure(shader)
-        .with_module("generated::grid", [Grid::wgsl(), Sorting::wgsl(), wgsl_constants!(RECORD_ROW_BITS)].concat())
+        .with_module(
+            "generated::grid",
+            [Grid::wgsl(), Sorting::wgsl(), wgsl_constants!(RECORD_ROW_BITS, TREE_ROW_BITS)].concat(),
+        )
         .with_feature("PLAIN_SEARCH", tuning == Tuning::Gpu)
 }
 
@@ -54,19 +58,23 @@ pub(in crate::sim) fn most_worlds(caps: &DeviceCaps, ids: &IdRanges, tuning: Tun
     (most_agents(caps, tuning) / u64::from(ids.total.max(1))).min(caps.largest_binding() / (4 * cells + 4096))
 }
 
-/// The memory for the cells. Their number follows the rules' radii, so tuning allocates it anew.
+/// The memory for the cells and the trees. It follows the rules, so tuning allocates it anew.
 pub(in crate::sim) struct CellBuffers {
     pub(super) scan: Scan,
+    pub(super) trees: Option<TreeBuffers>,
     pub bytes: u64,
 }
 
 impl CellBuffers {
-    pub fn new(allocator: &mut Allocator<'_>, cells: u32) -> Self {
-        Self { scan: Scan::new(allocator, cells + 1), bytes: allocator.bytes }
+    pub fn new(allocator: &mut Allocator<'_>, grids: &Grids) -> Self {
+        let trees = grids.has_trees().then(|| TreeBuffers::new(allocator, &grids.forest));
+        Self { scan: Scan::new(allocator, grids.cells + 1), trees, bytes: allocator.bytes }
     }
 
     pub fn resources(&self) -> Resources<'_> {
-        vec![("counts", (&self.scan.counts).into()), ("starts", (&self.scan.starts).into())]
+        let mut resources = vec![("counts", (&self.scan.counts).into()), ("starts", (&self.scan.starts).into())];
+        resources.extend(self.trees.iter().flat_map(TreeBuffers::resources));
+        resources
     }
 }
 

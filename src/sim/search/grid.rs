@@ -4,8 +4,9 @@ use glam::{DVec3, Vec3};
 
 use super::entries::Entries;
 use super::plan::{GridDomain, Plan};
+use super::tree::{FEWEST_AGENTS, Forest};
 use crate::gpu::{Tuning, wgsl_struct};
-use crate::model::{IdRanges, Model};
+use crate::model::{IdRanges, Model, Selection};
 use crate::sim::world::table_rows;
 
 /// The period of a quantized position. Past half of it the prefilter rules nobody out; a longer one is coarser.
@@ -36,6 +37,11 @@ wgsl_struct! {
         /// The species' agents are all among the ids, or the entries for them, from this one on.
         first_member: u32,
         members: u32,
+        /// Where its tree starts, and the leaves that it has room for; 0 if it has none.
+        tree_texel: u32,
+        tree_leaves: u32,
+        /// Whether this step builds the tree.
+        uses_tree: u32,
     }
 }
 
@@ -43,16 +49,27 @@ wgsl_struct! {
 pub(in crate::sim) struct Grids {
     /// For each row of the table: its grid, and then the three finer ones that a step may choose.
     pub(super) zooms: Vec<[Grid; 4]>,
+    pub(super) forest: Forest,
     rows: usize,
     pub cells: u32,
 }
 
 impl Grids {
     pub fn new(models: &[&Model], ids: &IdRanges, entries: &Entries, tuning: Tuning) -> Self {
-        let mut grids = Self { zooms: Vec::new(), rows: table_rows(models[0]) as usize, cells: 0 };
+        let rows = table_rows(models[0]) as usize;
+        let mut grids = Self { zooms: Vec::new(), forest: Forest::default(), rows, cells: 0 };
         for model in models {
             for species in 0..model.species.len() {
-                let zooms = species_grids(model, ids, entries, tuning, species, grids.cells);
+                let mut members = members(ids, entries, species);
+                if has_tree(model, species, members.agents) {
+                    let is_level = model.space.is_flat || model.species[species].on_ground;
+                    grids.forest.add(grids.zooms.len(), is_level, &mut members);
+                }
+                let zooms = if entries.sorted[species] {
+                    species_grids(model, ids, tuning, species, Grid { first_cell: grids.cells, ..members })
+                } else {
+                    [members; 4]
+                };
                 grids.cells = grids.cells.max(zooms[0].end_cell);
                 grids.zooms.push(zooms);
             }
@@ -60,38 +77,41 @@ impl Grids {
         grids
     }
 
+    pub fn has_trees(&self) -> bool {
+        !self.forest.is_empty()
+    }
+
     pub fn coarse(&self, world: usize, species: usize) -> Grid {
         self.zooms.get(world * self.rows + species).map_or_else(Grid::default, |zooms| zooms[0])
     }
 }
 
-/// A species that is not sorted has no cells.
-fn species_grids(
-    model: &Model,
-    ids: &IdRanges,
-    entries: &Entries,
-    tuning: Tuning,
-    species: usize,
-    first_cell: u32,
-) -> [Grid; 4] {
-    let (group, agents) = (entries.groups[species], ids.counts[species]);
-    let members = Grid {
-        first_member: group.first,
-        members: group.len(),
+/// A rule that takes only the nearest one, such as `flee`, uses a tree but does not call for its passes.
+fn has_tree(model: &Model, species: usize, agents: u32) -> bool {
+    let mut searches = model.queries().filter(|(_, query)| query.searches(species));
+    agents >= FEWEST_AGENTS && searches.any(|(_, query)| matches!(query.selection, Selection::Nearest(_)))
+}
+
+/// The grid of a species that is not sorted, which has no cells.
+fn members(ids: &IdRanges, entries: &Entries, species: usize) -> Grid {
+    Grid {
+        first_member: entries.groups[species].first,
+        members: entries.groups[species].len(),
         first_entry: entries.first_entries[species],
-        agents,
+        agents: ids.counts[species],
         ..Grid::default()
-    };
-    if !entries.sorted[species] {
-        return [members; 4];
     }
+}
+
+fn species_grids(model: &Model, ids: &IdRanges, tuning: Tuning, species: usize, members: Grid) -> [Grid; 4] {
+    let agents = members.agents;
     let (size, wraps) = (model.space.size, model.space.wraps());
     let filled = if model.species[species].on_ground { size.with_y(0.0) } else { size };
     let searches = model.queries().filter(|(_, query)| query.searches(species));
     let searches: Vec<_> = searches.map(|(by, query)| (ids.counts[by], query)).collect();
     let plan = GridDomain { size: filled, wraps, agents, tuning }.plan(&searches);
-    let finer = plan.finer(agents);
-    let members = Grid { first_cell, can_zoom: u32::from(!finer.is_empty()), ..members };
+    let finer = plan.finer(agents, members.tree_leaves > 0);
+    let members = Grid { can_zoom: u32::from(!finer.is_empty()), ..members };
     [Some(&plan), finer.first(), finer.get(1), finer.get(2)].map(|it| grid(it.unwrap_or(&plan), size, wraps, members))
 }
 

@@ -9,6 +9,7 @@ mod entries;
 mod grid;
 mod plan;
 mod sort;
+mod tree;
 mod zoom;
 
 pub(super) use buffers::{CellBuffers, Search, configure, most_agents, most_worlds};

@@ -47,18 +47,21 @@ pub(super) struct Plan {
     pub tile: UVec3,
     /// How many times narrower its cells may become for a compact flock.
     pub most_zoom: u32,
+    /// The zoom that suits its searches within a radius, if it has any.
+    zoom_for_radius: Option<u32>,
 }
 
 impl Plan {
-    /// The plan at each zoom; none if it cannot usefully be finer.
-    pub fn finer(&self, agents: u32) -> Vec<Self> {
+    /// The plan at each zoom; none if it cannot usefully be finer. A tree leaves the cells to searches within a radius.
+    pub fn finer(&self, agents: u32, has_tree: bool) -> Vec<Self> {
         if agents < 4 * PACKED || self.most_zoom < 2 {
             return Vec::new();
         }
         let is_split = self.tile.cmpgt(UVec3::ONE);
         let axes = f64::from(is_split.bitmask().count_ones().max(1));
         let zoomed = |splits: f64| {
-            let zoom = (splits.powf(1.0 / axes).round() as u32).min(self.most_zoom);
+            let zoom = self.zoom_for_radius.filter(|_| has_tree).unwrap_or(splits.powf(1.0 / axes).round() as u32);
+            let zoom = zoom.clamp(1, self.most_zoom);
             Self { cells: UVec3::select(is_split, self.cells * zoom, self.cells), ..*self }
         };
         SPLITS.map(zoomed).into()
@@ -118,7 +121,7 @@ impl GridDomain {
 
     pub fn plan(&self, searches: &[(u32, &NeighborQuery)]) -> Plan {
         if self.agents <= FEW {
-            return Plan { cells: UVec3::ONE, tile: UVec3::ONE, most_zoom: 1 };
+            return Plan { cells: UVec3::ONE, tile: UVec3::ONE, most_zoom: 1, zoom_for_radius: None };
         }
         let width = self.row_width(searches);
         let fine = self.cells(width, CELLS_PER_WIDTH);
@@ -142,6 +145,7 @@ impl GridDomain {
             cells: cells.as_uvec3(),
             tile: tile.as_uvec3(),
             most_zoom: if seeks_nearest { most_zoom as u32 } else { 1 },
+            zoom_for_radius: (narrowest > 0.0).then(|| (0.5 * width / narrowest) as u32),
         }
     }
 }

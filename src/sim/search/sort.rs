@@ -2,7 +2,7 @@
 
 use super::buffers::{CellBuffers, Search};
 use super::grid::Grids;
-use super::zoom;
+use super::{tree, zoom};
 use crate::error::Result;
 use crate::gpu::{CommandList, Dispatch, Groups, Scan, Shader, Tuning};
 use crate::sim::builder::PassBuilder;
@@ -20,6 +20,7 @@ pub(in crate::sim) fn kernels(tuning: Tuning) -> Vec<(Shader, &'static [&'static
     vec![
         (Scan::shader(), &["sum_blocks", "scan_blocks"]),
         (zoom::shader(), &["survey", "choose_zoom"]),
+        (tree::shader(tuning), tree::ENTRIES),
         (Shader::new(SORT), &["count", "scatter", "order"]),
         (Shader::new(CROWDS), &["rank_crowds"]),
         match tuning {
@@ -67,6 +68,9 @@ impl SortPasses {
             }
         }
         passes.stages = vec![("count", counting), ("scan", scanning), ("scatter", scattering), ("order", ordering)];
+        if let Some(trees) = &cells.trees {
+            passes.stages.push(("tree", trees.passes(builder, &grids.forest, search.tuning)?));
+        }
         Ok(passes)
     }
 
