@@ -22,6 +22,7 @@ impl Args {
         let scenario = self.options.load(&self.scenario)?;
         crate::check_custom_rules(&scenario)?;
         scenario.check_free_space()?;
+        (0..scenario.scents.len()).try_for_each(|scent| scenario.initial_densities(scent).map(drop))?;
         scenario.warnings().into_iter().for_each(console::warn);
         let agents: u64 = scenario.species.iter().map(|species| u64::from(species.count)).sum();
         let room = if scenario.capacity() > agents {

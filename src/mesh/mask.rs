@@ -14,22 +14,26 @@ pub(crate) struct Mask {
     pub is_solid: Vec<bool>,
 }
 
+/// A picture of the world, turned upright. A failure is worded to follow the file's name.
+pub(crate) fn read_picture(bytes: &[u8]) -> Result<DynamicImage, String> {
+    let failed = |cause: image::ImageError| format!("cannot be read as a PNG or JPEG image: {cause}");
+    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|cause| failed(cause.into()))?;
+    let mut decoder = reader.into_decoder().map_err(failed)?;
+    let ((width, height), limit) = (decoder.dimensions(), limits::PICTURE_SIDE);
+    if width.max(height) > limit {
+        return Err(format!("has {width} by {height} pixels, past the limit of {limit} a side"));
+    }
+    let orientation = decoder.orientation().map_err(failed)?;
+    let mut image = DynamicImage::from_decoder(decoder).map_err(failed)?;
+    image.apply_orientation(orientation);
+    Ok(image)
+}
+
 impl Mask {
     /// A pixel is solid if it is darker than middle gray over white paper. A failure is worded to follow the file's
     /// name.
     pub fn read(bytes: &[u8]) -> Result<Self, String> {
-        let failed = |cause: image::ImageError| format!("cannot be read as a PNG or JPEG image: {cause}");
-        let reader =
-            ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|cause| failed(cause.into()))?;
-        let mut decoder = reader.into_decoder().map_err(failed)?;
-        let ((width, height), limit) = (decoder.dimensions(), limits::PICTURE_SIDE);
-        if width.max(height) > limit {
-            return Err(format!("has {width} by {height} pixels, past the limit of {limit} a side"));
-        }
-        let orientation = decoder.orientation().map_err(failed)?;
-        let mut image = DynamicImage::from_decoder(decoder).map_err(failed)?;
-        image.apply_orientation(orientation);
-        let image = image.into_luma_alpha8();
+        let image = read_picture(bytes)?.into_luma_alpha8();
         let is_dark = |pixel: &[u8]| 2 * (255 - u32::from(pixel[0])) * u32::from(pixel[1]) > 255 * 255;
         let is_solid = image.chunks_exact(2).map(is_dark).collect();
         Ok(Self { width: image.width() as usize, height: image.height() as usize, is_solid })

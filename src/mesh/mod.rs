@@ -23,6 +23,6 @@ pub(crate) use self::gltf::side_files;
 pub(crate) use animated::linear;
 pub(crate) use distance::DistanceField;
 pub(crate) use levels::{LEVELS, levels_of_detail};
-pub(crate) use mask::Mask;
+pub(crate) use mask::{Mask, read_picture};
 pub(crate) use obj::obj_triangles;
 pub(crate) use stl::{binary_stl_triangles, is_binary_stl, text_stl_triangles};

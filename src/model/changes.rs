@@ -32,10 +32,10 @@ impl Model {
             Some("which species walk")
         } else if differ(both, |m| m.actors.iter().map(|actor| &actor.name).collect()) {
             Some("the actors")
-        } else if differ(both, |m| m.scents.iter().map(|it| (&it.name, it.cells)).collect())
+        } else if differ(both, |m| m.scents.iter().map(|it| (&it.name, it.cells, it.blocked)).collect())
             || differ(both, |m| (0..m.scents.len()).map(|scent| m.species_emitters(scent).next().is_some()).collect())
         {
-            Some("the scents, their cells or who emits them")
+            Some("the scents, their cells, whether they are blocked or who emits them")
         } else if differ(both, Model::obstacle_files) {
             Some("the obstacles' meshes or pictures")
         } else if differ(both, rules_with_memory) {

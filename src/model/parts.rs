@@ -86,7 +86,11 @@ pub(crate) struct Scent {
     pub fade: f64,
     pub diffusion: f64,
     pub wind: Option<DVec3>,
+    /// Whether the wind names a param that has keyframes.
+    pub wind_changes: bool,
     pub saturation: Option<f64>,
+    pub regrow: f64,
+    pub blocked: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -109,7 +113,6 @@ pub(crate) struct Path {
 
 impl Model {
     /// The obstacles, arranged for many questions about points and segments.
-    #[allow(dead_code)]
     pub fn solids(&self) -> Solids<'_> {
         Solids::new(&self.obstacles, self.space.low.into(), self.space.high.into(), self.space.period())
     }

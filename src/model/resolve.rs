@@ -35,7 +35,7 @@ impl Model {
             space: Space::of(world),
             neighbor_budget: world.neighbor_budget,
             species,
-            scents: scenario.scents.iter().map(|it| scent(it, world)).collect(),
+            scents: scenario.scents.iter().map(|it| scent(it, scenario)).collect(),
             actors: scenario.actors.iter().map(|it| actor(scenario, it)).collect::<Result<_>>()?,
             paths: scenario.paths.iter().map(path).collect(),
             obstacles: scenario.solids()?,
@@ -56,7 +56,7 @@ impl Model {
             old.life.needs = needs;
         }
         add_hunters(&mut model.species);
-        model.scents = scenario.scents.iter().map(|it| scent(it, &scenario.world)).collect();
+        model.scents = scenario.scents.iter().map(|it| scent(it, scenario)).collect();
         model.actors = scenario.actors.iter().map(|it| actor(scenario, it)).collect::<Result<_>>()?;
         model.measures =
             scenario.measures.iter().map(|it| resolve_life::measure(scenario, it)).collect::<Result<_>>()?;
@@ -165,7 +165,8 @@ fn emitters(
     resolve_life::emitter_rates(scenario, scope, emits, expressions)?.into_iter().enumerate().map(emitter).collect()
 }
 
-fn scent(scent: &scenario::Scent, world: &scenario::World) -> Scent {
+fn scent(scent: &scenario::Scent, scenario: &Scenario) -> Scent {
+    let (world, mut named) = (&scenario.world, scent.expressions.iter());
     Scent {
         name: scent.name.clone(),
         cell: scent.cell,
@@ -174,7 +175,10 @@ fn scent(scent: &scenario::Scent, world: &scenario::World) -> Scent {
         fade: scent.fade,
         diffusion: scent.diffusion,
         wind: scent.wind.as_ref().map(|wind| world.vector(wind)),
+        wind_changes: named.any(|(key, param)| key.starts_with("wind") && scenario.ramps.contains_key(param)),
         saturation: scent.saturation,
+        regrow: scent.regrow,
+        blocked: scent.blocked,
     }
 }
 

@@ -113,6 +113,9 @@ impl Scent {
             diffusion: 0.0,
             wind: None,
             saturation: None,
+            initial: None,
+            regrow: 0.0,
+            blocked: false,
             color: None,
             expressions: BTreeMap::new(),
         }

@@ -34,6 +34,7 @@ impl Scenario {
         self.check_names()?;
         self.check_totals()?;
         check_each("scent", &self.scents, |scent| self.check_vector("wind", scent.wind.as_deref()))?;
+        check_each("scent", &self.scents, |scent| self.check_scent(scent))?;
         check_each("path", &self.paths, |path| check_each("points", &path.points, |point| self.check_axes(point)))?;
         check_each("actor", &self.actors, |actor| self.check_actor(actor))?;
         check_each("obstacle", &self.obstacles, |obstacle| self.check_obstacle(obstacle))?;

@@ -11,6 +11,7 @@ use super::definition::Scenario;
 use super::limits;
 use super::location::Segment;
 use super::obstacle::Shape;
+use super::scent::InitialScent;
 use super::text::decode_text;
 use crate::mesh;
 use crate::messages::printable;
@@ -22,6 +23,7 @@ enum FileKind {
     Spawn,
     Shader,
     Image,
+    Array,
     /// A glTF file of which the textures are used too.
     Model,
     /// Any mesh file, or a file that one names.
@@ -34,6 +36,7 @@ impl FileKind {
             Self::Spawn => limits::SPAWN_BYTES,
             Self::Shader => limits::SHADER_BYTES,
             Self::Image => limits::IMAGE_BYTES,
+            Self::Array => limits::ARRAY_BYTES,
             Self::Model | Self::Mesh => mesh::limits::FILE_BYTES,
         }
     }
@@ -115,6 +118,12 @@ impl Scenario {
                     }
                 }
             }
+        }
+        for (index, scent) in self.scents.iter().enumerate() {
+            let kind =
+                if matches!(scent.initial, Some(InitialScent::Named(_))) { FileKind::Array } else { FileKind::Image };
+            let location = vec!["scent".into(), index.into(), "initial".into()];
+            self.initial_file(scent).into_iter().for_each(|name| add(name, location.clone(), kind));
         }
         for (look, locate) in self.looks() {
             look.model_file.iter().for_each(|name| add(name, locate("model"), FileKind::Model));

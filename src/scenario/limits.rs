@@ -82,6 +82,10 @@ pub const PATH_POINTS: usize = 4096;
 pub const SCENTS: usize = 64;
 /// Cells of all scents.
 pub const SCENT_CELLS: u64 = 1 << 28;
+/// Cells of one `blocked` scent.
+pub const BLOCKED_CELLS: u64 = 1 << 24;
+/// Bytes of a scent's NPY file.
+pub const ARRAY_BYTES: u64 = 1 << 30;
 /// Names in `[params]`.
 pub const PARAMS: usize = 1024;
 /// Names in the `params` of one custom rule.

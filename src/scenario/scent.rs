@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::schema_types::{Color, Formula, NotNegative, NotNegativeOrFormula, Positive, Vector};
+use super::schema_types::{Color, Formula, InitialForm, NotNegative, NotNegativeOrFormula, Positive, Vector};
 use super::serde_helpers::{color, is_default};
 
 /// A scent that an actor or each agent of a species gives off.
@@ -29,6 +29,24 @@ pub struct Emit {
     #[serde(rename = "if", default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Formula")]
     pub condition: Option<String>,
+}
+
+/// The densities that a scent starts with.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum InitialScent {
+    /// The same in every cell.
+    Density(f64),
+    /// The name of a param that gives that density, or else of an NPY file with a density for each cell.
+    Named(String),
+    /// A picture that is stretched over the world.
+    Picture {
+        /// A PNG or a JPEG.
+        file: String,
+        /// The density where it is white.
+        density: f64,
+    },
 }
 
 /// A field of scent.
@@ -60,6 +78,17 @@ pub struct Scent {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Positive")]
     pub saturation: Option<f64>,
+    /// What it holds at step 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "InitialForm")]
+    pub initial: Option<InitialScent>,
+    /// Density gained a second, up to `saturation`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(with = "NotNegative")]
+    pub regrow: f64,
+    /// Whether obstacles stop it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub blocked: bool,
     /// The sRGB color that it is drawn in.
     #[serde(default, skip_serializing_if = "Option::is_none", with = "color")]
     #[schemars(with = "Color")]

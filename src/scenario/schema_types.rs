@@ -48,6 +48,7 @@ forms! {
     StatementForm = json!({ "type": "string", "title": "a statement such as \"a = a + 1\"" });
     ParamForm = param();
     VariablesForm = variables();
+    InitialForm = initial();
     SpawnForm = spawn();
     RuleForm = json!({ "anyOf": KINDS.iter().map(rule).collect::<Vec<_>>() });
 }
@@ -125,6 +126,18 @@ fn one_or_list(item: Json) -> Schema {
 fn described(mut schema: Json, description: &str) -> Json {
     schema["description"] = description.into();
     schema
+}
+
+fn initial() -> Json {
+    let picture = json!({
+        "file": { "type": "string", "description": "A PNG or a JPEG, which is stretched over the world." },
+        "density": described(number(Range::NotNegative), "The density where the picture is white."),
+    });
+    json!({ "anyOf": [
+        number(Range::NotNegative),
+        { "type": "string", "title": "an NPY file or a name in [params]" },
+        { "type": "object", "properties": picture, "required": ["file", "density"] },
+    ] })
 }
 
 fn spawn() -> Json {

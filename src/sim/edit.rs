@@ -8,7 +8,7 @@ use super::obstacles::ObstacleLayout;
 use super::populate::{Edit, PLACE, SWITCH_OFF, SWITCH_ON};
 use super::simulation::Simulation;
 use crate::error::{Error, Result};
-use crate::scenario::limits;
+use crate::scenario::{check_densities, limits};
 
 const LARGEST: f32 = limits::LARGEST as f32;
 
@@ -78,6 +78,23 @@ impl Simulation {
         let dispatch = self.run.passes.fields[scent].deposit(builder, field, position, amount.into(), radius.into())?;
         self.run.begin_deposit(scent);
         self.run.commands.run(&dispatch);
+        Ok(())
+    }
+
+    /// Replaces all of a scent's densities. They are in the order of [`Field::densities`](crate::Field::densities).
+    ///
+    /// A blocked scent gets none in the cells whose centers are in an obstacle.
+    pub fn write_field(&mut self, scent: &str, densities: &[f32]) -> Result<()> {
+        let index = self.run.model().scent_named(scent)?;
+        let (shape, count) = (self.scenario().field_shape(index), densities.len());
+        if count != shape.iter().product::<usize>() {
+            return Err(Error::input(format!("scent `{scent}` has {shape:?} cells, but there are {count} densities")));
+        }
+        check_densities(densities, &shape).map_err(|cause| Error::input(format!("the field for `{scent}` {cause}")))?;
+        let (is_flat, run) = (self.run.model().space.is_flat, &mut self.run);
+        run.record_walls();
+        run.state.fields[index].record_densities(0, is_flat, densities, &mut run.commands);
+        run.begin_deposit(index);
         Ok(())
     }
 

@@ -24,6 +24,7 @@ use crate::model::Model;
 pub(super) fn run_shader(world: &CompiledWorld, worlds: u32, tuning: Tuning, mesa: MesaFaults) -> Shader {
     let base = base_shader(&world.model, worlds, number_quads(&world.numbers));
     let base = base.with_feature("HAS_EMISSIONS", world.model.emission_planes() > 0);
+    let base = base.with_feature("HAS_WALLS", world.model.scents.iter().any(|scent| scent.blocked));
     let base = base.with_feature("NUMBERS_IN_UNIFORMS", numbers_in_uniforms(world, worlds, tuning, mesa));
     scent::configure(search::configure(base, tuning), tuning)
 }

@@ -71,6 +71,7 @@ impl Run {
         let passes = Passes::new(kernels, &worlds, &state)?;
         let mut run = Self { worlds, state, passes, step: 0, commands: CommandList::default(), stale };
         run.record_drifts();
+        run.record_walls();
         run.state.life.record_points(&run.worlds[0].model, &mut run.commands);
         if let Some(distances) = &run.state.distances {
             distances.record_upload(&kernels.device, &run.worlds[0].model, &mut run.commands);
@@ -81,6 +82,7 @@ impl Run {
     pub fn start(kernels: &mut Kernels, queue: &wgpu::Queue, worlds: Vec<CompiledWorld>, setup: Setup) -> Result<Self> {
         let (mut run, cohorts) = Self::unpopulated(kernels, worlds, setup, |_, _| Ok(()))?;
         populate::upload_rows(queue, &run.state.agents, &cohorts, run.worlds.len() as u32);
+        run.record_initial_scents()?;
         let spawning = populate::spawn_passes(&mut run.builder(kernels))?;
         let drawing = run.life().starting(&mut run.builder(kernels))?;
         run.record_last_numbers();
@@ -149,8 +151,26 @@ impl Run {
         (self.stale.entries, self.stale.sort, self.stale.colors) = (true, true, true);
     }
 
+    fn record_initial_scents(&mut self) -> Result<()> {
+        for (scent, field) in self.state.fields.iter_mut().enumerate() {
+            for (index, world) in self.worlds.iter().enumerate() {
+                if let Some(densities) = world.scenario.initial_densities(scent)? {
+                    field.record_densities(index, world.model.space.is_flat, &densities, &mut self.commands);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes the blocked scents follow the obstacles, if those have changed.
+    pub fn record_walls(&mut self) {
+        let models = models(&self.worlds);
+        self.state.fields.iter_mut().for_each(|field| field.record_walls(&models, &mut self.commands));
+    }
+
     /// Prepares for a kernel that adds to a field between steps.
     pub fn begin_deposit(&mut self, scent: usize) {
+        self.record_walls();
         self.record_drifts();
         (self.stale.textures[scent], self.stale.colors) = (true, true);
     }
@@ -258,6 +278,7 @@ impl Run {
     /// Records that many steps, and calls `after_each` after each of them.
     pub fn record_steps(&mut self, mut steps: u32, mut after_each: impl FnMut(&mut Self)) {
         self.record_edits();
+        self.record_walls();
         while steps > 0 {
             let batch =
                 steps.min(self.state.schedule.capacity).min(self.passes.ramps.as_ref().map_or(steps, Ramps::capacity));

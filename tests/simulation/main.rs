@@ -27,5 +27,7 @@ mod repeatability;
 mod rules;
 mod scent;
 mod scent_rates;
+mod scent_start;
+mod scent_walls;
 mod trails;
 mod translation;

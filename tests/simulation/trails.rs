@@ -108,3 +108,13 @@ fn a_wide_trail_keeps_its_amount_and_has_no_ripple() {
         assert_near(column.map(|(_, amount)| amount).sum(), 1.0 / 9.5, 1e-3, "a column's amount");
     }
 }
+
+#[test]
+fn a_wind_that_rises_with_time_still_draws_an_unbroken_plume() {
+    let gust = "[params]\ngust = { keyframes = [[0, 0], [0.1, -70]] }\n";
+    let at = flat(20.3, 0.5);
+    let mut sim = runner(SIZE, "bounce", &(musk("wind = ['gust', 0]") + gust), at, DVec3::ZERO);
+    sim.run(5).unwrap();
+    // The first step is calm.
+    assert_trail(&sim.densities("musk"), 4.0, |steps| at - flat(7.0, 0.0) * steps, Some(at - flat(28.0, 0.0)));
+}

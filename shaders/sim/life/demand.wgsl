@@ -9,6 +9,7 @@ import package::sim::agents::{memory, memory_index};
 import package::sim::context::Context;
 import package::sim::formula::or_else;
 import package::sim::life::resting_scent::drift_of;
+import package::sim::scent::rounding::unbiased_sum;
 import package::sim::world::world;
 
 var<storage, read_write> demands: array<atomic<u32>>;
@@ -17,6 +18,8 @@ var<storage, read_write> density: array<f32>;
 
 // So that the demands of 2^24 agents fit.
 const LARGEST_ASK = 4294967296.0;
+// Plain rounding is right to 0.05% for a loss that is not this many times smaller than the density.
+const SMALL_RATIO = 8192.0;
 const WORD = 4294967296.0;
 
 // An agent keeps what it asked for and where, so that it need not work those out again and perhaps round otherwise.
@@ -61,7 +64,7 @@ fn settle_demands(thread: Thread) {
         let asked = (f32(words.z) * 16777216.0 + (f32(words.y) + f32(words.x) / WORD) / 256.0) / taken.cell_volume;
         let held = density[index];
         share = select(held / asked, 1.0, asked <= held);
-        density[index] = max(held - asked, 0.0);
+        density[index] = max(unbiased_sum(vec4f(held), vec4f(-asked), vec4f(SMALL_RATIO * asked)).x, 0.0);
         atomicStore(&demands[first], 0u);
         atomicStore(&demands[first + 1u], 0u);
         atomicStore(&demands[first + 2u], 0u);

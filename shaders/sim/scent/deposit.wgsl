@@ -10,7 +10,7 @@ import package::sim::agent_texels::load_emission;
 import package::sim::context::Context;
 import package::sim::math::NOBODY;
 import package::sim::scent::field::field;
-import package::sim::scent::footprint::{cell_of, drift_at_deposit, footprint_of, index_of, share_of};
+import package::sim::scent::footprint::{cell_of, drift_at_deposit, footprint_of, index_of, run_along, share_of};
 import package::sim::scent::rounding::unbiased_sum;
 import package::sim::scent::way::{Piece, find_bounce, is_at_bounce, is_traced, next_piece, way_to};
 import package::sim::search::entries::{Entry, own_entry, own_motion};
@@ -37,13 +37,17 @@ fn apply_formulas(emitter: ptr<function, Emitter>, world_index: u32, id: u32) ->
 // Adds to the rows whose y and z leave these remainders. Pieces overlap, but a cell so belongs to one thread in all.
 fn add_to_own_rows(world_index: u32, emitter: Emitter, piece: Piece, remainders: vec2i, divisors: vec2i) {
     let footprint = footprint_of(world_index, emitter, piece);
-    for (var z = 0; z < footprint.count.z; z++) {
+    let z_run = run_along(footprint, 2u, 0, 0);
+    for (var z = z_run.first; z < z_run.end; z++) {
         if cell_of(footprint, vec3i(0, 0, z)).z % divisors.y != remainders.y { continue; }
-        for (var y = 0; y < footprint.count.y; y++) {
+        let y_run = run_along(footprint, 1u, 0, z);
+        for (var y = y_run.first; y < y_run.end; y++) {
             if cell_of(footprint, vec3i(0, y, 0)).y % divisors.x != remainders.x { continue; }
-            for (var x = 0; x < footprint.count.x; x++) {
+            let x_run = run_along(footprint, 0u, y, z);
+            for (var x = x_run.first; x < x_run.end; x++) {
                 let index = index_of(footprint, vec3i(x, y, z));
-                let added = emitter.amount * piece.share * share_of(footprint, vec3i(x, y, z));
+                let share = share_of(footprint, vec3i(x, y, z), vec3f(x_run.sum, y_run.sum, z_run.sum));
+                let added = emitter.amount * piece.share * share;
                 density[index] = unbiased_sum(vec4f(density[index]), vec4f(added), vec4f(emitter.plain_up_to)).x;
             }
         }
@@ -84,11 +88,14 @@ fn add_units(index: u32, units: f32) {
 
 fn add_piece(world_index: u32, layer: u32, emitter: Emitter, piece: Piece) {
     let footprint = footprint_of(world_index, emitter, piece);
-    for (var z = i32(layer); z < footprint.count.z; z += i32(layers.x)) {
-        for (var y = 0; y < footprint.count.y; y++) {
-            for (var x = 0; x < footprint.count.x; x++) {
-                let along = vec3i(x, y, z);
-                add_units(index_of(footprint, along), round(emitter.amount * piece.share * share_of(footprint, along)));
+    let z_run = run_along(footprint, 2u, 0, 0);
+    for (var z = z_run.first + i32(layer); z < z_run.end; z += i32(layers.x)) {
+        let y_run = run_along(footprint, 1u, 0, z);
+        for (var y = y_run.first; y < y_run.end; y++) {
+            let x_run = run_along(footprint, 0u, y, z);
+            for (var x = x_run.first; x < x_run.end; x++) {
+                let share = share_of(footprint, vec3i(x, y, z), vec3f(x_run.sum, y_run.sum, z_run.sum));
+                add_units(index_of(footprint, vec3i(x, y, z)), round(emitter.amount * piece.share * share));
             }
         }
     }

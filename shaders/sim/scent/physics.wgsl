@@ -44,9 +44,17 @@ fn decayed(params: ScentParams, density: vec4f, change: vec4f) -> vec4f {
     return clamp(left, vec4f(0.0), vec4f(params.saturation));
 }
 
+// The density after a change by diffusion alone.
+fn diffused(world_index: u32, density: f32, change: f32) -> f32 {
+    let ratio = scent_params[world_index].small_ratio;
+    let plain_up_to = select(FAR, abs(change) * ratio, ratio > 0.0);
+    return max(unbiased_sum(vec4f(density), vec4f(change), vec4f(plain_up_to)).x, 0.0);
+}
+
 fn store_texel(world_index: u32, cell: vec3i, density: f32) {
     @if(WRITES_TEXELS) if cell.x < field.cells.x {
-        textureStore(new_texels, texel_of(TexelLayout(field.cells, field.row_bits), world_index, cell), vec4f(density));
+        let texel = texel_of(TexelLayout(field.cells, field.row_bits, 0u), world_index, cell);
+        textureStore(new_texels, texel, vec4f(density));
     }
 }
 
@@ -147,9 +155,7 @@ fn convolve(thread: Thread) {
         let sides = mirrored(world_index, cell - away) + mirrored(world_index, cell + away);
         change += heat.numbers[first + tap] * (sides - 2.0 * here);
     }
-    let ratio = scent_params[world_index].small_ratio;
-    let sum = unbiased_sum(vec4f(here), vec4f(change), vec4f(select(FAR, abs(change) * ratio, ratio > 0.0)));
-    after[field_index(world_index, cell)] = max(sum.x, 0.0);
+    after[field_index(world_index, cell)] = diffused(world_index, here, change);
 }
 
 fn is_outside(cell: vec3i) -> bool { return any(cell < vec3i(0)) || any(cell >= field.cells); }

@@ -41,7 +41,6 @@ impl<'a> Solids<'a> {
     /// Whether the straight segment between two points touches an obstacle, however thin.
     ///
     /// To cross a seam, give a point beyond it: the segment goes on at the opposite face.
-    #[allow(dead_code)]
     pub fn touch_segment(&self, from: DVec3, to: DVec3) -> bool {
         self.on_segment(from, to).is_some()
     }

@@ -18,7 +18,7 @@ impl SampledScents {
         for scent in &self.0 {
             declarations += &format!("var field{scent}: texture_2d<f32>;\n");
             members += &format!("scent{scent}: TexelLayout, ");
-            let shifted = format!("before_drift(context, {scent}u, vec3f(layouts.scent{scent}.cells), position)");
+            let shifted = format!("before_drift(context, {scent}u, layouts.scent{scent}, position)");
             let density =
                 |at: &str| format!("density_in(field{scent}, layouts.scent{scent}, context.world_index, {at})");
             cases += &format!("@if(!SCENT_AT_REST) if scent == {scent}u {{ return {}; }}\n", density("position"));

@@ -95,8 +95,10 @@ impl Bindings<'_> {
                 let mut own =
                     vec![("texel_layout", (&layout).into()), ("pitch", (&pitch).into()), ("resting", side.into())];
                 own.extend(field.texels.iter().map(|texels| ("new_texels", Resource::from(texels))));
+                own.extend(field.walls());
                 let threads = builder.threads(field.cells.iter().product());
-                builder.dispatch(&Shader::new("sim::life::resting_scent"), "copy_texels", &own, threads)
+                let shader = Shader::new("sim::life::resting_scent").with_feature("BLOCKED", !field.walls().is_empty());
+                builder.dispatch(&shader, "copy_texels", &own, threads)
             });
             Ok(FieldPass { scent, from: from? })
         };

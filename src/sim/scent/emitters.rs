@@ -90,9 +90,20 @@ fn transposed(lists: Vec<InEachWorld>) -> Vec<InEachWorld> {
     (0..lists[0].len()).map(|nth| lists.iter().map(|list| list[nth]).collect()).collect()
 }
 
-fn upload(builder: &PassBuilder<'_>, emitters: &InEachWorld) -> (wgpu::Buffer, IVec3) {
-    let widest = emitters.iter().fold(IVec3::ZERO, |widest, (_, footprint)| widest.max(*footprint));
-    (builder.kernels.constants("emitters", &array_bytes(emitters.iter().map(|(emitter, _)| *emitter))), widest)
+fn bytes_of(emitters: &InEachWorld) -> Vec<u8> {
+    array_bytes(emitters.iter().map(|(emitter, _)| *emitter))
+}
+
+/// One emitter of all worlds, on the GPU.
+pub(super) struct Uploaded {
+    pub buffer: wgpu::Buffer,
+    /// The most cells that it touches along each axis.
+    footprint: IVec3,
+}
+
+fn upload(builder: &PassBuilder<'_>, emitters: &InEachWorld) -> Uploaded {
+    let footprint = emitters.iter().fold(IVec3::ZERO, |widest, (_, footprint)| widest.max(*footprint));
+    Uploaded { buffer: builder.kernels.constants("emitters", &bytes_of(emitters)), footprint }
 }
 
 fn plane_of(emit: &model::Emitter) -> u32 {
@@ -105,10 +116,25 @@ fn layers(footprint: IVec3) -> i32 {
 }
 
 impl Emitters<'_> {
+    fn shader(&self, model: &Model) -> Shader {
+        deposit_shader().with_feature("BLOCKED", model.scents[self.scent].blocked)
+    }
+
+    /// How many loop rounds a deposit takes for each cell. Finding the walls takes a second one.
+    fn rounds_a_cell(&self, model: &Model) -> i64 {
+        1 + i64::from(model.scents[self.scent].blocked)
+    }
+
     /// Lets an emitter spread its deposit along its way, where each piece takes a thread that many loop rounds.
     fn moving(&self, model: &Model, emitter: Emitter, rounds: i64) -> Emitter {
+        let (scent, mut rounds) = (&model.scents[self.scent], rounds * self.rounds_a_cell(model));
+        if scent.blocked {
+            // A piece looks for a cell that it can see, and follows the wind from there.
+            let blown = wind_cells(model, scent).abs().min(2.0 * self.geometry.cells.as_dvec3()).element_sum();
+            rounds += 32 + 8 * model.obstacles.len() as i64 + blown as i64;
+        }
         Emitter {
-            wind: wind_cells(model, &model.scents[self.scent]).clamp_length_max(1e15).as_vec3(),
+            wind: wind_cells(model, scent).clamp_length_max(1e15).as_vec3(),
             follows_wind: blows_first(model, self.scent).into(),
             most_pieces: (MOST_CELLS_IN_A_LAYER / rounds).clamp(1, MOST_PIECES) as u32,
             ..emitter
@@ -125,10 +151,15 @@ impl Emitters<'_> {
     }
 
     /// One deposit in each world, into one of the field's buffers.
-    fn one(&self, builder: &mut PassBuilder<'_>, density: &wgpu::Buffer, emitters: &InEachWorld) -> Result<Dispatch> {
-        let (emitters, footprint) = upload(builder, emitters);
-        let own = [&[("emitters", (&emitters).into()), ("density", density.into())], self.field].concat();
-        builder.dispatch(&deposit_shader(), "deposit_one", &own, builder.threads((footprint.y * footprint.z) as u32))
+    pub fn one(&self, builder: &mut PassBuilder<'_>, density: &wgpu::Buffer, emitter: &Uploaded) -> Result<Dispatch> {
+        let Uploaded { buffer, footprint } = emitter;
+        let own = [&[("emitters", buffer.into()), ("density", density.into())], self.field].concat();
+        builder.dispatch(
+            &self.shader(builder.model()),
+            "deposit_one",
+            &own,
+            builder.threads((footprint.y * footprint.z) as u32),
+        )
     }
 
     pub fn of_host(
@@ -140,10 +171,12 @@ impl Emitters<'_> {
         radius: f64,
     ) -> Result<Dispatch> {
         let (emitter, footprint) = self.geometry.emitter(amount / self.geometry.cell_volume, radius);
-        self.one(builder, density, &vec![(Emitter { position, ..emitter }, footprint)])
+        let emitter = upload(builder, &vec![(Emitter { position, ..emitter }, footprint)]);
+        self.one(builder, density, &emitter)
     }
 
-    pub fn of_actors(&self, builder: &mut PassBuilder<'_>, density: &wgpu::Buffer) -> Result<Vec<Dispatch>> {
+    /// Those of the actors, and those of the species.
+    fn in_each_world(&self, models: &[&Model]) -> Result<[Vec<InEachWorld>; 2]> {
         let in_world = |model: &&Model| {
             let mut emitters = Vec::new();
             for (actor, index) in model.actors.iter().zip(0..) {
@@ -164,8 +197,18 @@ impl Emitters<'_> {
             }
             emitters
         };
-        let all = transposed(builder.models.iter().map(in_world).collect());
-        all.iter().map(|emitters| self.one(builder, density, emitters)).collect()
+        let of_species = models.iter().map(|model| self.of_species_in(model)).collect::<Result<_>>()?;
+        Ok([models.iter().map(in_world).collect(), of_species].map(transposed))
+    }
+
+    /// Those of the actors, and those of the species.
+    pub fn upload(&self, builder: &PassBuilder<'_>) -> Result<[Vec<Uploaded>; 2]> {
+        Ok(self.in_each_world(&builder.models)?.map(|all| all.iter().map(|it| upload(builder, it)).collect()))
+    }
+
+    /// What each of the uploaded ones holds for these worlds. No number that changes in a run can make that fail.
+    pub fn bytes(&self, models: &[&Model]) -> Vec<Vec<u8>> {
+        self.in_each_world(models).iter().flatten().flatten().map(bytes_of).collect()
     }
 
     /// The rate of emission that one fixed-point unit stands for.
@@ -188,11 +231,12 @@ impl Emitters<'_> {
         let mut emitters = Vec::new();
         for (species, emit) in model.species_emitters(self.scent) {
             let (emitter, footprint) = self.geometry.emitter(emit.rate / self.unit_rate(model), emit.radius);
-            if i64::from(footprint.x) * i64::from(footprint.y) > MOST_CELLS_IN_A_LAYER {
-                let widest = 110.0 / REACH / self.geometry.per_unit.max_element();
+            let most = MOST_CELLS_IN_A_LAYER / self.rounds_a_cell(model);
+            if i64::from(footprint.x) * i64::from(footprint.y) > most {
+                let widest = ((most as f64).sqrt() / 2.0 - 1.0).floor() / REACH / self.geometry.per_unit.max_element();
                 let name = &model.species[species].name;
                 return Err(Error::TooLarge(format!(
-                    "each of `{name}` emits over more than {MOST_CELLS_IN_A_LAYER} cells a layer; \
+                    "each of `{name}` emits over more than {most} cells a layer; \
                      a radius of {widest:.3} would fit"
                 )));
             }
@@ -212,16 +256,16 @@ impl Emitters<'_> {
         builder: &mut PassBuilder<'_>,
         state: &FieldState,
         search: &Search,
+        uploaded: &[Uploaded],
     ) -> Result<Vec<Dispatch>> {
-        let all = transposed(builder.models.iter().map(|model| self.of_species_in(model)).collect::<Result<_>>()?);
         let mut dispatches = Vec::new();
-        for ((species, emit), emitters) in builder.model().species_emitters(self.scent).zip(all) {
-            let (emitters, footprint) = upload(builder, &emitters);
-            let layers = (layers(footprint) as u32).min(MOST_GROUPS_ALONG_AN_AXIS / builder.worlds());
+        for ((species, emit), emitter) in builder.model().species_emitters(self.scent).zip(uploaded) {
+            let layers = (layers(emitter.footprint) as u32).min(MOST_GROUPS_ALONG_AN_AXIS / builder.worlds());
             let layer_count = builder.kernels.constants("layers", &layers.to_le_bytes());
-            let own = [("emitters", (&emitters).into()), ("layers", (&layer_count).into())];
-            let shader =
-                deposit_shader().with_feature("SPREADS", spreads(builder.model(), self.scent, species, emit.radius));
+            let own = [("emitters", (&emitter.buffer).into()), ("layers", (&layer_count).into())];
+            let shader = self
+                .shader(builder.model())
+                .with_feature("SPREADS", spreads(builder.model(), self.scent, species, emit.radius));
             let shader = search.configure_for(shader, species);
             let mut dispatch = builder.over_species(
                 species,

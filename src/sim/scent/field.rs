@@ -2,8 +2,9 @@
 
 use glam::{DVec3, IVec3, UVec3, Vec3};
 
+use super::walls::{SOLID_CELL, WALL_ROW_BITS, Walls};
 use crate::error::Result;
-use crate::gpu::{Allocator, Resource, Shader, Tuning, WgslStruct, wgsl_struct};
+use crate::gpu::{Allocator, CommandList, Resource, Shader, Tuning, WgslStruct, wgsl_constants, wgsl_struct};
 use crate::model::{Model, Space};
 use crate::scenario::limits::SCENTS;
 
@@ -23,6 +24,7 @@ wgsl_struct! {
         spread: Vec3,
         /// The share that decays in one step.
         loss: f32,
+        /// The density lost in one step, less what regrows.
         fade: f32,
         saturation: f32,
         /// The density that one fixed-point unit of the species' deposits stands for.
@@ -44,6 +46,7 @@ wgsl_struct! {
     struct TexelLayout {
         cells: IVec3,
         row_bits: u32,
+        is_blocked: u32,
     }
 }
 
@@ -54,7 +57,14 @@ pub(super) fn column_depth(tuning: Tuning) -> u32 {
 
 /// Gives a shader what the modules under `sim::scent` import.
 pub(in crate::sim) fn configure(shader: Shader, tuning: Tuning) -> Shader {
-    let structs = [Field::wgsl(), ScentParams::wgsl(), Drift::wgsl(), TexelLayout::wgsl()].concat();
+    let structs = [
+        Field::wgsl(),
+        ScentParams::wgsl(),
+        Drift::wgsl(),
+        TexelLayout::wgsl(),
+        wgsl_constants!(SOLID_CELL, WALL_ROW_BITS),
+    ]
+    .concat();
     shader.with_module(
         "generated::scent",
         format!("{structs}const COLUMN_DEPTH = {};\nconst MOST_SCENTS = {SCENTS};", column_depth(tuning)),
@@ -84,6 +94,8 @@ pub(in crate::sim) struct FieldState {
     pub texel_layout: TexelLayout,
     /// What the host sees. Only a run that it can watch has one.
     pub(super) texture: Option<wgpu::Texture>,
+    /// Only a blocked scent has them.
+    walls: Option<Walls>,
 }
 
 impl FieldState {
@@ -101,6 +113,8 @@ impl FieldState {
         });
         let texture = is_watched
             .then(|| allocator.texture("scent", cells, TextureDimension::D3, format, TextureUsages::COPY_DST));
+        let is_blocked = model.scents[scent].blocked;
+        let walls = is_blocked.then(|| Walls::new(allocator, count, row_bits));
         let mut pair = |label| [(); 2].map(|()| allocator.storage(label, field_bytes(cells) * u64::from(worlds)));
         Self {
             cells,
@@ -109,8 +123,9 @@ impl FieldState {
             side: 0,
             offsets: vec![DVec3::ZERO; worlds as usize],
             texels,
-            texel_layout: TexelLayout { cells: UVec3::from(cells).as_ivec3(), row_bits },
+            texel_layout: TexelLayout { cells: UVec3::from(cells).as_ivec3(), row_bits, is_blocked: is_blocked.into() },
             texture,
+            walls,
         }
     }
 
@@ -149,6 +164,30 @@ impl FieldState {
             after: offset.as_vec3(),
             shift: IVec3::ZERO,
         })
+    }
+
+    pub fn walls(&self) -> Vec<(&'static str, Resource<'_>)> {
+        self.walls.iter().map(|walls| ("walls", (&walls.view).into())).collect()
+    }
+
+    /// Makes the walls follow the obstacles, if those have changed.
+    pub fn record_walls(&mut self, models: &[&Model], commands: &mut CommandList) {
+        self.walls.iter_mut().for_each(|walls| walls.record_update(models, self.cells.into(), commands));
+    }
+
+    /// Replaces one world's densities, which are ordered as hosts see them. A blocked scent gets none in obstacles.
+    pub fn record_densities(&mut self, world: usize, is_flat: bool, densities: &[f32], commands: &mut CommandList) {
+        let ([nx, ny, nz], pitch) = (self.cells.map(|count| count as usize), pitch(self.cells[0]) as usize);
+        let mut stored = vec![0.0_f32; pitch * ny * nz];
+        for (row, cells) in stored.chunks_exact_mut(pitch).enumerate() {
+            let (y, z) = (row % ny, if is_flat { nz - 1 - row } else { row / ny });
+            let is_free =
+                |x: &usize| self.walls.as_ref().is_none_or(|it| !it.is_solid((world * ny * nz + row) * nx + x));
+            // Adding 0 turns -0 into 0.
+            (0..nx).filter(is_free).for_each(|x| cells[x] = densities[(x * ny + y) * nz + z] + 0.0);
+        }
+        commands.write(self.current(), world as u64 * field_bytes(self.cells), bytemuck::cast_slice(&stored));
+        self.offsets[world] = DVec3::ZERO;
     }
 
     pub(super) fn words(&self) -> Vec<(&'static str, Resource<'_>)> {

@@ -7,7 +7,9 @@ mod emitters;
 mod field;
 mod heat;
 mod passes;
+mod physics;
 mod plan;
+mod walls;
 
 pub(super) use field::{Drift, FieldState, Geometry, configure, field_bytes, pitch};
 pub(super) use passes::{FieldPasses, kernels};

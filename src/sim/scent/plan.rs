@@ -9,11 +9,30 @@ use crate::model::{Model, Scent};
 const STENCIL_LIMIT: f64 = 1.0 / 3.0;
 /// Rounding to nearest is right to 0.05% for a change of this share of a density. `rounding.wgsl` takes smaller ones.
 const SMALL_SHARE: f64 = 1.0 / 8192.0;
+/// A blocked scent diffuses in up to this many rounds of the stencil, so that it turns corners at its true rate...
+const MOST_STENCIL_ROUNDS: f64 = 24.0;
+/// ...and past that in this many rounds along each axis in turn.
+const CONVOLVED_ROUNDS: u32 = 8;
 
 /// Diffusion times dt over the cell's width squared.
-pub(super) fn spread(model: &Model, scent: &Scent) -> DVec3 {
+fn spread(model: &Model, scent: &Scent) -> DVec3 {
     let per_unit = Geometry::new(&model.space, scent.cells).per_unit;
     per_unit * per_unit * scent.diffusion * (1.0 / model.steps_per_second)
+}
+
+/// Whether it diffuses by the stencil, and in how many rounds a step.
+fn diffusion(model: &Model, scent: &Scent) -> (bool, u32) {
+    let spread = spread(model, scent).element_sum();
+    match (spread / STENCIL_LIMIT).ceil() {
+        _ if !scent.blocked || scent.diffusion == 0.0 => (scent.diffusion > 0.0 && spread <= STENCIL_LIMIT, 1),
+        rounds if rounds <= MOST_STENCIL_ROUNDS => (true, (rounds as u32).max(1)),
+        _ => (false, CONVOLVED_ROUNDS),
+    }
+}
+
+/// Diffusion times the length of one round over the cell's width squared.
+pub(super) fn round_spread(model: &Model, scent: &Scent) -> DVec3 {
+    spread(model, scent) / f64::from(diffusion(model, scent).1)
 }
 
 /// The share that decays in one step.
@@ -34,11 +53,13 @@ pub(super) fn wind_cells(model: &Model, scent: &Scent) -> DVec3 {
 }
 
 /// Whether the wind blows before the deposits, which are then spread downwind. Spreading them upwind beforehand
-/// comes to the same, but leaves no room near a wall when the wind is strong.
+/// comes to the same, but leaves no room near the world's face in a strong wind, or behind an obstacle.
 pub(super) fn blows_first(model: &Model, index: usize) -> bool {
     let mut of_actors = model.actors.iter().flat_map(|actor| &actor.emitters);
     let is_emitted = model.species_emitters(index).next().is_some() || of_actors.any(|it| it.scent == index);
-    is_emitted && wind_cells(model, &model.scents[index]).abs().max_element() > 1.0
+    let scent = &model.scents[index];
+    let may_be_strong = scent.wind_changes || wind_cells(model, scent).abs().max_element() > 1.0;
+    (scent.blocked && scent.wind.is_some()) || (is_emitted && may_be_strong)
 }
 
 /// Whether that species can get so far through the air in a step that its deposits of that radius would leave gaps.
@@ -56,6 +77,7 @@ pub(in crate::sim) struct PhysicsPlan {
     pub(super) uses_stencil: bool,
     /// Otherwise, the axes along which it is convolved.
     pub(super) convolved_axes: Vec<usize>,
+    pub(super) rounds: u32,
     pub(super) has_wind: bool,
     pub(super) blows_first: bool,
     /// For each emitter of a species, whether it [`spreads`].
@@ -66,10 +88,11 @@ impl PhysicsPlan {
     pub fn of(model: &Model, index: usize) -> Self {
         let scent = &model.scents[index];
         let spread = spread(model, scent);
-        let uses_stencil = scent.diffusion > 0.0 && spread.element_sum() <= STENCIL_LIMIT;
+        let (uses_stencil, rounds) = diffusion(model, scent);
         let convolved_axes = (0..3).filter(|&axis| !uses_stencil && spread[axis] > 0.0 && scent.cells[axis] > 1);
         Self {
             uses_stencil,
+            rounds,
             convolved_axes: convolved_axes.collect(),
             has_wind: scent.wind.is_some(),
             blows_first: blows_first(model, index),

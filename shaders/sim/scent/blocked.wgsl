@@ -1,0 +1,139 @@
+// The physics of a scent that obstacles block, a cell to each thread. Passes use their buffers as physics.wgsl says.
+//
+// Scent moves only through open faces, and what one cell loses another gains.
+
+import package::common::dispatch::{GROUP_SIZE, Thread};
+import package::generated::scenario::FLAT;
+import package::sim::scent::field::{drift_in, field, field_index, wrapped_cell};
+import package::sim::scent::physics::{after, before, cell_for, decayed, diffused, heat, scent_params, store_texel};
+import package::sim::scent::walls::{along_axis, is_closed, is_solid, leads_on, marked, walls_of};
+
+var<uniform> wind_axis: vec4u;
+
+fn density_at(world_index: u32, cell: vec3i) -> f32 { return before[field_index(world_index, wrapped_cell(cell))]; }
+
+// One round of slow diffusion.
+@compute @workgroup_size(GROUP_SIZE)
+fn diffuse(thread: Thread) {
+    let cell = cell_for(thread, 1);
+    if cell.z >= field.cells.z { return; }
+    let world_index = thread.id.z;
+    let faces = walls_of(world_index, cell);
+    let here = density_at(world_index, cell);
+    var change = 0.0;
+    for (var axis = 0u; axis < 3u; axis += select(1u, 2u, FLAT)) {
+        let way = along_axis(axis);
+        let ahead = density_at(world_index, select(cell, cell + way, leads_on(faces, cell, way)));
+        let behind = density_at(world_index, select(cell, cell - way, leads_on(faces, cell, -way)));
+        change += dot(scent_params[world_index].spread, vec3f(way)) * ((ahead - here) + (behind - here));
+    }
+    after[field_index(world_index, cell)] = diffused(world_index, here, change);
+}
+
+struct Walker {
+    cell: vec3i,
+    way: vec3i,
+}
+
+// A wall is a mirror.
+fn walked(world_index: u32, walker: Walker) -> Walker {
+    if !leads_on(walls_of(world_index, walker.cell), walker.cell, walker.way) {
+        return Walker(walker.cell, -walker.way);
+    }
+    return Walker(wrapped_cell(walker.cell + walker.way), walker.way);
+}
+
+// One round of fast diffusion along one axis.
+@compute @workgroup_size(GROUP_SIZE)
+fn convolve(thread: Thread) {
+    let cell = cell_for(thread, 1);
+    if cell.z >= field.cells.z { return; }
+    let world_index = thread.id.z;
+    let first = world_index * heat.stride;
+    let here = density_at(world_index, cell);
+    var ahead = Walker(cell, along_axis(heat.axis));
+    var behind = Walker(cell, -ahead.way);
+    var change = 0.0;
+    for (var tap = 1u; tap <= u32(heat.numbers[first]); tap++) {
+        ahead = walked(world_index, ahead);
+        behind = walked(world_index, behind);
+        let differences = (density_at(world_index, ahead.cell) - here) + (density_at(world_index, behind.cell) - here);
+        change += heat.numbers[first + tap] * differences;
+    }
+    after[field_index(world_index, cell)] = diffused(world_index, here, change);
+}
+
+@compute @workgroup_size(GROUP_SIZE)
+fn decay(thread: Thread) {
+    let cell = cell_for(thread, 1);
+    if cell.z >= field.cells.z { return; }
+    let index = field_index(thread.id.z, cell);
+    let faces = walls_of(thread.id.z, cell);
+    var params = scent_params[thread.id.z];
+    // Nothing regrows inside an obstacle.
+    if is_solid(faces) { params.fade = max(params.fade, 0.0); }
+    let density = decayed(params, vec4f(after[index]), vec4f(0.0)).x;
+    after[index] = density;
+    store_texel(thread.id.z, cell, marked(density, faces));
+}
+
+// A shift by whole cells along one axis. The cell in front of a wall collects all that the wall stops.
+@compute @workgroup_size(GROUP_SIZE)
+fn blow(thread: Thread) {
+    let cell = cell_for(thread, 1);
+    if cell.z >= field.cells.z { return; }
+    let world_index = thread.id.z;
+    let shift = drift_in(world_index).shift * along_axis(wind_axis.x);
+    let way = sign(shift);
+    let collects = is_closed(walls_of(world_index, cell), way);
+    var source = cell;
+    var sum = 0.0;
+    for (var left = dot(way, shift); left >= 0; left--) {
+        if collects || left == 0 { sum += density_at(world_index, source); }
+        if !leads_on(walls_of(world_index, source), source, -way) { break; }
+        source = wrapped_cell(source - way);
+    }
+    after[field_index(world_index, cell)] = sum;
+}
+
+// The density at a cell's center, with the fraction of a cell that the wind has also blown along each axis in turn.
+fn drifted(world_index: u32, cell: vec3i) -> f32 {
+    let drift = drift_in(world_index).after;
+    var sum = 0.0;
+    for (var upwind = 0u; upwind < select(8u, 4u, FLAT); upwind++) {
+        var source = cell;
+        var weight = 1.0;
+        for (var place = 0u; place < select(3u, 2u, FLAT); place++) {
+            let axis = along_axis((place + 2u) % 3u);
+            let way = axis * vec3i(sign(drift));
+            let share = abs(dot(drift, vec3f(axis)));
+            let faces = walls_of(world_index, source);
+            if ((upwind >> place) & 1u) == 0u {
+                weight *= select(1.0 - share, 1.0, is_closed(faces, way));
+            } else if leads_on(faces, source, -way) {
+                weight *= share;
+                source = wrapped_cell(source - way);
+            } else {
+                weight = 0.0;
+            }
+        }
+        sum += weight * density_at(world_index, source);
+    }
+    return sum;
+}
+
+// The densities that the host sees.
+@compute @workgroup_size(GROUP_SIZE)
+fn interpolate_drift(thread: Thread) {
+    let cell = cell_for(thread, 1);
+    if cell.z >= field.cells.z { return; }
+    after[field_index(thread.id.z, cell)] = drifted(thread.id.z, cell);
+}
+
+// The densities that receptors read.
+@compute @workgroup_size(GROUP_SIZE)
+fn store_drifted_texels(thread: Thread) {
+    let cell = cell_for(thread, 1);
+    if cell.z >= field.cells.z { return; }
+    store_texel(thread.id.z, cell, marked(drifted(thread.id.z, cell), walls_of(thread.id.z, cell)));
+}

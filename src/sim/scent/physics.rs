@@ -1,0 +1,146 @@
+//! The passes that diffuse, blow and decay one scent, in all worlds.
+
+use glam::UVec3;
+
+use super::field::{FieldState, column_depth};
+use super::heat;
+use super::plan::{PhysicsPlan, round_spread};
+use crate::error::Result;
+use crate::gpu::{CommandList, Dispatch, Resource, Shader, Tuning};
+use crate::model::Model;
+use crate::sim::builder::{PassBuilder, Resources};
+
+pub(super) const OPEN: &str = "sim::scent::physics";
+pub(super) const BLOCKED: &str = "sim::scent::blocked";
+
+/// `HeatKernels` of `physics.wgsl`.
+fn heat_kernels(models: &[&Model], scent: usize, axis: usize) -> Vec<u8> {
+    let weights = |model: &&Model| {
+        let scent = &model.scents[scent];
+        let is_ring = model.space.wraps()[axis] && !scent.blocked;
+        heat::kernel(round_spread(model, scent)[axis], scent.cells[axis] * if is_ring { 1 } else { 2 })
+    };
+    let all: Vec<Vec<f32>> = models.iter().map(weights).collect();
+    let stride = 1 + all.iter().map(Vec::len).max().unwrap_or_default();
+    let mut bytes = bytemuck::cast_slice(&[axis as u32, stride as u32]).to_vec();
+    for mut weights in all {
+        weights.insert(0, weights.len() as f32);
+        weights.resize(stride, 0.0);
+        bytes.extend(bytemuck::cast_slice(&weights));
+    }
+    bytes
+}
+
+/// A pass, for each side that may hold the current densities.
+#[derive(Clone)]
+pub(super) struct SidedPass {
+    pub from: [Dispatch; 2],
+    /// Whether it ends on the other side.
+    flips: bool,
+}
+
+pub(super) fn record_sided(passes: &[SidedPass], state: &mut FieldState, commands: &mut CommandList) {
+    for pass in passes {
+        commands.run(&pass.from[state.side]);
+        state.side ^= usize::from(pass.flips);
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Physics {
+    pub before_deposits: Vec<SidedPass>,
+    pub after_deposits: Vec<SidedPass>,
+    /// Works out what the host sees of a field that has drifted.
+    pub interpolation: Option<SidedPass>,
+}
+
+/// Makes the passes of one scent.
+pub(super) struct PhysicsBuilder<'a, 'b> {
+    pub builder: &'a mut PassBuilder<'b>,
+    pub scent: usize,
+    pub state: &'a FieldState,
+    /// What all of them may bind.
+    pub shared: Resources<'a>,
+}
+
+/// What a pass does besides its own work.
+#[derive(Clone, Copy, PartialEq)]
+enum Texels {
+    Skip,
+    /// It is the step's last, and stores what receptors read.
+    Write,
+}
+
+impl PhysicsBuilder<'_, '_> {
+    fn pass(
+        &mut self,
+        (module, entry): (&str, &'static str),
+        threads: UVec3,
+        texels: Texels,
+        own: &[(&str, Resource<'_>)],
+    ) -> Result<SidedPass> {
+        let flips = !["collect_deposits", "decay", "store_drifted_texels"].contains(&entry);
+        let shader =
+            Shader::new(module).with_feature("WRITES_TEXELS", texels == Texels::Write && self.state.texels.is_some());
+        let mut from = |side: usize| {
+            let [before, after] = [side, side ^ usize::from(flips)].map(|side| Resource::from(&self.state.sides[side]));
+            let sides = [("before", before), ("quads_before", before), ("after", after), ("quads_after", after)];
+            let groups = self.builder.threads(threads.element_product());
+            self.builder.dispatch(&shader, entry, &[&sides, own, &self.shared].concat(), groups)
+        };
+        Ok(SidedPass { from: [from(0)?, from(1)?], flips })
+    }
+
+    pub fn build(mut self, tuning: Tuning) -> Result<Physics> {
+        let (model, mut physics) = (self.builder.model(), Physics::default());
+        let (plan, cells) = (PhysicsPlan::of(model, self.scent), UVec3::from(self.state.cells));
+        let (is_blocked, quads) = (model.scents[self.scent].blocked, cells.with_x(cells.x.div_ceil(4)));
+        let module = if is_blocked { BLOCKED } else { OPEN };
+        if model.species_emitters(self.scent).next().is_some() {
+            physics.after_deposits.push(self.pass((OPEN, "collect_deposits"), quads, Texels::Skip, &[])?);
+        }
+
+        let mut round = Vec::new();
+        for &axis in &plan.convolved_axes {
+            let heat = heat_kernels(&self.builder.models, self.scent, axis);
+            let heat = self.builder.kernels.constants("heat kernels", &heat);
+            round.push(self.pass((module, "convolve"), cells, Texels::Skip, &[("heat", (&heat).into())])?);
+        }
+        if is_blocked && plan.uses_stencil {
+            round.push(self.pass((BLOCKED, "diffuse"), cells, Texels::Skip, &[])?);
+        }
+        physics.after_deposits.extend((0..plan.rounds).flat_map(|_| round.clone()));
+
+        // A field whose wind has been tuned away stays where that wind left it.
+        let drifts = plan.has_wind || self.state.has_drifted();
+        let texels = if drifts { Texels::Skip } else { Texels::Write };
+        physics.after_deposits.push(if is_blocked {
+            self.pass((BLOCKED, "decay"), cells, texels, &[])?
+        } else if plan.uses_stencil {
+            let columns = quads.with_z(cells.z.div_ceil(column_depth(tuning)));
+            self.pass((OPEN, "diffuse_and_decay"), columns, texels, &[])?
+        } else {
+            self.pass((OPEN, "decay"), quads, texels, &[])?
+        });
+        if !drifts {
+            return Ok(physics);
+        }
+
+        if is_blocked {
+            for axis in (0..3_u32).filter(|&axis| axis != 1 || !model.space.is_flat) {
+                let axis = self.builder.kernels.constants("wind axis", &axis.to_le_bytes());
+                let own = [("wind_axis", (&axis).into())];
+                physics.before_deposits.push(self.pass((BLOCKED, "blow"), cells, Texels::Skip, &own)?);
+            }
+        } else if plan.blows_first {
+            physics.before_deposits.push(self.pass((OPEN, "blow"), cells, Texels::Skip, &[])?);
+        }
+        if physics.before_deposits.is_empty() {
+            physics.after_deposits.push(self.pass((OPEN, "blow"), cells, Texels::Write, &[])?);
+        } else if self.state.texels.is_some() {
+            physics.after_deposits.push(self.pass((module, "store_drifted_texels"), cells, Texels::Write, &[])?);
+        }
+        physics.interpolation = Some(self.pass((module, "interpolate_drift"), cells, Texels::Skip, &[])?);
+        Ok(physics)
+    }
+}
