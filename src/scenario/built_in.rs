@@ -22,6 +22,7 @@ const BUILT_INS: &[(&str, &str)] = &embed![
     "hunt",
     "march",
     "trails",
+    "maze",
     "vicsek",
     "couzin"
 ];

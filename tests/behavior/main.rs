@@ -4,6 +4,7 @@
 mod measure;
 
 mod flocks;
+mod maze;
 mod models;
 mod tracking;
 
