@@ -63,7 +63,8 @@ impl Grids {
                 let mut members = members(ids, entries, species);
                 if has_tree(model, species, members.agents) {
                     let is_level = model.space.is_flat || model.species[species].on_ground;
-                    grids.forest.add(grids.zooms.len(), is_level, &mut members);
+                    (members.tree_texel, members.tree_leaves) =
+                        grids.forest.add(grids.zooms.len(), is_level, members.agents);
                 }
                 let zooms = if entries.sorted[species] {
                     species_grids(model, ids, tuning, species, Grid { first_cell: grids.cells, ..members })

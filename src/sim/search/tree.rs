@@ -4,7 +4,6 @@
 //! rim of a dense clump. So a species that is searched for its `nearest` also has room for a tree, which a step builds
 //! after the sort if the survey finds the flock uneven. Otherwise these passes idle.
 
-use super::grid::Grid;
 use crate::error::Result;
 use crate::gpu::{Allocator, Dispatch, Groups, Scan, Shader, Tuning, WgslStruct, array_bytes, wgsl_struct};
 use crate::sim::builder::{PassBuilder, Resources};
@@ -60,19 +59,18 @@ pub(super) struct Forest {
 }
 
 impl Forest {
-    /// Makes room for a tree of that grid's agents, and tells the grid where.
-    pub fn add(&mut self, row: usize, is_level: bool, grid: &mut Grid) {
-        let leaves = grid.agents.div_ceil(LEAF_SIZE).next_multiple_of(CHUNK);
+    /// Makes room for a tree of that many agents. Returns its first texel, and the leaves that it can have.
+    pub fn add(&mut self, row: usize, is_level: bool, agents: u32) -> (u32, u32) {
+        let (first_texel, leaves) = (self.texels, agents.div_ceil(LEAF_SIZE).next_multiple_of(CHUNK));
         // This balances ranking the samples against ranking within the buckets.
-        let stride = f64::from(grid.agents).cbrt() as u32;
-        (grid.tree_texel, grid.tree_leaves) = (self.texels, leaves);
+        let stride = f64::from(agents).cbrt() as u32;
         self.trees.push(Tree {
             row: row as u32,
             is_level: is_level.into(),
             stride,
             first_bucket: self.buckets,
             first_chunk: self.chunks,
-            first_texel: self.texels,
+            first_texel,
             leaves,
             ..Tree::default()
         });
@@ -80,6 +78,7 @@ impl Forest {
         self.chunks += leaves / CHUNK;
         // `first_box` of `tree/texels.wgsl` for level 0, and that level.
         self.texels += 3 * leaves + leaves / 3 + 96;
+        (first_texel, leaves)
     }
 
     pub fn is_empty(&self) -> bool {
