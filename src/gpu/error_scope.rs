@@ -1,9 +1,16 @@
 //! Catching the errors of GPU calls, which a browser reports only later.
 
+use std::cell::Cell;
+
 use crate::error::{Error, Result};
 
 pub(super) const OUT_OF_MEMORY: &str =
     "the GPU is out of memory; use fewer agents, larger scent cells or a smaller picture, or close other programs";
+
+thread_local! {
+    /// Whether a blocking call is running in a browser, which cannot wait for a scope's answer.
+    static CANNOT_WAIT: Cell<bool> = const { Cell::new(false) };
+}
 
 pub(super) fn describe(error: &wgpu::Error) -> String {
     match error {
@@ -13,15 +20,19 @@ pub(super) fn describe(error: &wgpu::Error) -> String {
 }
 
 /// Runs `make` at once. The future gives its result when the device has confirmed every call that it made.
+///
+/// Within a browser's blocking call no scope is opened, as in [`scoped_now`].
 pub(crate) fn scoped<T, F: FnOnce() -> Result<T>>(
     device: &wgpu::Device,
     make: F,
 ) -> impl Future<Output = Result<T>> + use<T, F> {
     use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-    let [internal, invalid, exhausted] = [Internal, Validation, OutOfMemory].map(|it| device.push_error_scope(it));
+    let scopes =
+        (!CANNOT_WAIT.get()).then(|| [Internal, Validation, OutOfMemory].map(|it| device.push_error_scope(it)));
     let made = make();
     // A lack of memory comes first, because it makes later calls invalid.
-    first_error([exhausted.pop(), invalid.pop(), internal.pop()], made)
+    let answers = scopes.map(|[internal, invalid, exhausted]| [exhausted.pop(), invalid.pop(), internal.pop()]);
+    async move { if let Some(answers) = answers { first_error(answers, made).await } else { made } }
 }
 
 async fn first_error<T>(scopes: [impl Future<Output = Option<wgpu::Error>>; 3], made: Result<T>) -> Result<T> {
@@ -47,7 +58,10 @@ pub(crate) fn block_on<T>(future: impl Future<Output = Result<T>>) -> Result<T> 
     if !cfg!(target_family = "wasm") {
         return pollster::block_on(future);
     }
-    match std::pin::pin!(future).poll(&mut Context::from_waker(Waker::noop())) {
+    let outer = CANNOT_WAIT.replace(true);
+    let polled = std::pin::pin!(future).poll(&mut Context::from_waker(Waker::noop()));
+    CANNOT_WAIT.set(outer);
+    match polled {
         Poll::Ready(result) => result,
         Poll::Pending => Err(cannot_block()),
     }

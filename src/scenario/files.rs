@@ -1,8 +1,6 @@
 //! The files that a scenario names.
 
 use std::collections::btree_map::Entry;
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -158,15 +156,23 @@ fn read_named(folder: &Path, named: &NamedFile) -> CheckResult<Arc<[u8]>> {
 }
 
 /// Reads a whole file. An error is worded to follow the file's name.
+#[cfg(not(all(target_family = "wasm", feature = "viewer")))]
 pub(super) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
+    use std::io::Read;
     let cause = |error: std::io::Error| format!("cannot be read: {error}");
-    let file = File::open(path).map_err(cause)?;
+    let file = std::fs::File::open(path).map_err(cause)?;
     let length = file.metadata().map_err(cause)?.len();
     within_limit(length, limit)?;
     let mut bytes = Vec::with_capacity(length as usize);
     file.take(limit + 1).read_to_end(&mut bytes).map_err(cause)?;
     within_limit(bytes.len() as u64, limit)?;
     Ok(bytes)
+}
+
+#[cfg(all(target_family = "wasm", feature = "viewer"))]
+pub(super) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
+    let bytes = super::memory_folder::read(path)?;
+    within_limit(bytes.len() as u64, limit).map(|()| bytes.to_vec())
 }
 
 pub(super) fn within_limit(bytes: u64, limit: u64) -> Result<(), String> {

@@ -7,6 +7,8 @@
 //! types generate. Only then does it become a [`Scenario`], whose parts are checked against each other.
 
 pub mod limits;
+#[cfg(all(target_family = "wasm", feature = "viewer"))]
+pub(crate) mod memory_folder;
 pub mod rule;
 
 mod actor;

@@ -344,6 +344,36 @@ impl Controller {
     }
 }
 
+/// What a page needs, which has no files to save to or to watch.
+#[cfg(target_family = "wasm")]
+impl Controller {
+    /// The scenario as saving would write it.
+    pub fn text(&self, with_view: bool) -> String {
+        if !with_view {
+            return self.document.text().to_owned();
+        }
+        let mut scenario = self.open.simulation.scenario().clone();
+        self.view.store_in(&mut scenario);
+        scenario.to_toml_like(self.document.text().as_bytes())
+    }
+
+    /// Runs another version of the scenario, as an edit that can be undone.
+    pub fn change(&mut self, scenario: &Scenario, surface: &mut WindowSurface, overlay: &mut Overlay) -> Result<()> {
+        self.drawn = None;
+        run(&mut self.open, &mut self.view, scenario, surface, overlay)?;
+        self.document.follow(scenario, None);
+        self.report_warnings(overlay, None);
+        Ok(())
+    }
+
+    /// Draws the picture that a screenshot shows.
+    pub fn draw_without_panel(&mut self, surface: &mut WindowSurface) -> Result<()> {
+        self.drawn = None;
+        let shot = self.view.shot_without_panel(self.open.simulation.scenario());
+        surface.draw(&mut self.open.simulation, &shot, false)
+    }
+}
+
 /// Runs another version of the open scenario, and moves the camera or the sun if it has others.
 fn run(
     open: &mut OpenScenario,

@@ -1,9 +1,9 @@
 //! Connects to the desktop, and explains why if that fails.
 
-use winit::error::EventLoopError;
-use winit::event_loop::EventLoop;
+#[cfg(not(target_family = "wasm"))]
+use winit::{error::EventLoopError, event_loop::EventLoop};
 
-use crate::{Error, Result};
+use crate::Error;
 
 /// Whether there is a desktop to open a window on. On Linux, that means that X11 or Wayland is named in the
 /// environment.
@@ -14,7 +14,8 @@ pub fn has_display() -> bool {
 
 /// Creates the event loop. winit panics off the main thread, and when it cannot load the keyboard library, which a
 /// server with forwarded X11 often lacks. Both panics become errors here.
-pub(super) fn connect() -> Result<EventLoop<()>> {
+#[cfg(not(target_family = "wasm"))]
+pub(super) fn connect() -> crate::Result<EventLoop<()>> {
     let hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(|_| {}));
     let connected = std::panic::catch_unwind(EventLoop::new);

@@ -1,14 +1,20 @@
 //! Runs winit's event loop, from opening the window to closing it.
 
+use std::sync::Arc;
+
 use winit::application::ApplicationHandler;
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
-use winit::window::WindowId;
+use winit::window::{Window, WindowId};
 
 use super::display::{connect, window_error};
 use super::options::Options;
+use super::surface::WindowSurface;
 use super::window::ViewerWindow;
 use crate::Result;
+
+const DEFAULT_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
 
 /// Opens the window, and returns when the user closes it.
 ///
@@ -31,6 +37,16 @@ pub fn run(options: Options) -> Result<()> {
     }
 }
 
+fn open_window(event_loop: &ActiveEventLoop, options: Options) -> Result<ViewerWindow> {
+    let size = options.size.map_or(Size::from(DEFAULT_SIZE), |size| PhysicalSize::<u32>::from(size).into());
+    // The window stays hidden while the shaders compile, and gets its title with its first frame.
+    let attributes = Window::default_attributes().with_title("").with_inner_size(size).with_visible(false);
+    let window = Arc::new(event_loop.create_window(attributes).map_err(window_error)?);
+    let display = event_loop.owned_display_handle();
+    let surface = pollster::block_on(WindowSurface::new(window, display, options.adapter.as_deref()))?;
+    ViewerWindow::new(surface, options)
+}
+
 enum App {
     Starting(Box<Options>),
     Open(Box<ViewerWindow>),
@@ -42,8 +58,8 @@ impl App {
     fn with_window(&mut self, event_loop: &ActiveEventLoop, work: impl FnOnce(&mut ViewerWindow) -> Result<()>) {
         if let Self::Open(window) = self {
             let outcome = work(window);
-            if outcome.is_err() || window.exit_requested() {
-                window.report_unsaved_tuning();
+            if outcome.is_err() || window.controller.exit_requested {
+                window.controller.report_unsaved_tuning();
                 *self = Self::Closed(outcome);
             }
         }
@@ -56,7 +72,7 @@ impl App {
 impl ApplicationHandler for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         *self = match std::mem::replace(self, Self::Closed(Ok(()))) {
-            Self::Starting(options) => match ViewerWindow::open(event_loop, *options) {
+            Self::Starting(options) => match open_window(event_loop, *options) {
                 Ok(window) => Self::Open(Box::new(window)),
                 Err(error) => Self::Closed(Err(error)),
             },

@@ -15,9 +15,12 @@
 //! To draw a simulation in a window of your own, use [`render`](crate::render) instead.
 
 mod actor_control;
+#[cfg(target_family = "wasm")]
+pub mod browser;
 mod clock;
 mod controller;
 mod display;
+#[cfg(not(target_family = "wasm"))]
 mod event_loop;
 mod files;
 mod fly_camera;
@@ -34,6 +37,8 @@ mod scent_brush;
 mod sliders;
 mod stopwatch;
 mod surface;
+#[cfg(target_family = "wasm")]
+mod timestamps;
 mod tuning;
 mod ui;
 mod view;
@@ -41,5 +46,6 @@ mod window;
 mod workbench;
 
 pub use display::has_display;
+#[cfg(not(target_family = "wasm"))]
 pub use event_loop::run;
 pub use options::Options;

@@ -55,6 +55,7 @@ impl Options {
     }
 
     /// Finds the mistakes that can be found before a window opens.
+    #[cfg_attr(target_family = "wasm", expect(dead_code))]
     pub(super) fn validate(&self) -> Result<()> {
         if self.size.is_some_and(|size| size.iter().any(|side| !(1..=MAX_SIDE).contains(side))) {
             return Err(Error::input(format!("a window's sides must be from 1 to {MAX_SIDE} pixels")));

@@ -57,19 +57,20 @@ impl Stopwatch {
         Ok(())
     }
 
-    /// A browser reports by itself when the work before has finished, and when this has.
+    /// A browser reports a whole frame's work as finished at once, so only timestamps tell its parts apart. On an
+    /// adapter without them, the time includes the rest of the frame.
     #[cfg(target_family = "wasm")]
     fn time(&self, gpu: &Gpu, encoder: wgpu::CommandEncoder, count: u32) -> Result<()> {
-        /// A browser's clock has no finer steps.
-        const RESOLUTION: f64 = 1e-4;
-        let (sender, (began, start)) = (self.sender.clone(), mpsc::channel());
-        gpu.queue.on_submitted_work_done(move || _ = began.send(Instant::now()));
-        gpu.start(encoder)?;
-        gpu.queue.on_submitted_work_done(move || {
-            let seconds = start.try_recv().map_or(0.0, |start| start.elapsed().as_secs_f64());
-            sender.send(Lap { seconds: seconds.max(RESOLUTION), count }).ok();
-        });
-        Ok(())
+        let (sender, start) = (self.sender.clone(), Instant::now());
+        let send = move |seconds| _ = sender.send(Lap { seconds, count });
+        if gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
+            let seconds = super::timestamps::submit_between(gpu, encoder);
+            wasm_bindgen_futures::spawn_local(async move { seconds.await.into_iter().for_each(send) });
+        } else {
+            gpu.start(encoder)?;
+            gpu.queue.on_submitted_work_done(move || send(start.elapsed().as_secs_f64()));
+        }
+        gpu.check()
     }
 }
 

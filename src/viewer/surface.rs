@@ -71,10 +71,24 @@ impl WindowSurface {
         [self.config.width, self.config.height]
     }
 
+    /// The window's size in pixels.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn window_size(&self) -> [u32; 2] {
+        self.window.inner_size().into()
+    }
+
+    /// winit learns a canvas's size only after its first frame, and misses a pixel ratio that a browser emulates.
+    #[cfg(target_family = "wasm")]
+    pub fn window_size(&self) -> [u32; 2] {
+        let canvas = winit::platform::web::WindowExtWebSys::canvas(&*self.window);
+        let points = canvas.map_or([0; 2], |canvas| [canvas.client_width(), canvas.client_height()]);
+        points.map(|side| (f64::from(side) * self.window.scale_factor()).round() as u32)
+    }
+
     /// Takes the window's size. Returns false while the window is minimized or empty.
     pub fn fit_window(&mut self) -> bool {
         let largest = self.gpu.device.limits().max_texture_dimension_2d;
-        let size = <[u32; 2]>::from(self.window.inner_size()).map(|side| side.min(largest));
+        let size = self.window_size().map(|side| side.min(largest));
         if size.contains(&0) || self.window.is_minimized() == Some(true) {
             return false;
         }

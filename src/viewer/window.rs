@@ -1,18 +1,13 @@
 //! The open window: it routes events, schedules frames and draws them.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 use std::time::Duration;
 
 use web_time::Instant;
-use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event::{TouchPhase, WindowEvent};
-use winit::event_loop::ActiveEventLoop;
 use winit::keyboard::ModifiersState;
-use winit::window::Window;
 
 use super::controller::Controller;
-use super::display::window_error;
 use super::input;
 use super::input::action::{Action, FrameInput};
 use super::input::event::Event;
@@ -24,7 +19,6 @@ use super::ui::overlay::Overlay;
 use crate::Result;
 use crate::render::Shot;
 
-const DEFAULT_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
 /// How often an idle window wakes up to ask the file watcher for changes.
 const IDLE_INTERVAL: Duration = Duration::from_millis(200);
 /// This limits the frame rate on surfaces that do not wait for the display.
@@ -35,35 +29,31 @@ const BUSY_INTERVAL: Duration = Duration::from_millis(2);
 const LONGEST_FRAME: Duration = Duration::from_secs(2);
 
 pub(super) struct ViewerWindow {
-    controller: Controller,
-    overlay: Overlay,
+    pub controller: Controller,
+    pub overlay: Overlay,
     input: InputMapper,
     #[cfg(any(feature = "gamepad", windows, target_os = "macos"))]
     gamepads: input::gamepad::Gamepads,
-    egui: egui_winit::State,
+    pub egui: egui_winit::State,
     events: VecDeque<WindowEvent>,
     modifiers: ModifiersState,
-    title: String,
+    pub title: String,
     /// When the last frame began, or `None` if the window has been idle since.
     last_frame: Option<Instant>,
     /// When a frame is wanted even if no event comes.
     next_frame: Option<Instant>,
     next_file_check: Instant,
+    /// The actions that a page carries out in its own way.
+    #[cfg(target_family = "wasm")]
+    pub for_page: Vec<Action>,
+    /// The text that is to go on the page's clipboard.
+    #[cfg(target_family = "wasm")]
+    pub copied: Option<String>,
     // This field is dropped last, because the others use its device and display.
-    surface: WindowSurface,
+    pub surface: WindowSurface,
 }
 
 impl ViewerWindow {
-    pub fn open(event_loop: &ActiveEventLoop, options: Options) -> Result<Self> {
-        let size = options.size.map_or(Size::from(DEFAULT_SIZE), |size| PhysicalSize::<u32>::from(size).into());
-        // The window stays hidden while the shaders compile, and gets its title with its first frame.
-        let attributes = Window::default_attributes().with_title("").with_inner_size(size).with_visible(false);
-        let window = Arc::new(event_loop.create_window(attributes).map_err(window_error)?);
-        let display = event_loop.owned_display_handle();
-        let surface = pollster::block_on(WindowSurface::new(window, display, options.adapter.as_deref()))?;
-        Self::new(surface, options)
-    }
-
     pub fn new(mut surface: WindowSurface, options: Options) -> Result<Self> {
         let window = surface.window.clone();
         let paused = options.paused;
@@ -76,7 +66,7 @@ impl ViewerWindow {
         surface.draw(&mut open.simulation, &Shot::of(&open.baseline), true)?;
         let mut controller = Controller::new(open, paused);
         let scale = window.scale_factor();
-        let mut overlay = Overlay::new(window.inner_size().to_logical::<f32>(scale).width);
+        let mut overlay = Overlay::new(surface.window_size()[0] as f32 / scale as f32);
         surface.fit_window();
         controller.frame_world(&surface, &overlay);
         controller.advance(&mut surface, &FrameInput::default(), 0.0)?;
@@ -100,17 +90,17 @@ impl ViewerWindow {
             last_frame: None,
             next_frame: Some(Instant::now()),
             next_file_check: Instant::now(),
+            #[cfg(target_family = "wasm")]
+            for_page: Vec::new(),
+            #[cfg(target_family = "wasm")]
+            copied: None,
             surface,
         })
     }
 
-    pub fn exit_requested(&self) -> bool {
-        self.controller.exit_requested
-    }
-
-    /// Says how to get back what would be lost with the window.
-    pub fn report_unsaved_tuning(&self) {
-        self.controller.report_unsaved_tuning();
+    /// Asks for a frame, after a change that came with no event.
+    pub fn wake(&mut self) {
+        (self.last_frame, self.next_frame) = (None, Some(Instant::now()));
     }
 
     pub fn handle_event(&mut self, event: WindowEvent) -> Result<()> {
@@ -130,7 +120,7 @@ impl ViewerWindow {
             self.next_file_check = now + IDLE_INTERVAL;
             if self.controller.open.file_changed() {
                 self.controller.reload(&mut self.surface, &mut self.overlay)?;
-                (self.last_frame, self.next_frame) = (None, Some(now));
+                self.wake();
             }
         }
         let wake = self.poll_gamepads().map_or(self.next_file_check, |interval| now + interval);
@@ -184,7 +174,16 @@ impl ViewerWindow {
         self.controller.advance(&mut self.surface, &frame_input, seconds)?;
 
         let window = self.surface.window.clone();
-        let (mut output, actions) = self.overlay.run(self.egui.take_egui_input(&window), &self.controller.status());
+        let mut egui_input = self.egui.take_egui_input(&window);
+        let size = egui::Vec2::from(self.surface.size().map(|side| side as f32)) / window.scale_factor() as f32;
+        egui_input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size));
+        let (mut output, actions) = self.overlay.run(egui_input, &self.controller.status());
+        #[cfg(target_family = "wasm")]
+        for command in &output.platform_output.commands {
+            if let egui::OutputCommand::CopyText(text) = command {
+                self.copied = Some(text.clone());
+            }
+        }
         self.egui.handle_platform_output(&window, std::mem::take(&mut output.platform_output));
         let mut delay =
             output.viewport_output.values().map(|viewport| viewport.repaint_delay).min().unwrap_or(Duration::MAX);
@@ -252,6 +251,11 @@ impl ViewerWindow {
     /// An action that fails is reported in the panel. Only a failed device ends the program.
     fn perform(&mut self, actions: Vec<Action>) -> Result<()> {
         for action in actions {
+            #[cfg(target_family = "wasm")]
+            if matches!(action, Action::Open(_) | Action::Save { .. } | Action::Screenshot | Action::Exit) {
+                self.for_page.push(action);
+                continue;
+            }
             if let Err(error) = self.controller.perform(action, &mut self.surface, &mut self.overlay) {
                 self.surface.gpu.check()?;
                 self.overlay.messages.error(error.to_string());

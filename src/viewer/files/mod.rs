@@ -4,4 +4,5 @@ pub(super) mod paths;
 mod save;
 pub(super) mod scenario_file;
 pub(super) mod screenshot;
+#[cfg_attr(target_family = "wasm", path = "no_watcher.rs")]
 mod watcher;

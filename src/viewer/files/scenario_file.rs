@@ -46,7 +46,10 @@ impl ScenarioFile {
 
     /// The file's bytes, or none if it cannot be read.
     pub fn contents(&self) -> Vec<u8> {
-        std::fs::read(&self.path).unwrap_or_default()
+        cfg_select! {
+            target_family = "wasm" => crate::scenario::memory_folder::read(&self.path).unwrap_or_default().to_vec(),
+            _ => std::fs::read(&self.path).unwrap_or_default(),
+        }
     }
 
     pub fn has_changed(&mut self) -> bool {

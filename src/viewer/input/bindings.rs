@@ -44,7 +44,7 @@ pub(in crate::viewer) const HELP: [(&str, &str); 23] = [
     ("F11; F12", "Full screen; screenshot"),
     ("F1; Esc", "This help; exit"),
     ("Gamepad", "Sticks move and look, D-pad and triggers tune"),
-    ("Touch", "One finger leads the actor, a second looks"),
+    ("Touch", "One finger leads the actor, a second looks, a pinch flies"),
 ];
 
 /// Movement keys are bound by position, so that they form the same cluster on any layout. Other keys are bound by

@@ -13,6 +13,8 @@ use crate::viewer::workbench::edit::Edit;
 const DRAG_TURN: f32 = 0.0035;
 /// Radians of turn a second at a stick's full deflection.
 const STICK_TURN: f32 = 2.0;
+/// Fingers that part by this many points fly as far as a key that is held for a second.
+const PINCH_PER_SECOND: f32 = 150.0;
 const DEAD_ZONE: f32 = 0.15;
 const SUN_DEGREES_PER_PRESS: f32 = 2.0;
 const SUN_DEGREES_PER_SECOND: f32 = 18.0;
@@ -67,6 +69,10 @@ pub(in crate::viewer) struct InputMapper {
     guiding: bool,
     /// The fingers that landed on the world, oldest first.
     fingers: Vec<(u64, Vec2)>,
+    /// The points by which each of two fingers has moved in this frame.
+    finger_moves: [Vec2; 2],
+    /// The seconds of flight that a pinch has still to give. They are negative for flying back.
+    pinch: f32,
     frame: FrameInput,
 }
 
@@ -123,6 +129,19 @@ impl InputMapper {
             held.min_press_left = (held.min_press_left - seconds).max(0.0);
         }
         self.held.retain(|held| !held.released || held.min_press_left > 0.0);
+        let [first, second] = std::mem::take(&mut self.finger_moves);
+        // Fingers that move against each other pinch. Otherwise the second one looks around.
+        match self.fingers[..] {
+            [(_, from), (_, to), ..] if first.dot(second) < 0.0 => {
+                self.pinch += (second - first).dot((to - from).normalize_or_zero()) / PINCH_PER_SECOND;
+            }
+            _ => frame.look += Vec2::new(second.x, -second.y) * DRAG_TURN,
+        }
+        if self.pinch != 0.0 && seconds > 0.0 {
+            let flown = self.pinch.clamp(-seconds, seconds);
+            frame.movement.z += flown / seconds;
+            self.pinch -= flown;
+        }
         let (left, right) = self.sticks;
         frame.movement = (frame.movement + Vec3::new(left.x, 0.0, left.y)).clamp_length_max(1.0);
         frame.look += right * right.length() * STICK_TURN * seconds;
@@ -139,6 +158,7 @@ impl InputMapper {
     /// Whether the next frame would have nothing to do.
     pub fn is_idle(&self) -> bool {
         self.held.is_empty()
+            && self.pinch == 0.0
             && self.sticks == (Vec2::ZERO, Vec2::ZERO)
             && self.drag != Some(MouseButton::Right)
             && self.frame == FrameInput::default()
@@ -200,9 +220,9 @@ impl InputMapper {
         let before = std::mem::replace(&mut self.fingers[index].1, at);
         if matches!(phase, TouchPhase::Ended | TouchPhase::Cancelled) {
             self.fingers.remove(index);
-        } else if index > 0 {
-            self.look(at - before, context);
-        } else if self.fingers.len() == 1 {
+        } else if self.fingers.len() > 1 {
+            self.finger_moves[index.min(1)] += (at - before) / context.scale;
+        } else {
             self.frame.actions.push(Action::GuideActor(at));
         }
     }

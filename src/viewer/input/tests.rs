@@ -187,6 +187,16 @@ fn a_finger_leads_the_actor_and_a_second_one_looks() {
 }
 
 #[test]
+fn a_pinch_flies_and_does_not_turn() {
+    use TouchPhase::{Moved, Started};
+    for (by, direction) in [(30.0, Vec3::Z), (-30.0, Vec3::NEG_Z)] {
+        let fingers = [touch(1, Started, 100.0), touch(2, Started, 200.0)];
+        let frame = one_frame(&[fingers, [touch(1, Moved, 100.0 - by), touch(2, Moved, 200.0 + by)]].concat());
+        assert_eq!((frame.movement, frame.look), (direction, Vec2::ZERO));
+    }
+}
+
+#[test]
 fn a_finger_that_lands_on_the_panel_never_reaches_the_world() {
     let mut input = InputMapper::default();
     feed(&mut input, PANEL, &[touch(1, TouchPhase::Started, 10.0)]);

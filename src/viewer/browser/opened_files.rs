@@ -1,0 +1,64 @@
+//! Decides what to do with the files that the user chooses or drops.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::scenario::memory_folder;
+use crate::viewer::options::Options;
+use crate::{Error, Result, Scenario, Snapshot};
+
+/// What a set of files comes to.
+pub(super) enum Outcome {
+    /// Another scenario, or a checkpoint.
+    Open(Box<Options>),
+    /// The running scenario with other files.
+    Change(Box<Scenario>),
+    /// Nothing names the files yet.
+    Unused,
+}
+
+/// Keeps the files, so that a scenario and what it names may arrive in any order.
+#[derive(Default)]
+pub(super) struct OpenedFiles {
+    /// A scenario that did not load, perhaps for want of a file.
+    waiting: Option<String>,
+}
+
+impl OpenedFiles {
+    pub fn take(&mut self, files: &[(String, Arc<[u8]>)], running: &Scenario) -> Result<Outcome> {
+        let find = |kinds: &[&str]| files.iter().find(|(name, _)| kinds.iter().any(|kind| has_extension(name, kind)));
+        if let Some((name, bytes)) = find(&["ckpt"]) {
+            self.waiting = None;
+            return resume(name, bytes).map(|options| Outcome::Open(options.into()));
+        }
+        files.iter().for_each(|(name, bytes)| memory_folder::insert(name, bytes.clone()));
+        let waiting = self.waiting.take();
+        if let Some(name) = find(&["toml"]).map(|(name, _)| name.clone()).or(waiting) {
+            let options = Options::from_file(&name);
+            self.waiting = options.as_ref().is_err_and(memory_folder::lacks_file).then_some(name);
+            return options.map(|options| Outcome::Open(options.into()));
+        }
+
+        let mut changed = running.clone();
+        changed.files.retain(|named, _| !files.iter().any(|(name, _)| name == memory_folder::last_part(named)));
+        if changed.files.len() < running.files.len() {
+            changed.read_files("")?;
+        } else if let Some((name, _)) = find(&["glb", "gltf"]).filter(|_| !running.species.is_empty()) {
+            changed.set("species.0.model", &serde_json::Value::from(&**name).to_string())?;
+        } else {
+            return Ok(Outcome::Unused);
+        }
+        Ok(Outcome::Change(changed.into()))
+    }
+}
+
+/// It opens paused, so that the state can be looked at as it was saved.
+fn resume(name: &str, bytes: &[u8]) -> Result<Options> {
+    let snapshot = Snapshot::from_bytes(bytes).map_err(|cause| Error::input(format!("{name}: {cause}")))?;
+    let options = Options::new(snapshot.scenario().clone());
+    Ok(Options { name: name.to_owned(), snapshot: Some(snapshot), paused: true, ..options })
+}
+
+fn has_extension(name: &str, extension: &str) -> bool {
+    Path::new(name).extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
