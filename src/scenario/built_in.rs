@@ -18,6 +18,7 @@ const BUILT_INS: &[(&str, &str)] = &embed![
     "flies-classic",
     "cat",
     "dragons",
+    "leaders",
     "wolves",
     "hunt",
     "march",

@@ -1,5 +1,6 @@
 //! The long runs, and what each must show.
 
+use super::collective::{self, hysteresis, leaders};
 use super::finding::{Finding, Outcome, Target};
 use super::measure::{FlockSample, Sampler, mean, median, minimum, variant};
 use super::plot::{Plot, Series};
@@ -11,6 +12,8 @@ pub(crate) enum Experiment {
     Vicsek,
     Scaling,
     Couzin,
+    Hysteresis,
+    Leaders,
     Flies,
     Wolves,
     March,
@@ -28,6 +31,8 @@ impl Experiment {
             Self::Vicsek => 6 * 7000,
             Self::Scaling => scaling::ALL_STEPS,
             Self::Couzin => 15 * 2000,
+            Self::Hysteresis => collective::HYSTERESIS_STEPS,
+            Self::Leaders => collective::leaders_steps(),
             Self::Flies => 3 * 1800,
             Self::Wolves => 2 * 3600,
             Self::March => 7200,
@@ -40,6 +45,8 @@ impl Experiment {
             Self::Vicsek => vicsek(sampler),
             Self::Scaling => scaling(sampler),
             Self::Couzin => couzin(sampler),
+            Self::Hysteresis => hysteresis(sampler),
+            Self::Leaders => leaders(sampler),
             Self::Flies => flies(sampler),
             Self::Wolves => wolves(sampler),
             Self::March => march(sampler),

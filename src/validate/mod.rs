@@ -1,7 +1,9 @@
 //! The long runs that hold the published models and the built-in scenarios against their targets.
 
+mod collective;
 mod experiments;
 mod finding;
+mod groups;
 mod measure;
 mod plot;
 mod scaling;

@@ -1,5 +1,7 @@
 //! What whole scenarios do. `driftwing validate` has the long versions.
 
+#[path = "../../src/validate/groups.rs"]
+mod groups;
 #[path = "../../src/validate/measure.rs"]
 mod measure;
 

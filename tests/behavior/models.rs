@@ -3,7 +3,7 @@
 use driftwing::sweep::{Combinations, Plan, Stat};
 
 use crate::measure::{mean, median};
-use crate::{fixture, sampler};
+use crate::{fixture, groups, sampler};
 
 #[test]
 fn vicsek_order_falls_with_noise() {
@@ -67,4 +67,19 @@ fn couzin_torus() {
 fn couzin_parallel_group() {
     let [polarization, _] = couzin("11", "25");
     assert!(polarization > 0.95, "{polarization}");
+}
+
+#[test]
+fn couzins_group_remembers_which_way_its_zone_has_changed() {
+    let [widening, narrowing] = groups::ramp(&mut sampler(), 1).unwrap().map(|way| groups::order_where_bistable(&way));
+    assert!(widening[0] < 0.35 && widening[1] > 0.65, "no torus: {widening:?}");
+    assert!(narrowing[0] > 0.8 && narrowing[1] < 0.2, "no parallel group: {narrowing:?}");
+}
+
+#[test]
+fn more_informed_birds_lead_better_and_a_larger_group_needs_a_smaller_share() {
+    let small = groups::accuracy(&sampler(), &[[10, 0], [10, 1], [10, 4]], 48).unwrap();
+    let large = groups::accuracy(&sampler(), &[[100, 10]], 8).unwrap()[0];
+    assert!(small[0].abs() < 0.25 && small[0] < small[1] && small[1] < small[2] && small[2] > 0.8, "{small:?}");
+    assert!(large > small[1] + 0.1, "with a tenth informed: {large} of 100 birds, {} of 10", small[1]);
 }
