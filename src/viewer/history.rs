@@ -75,6 +75,7 @@ pub(super) struct MetricsHistory {
     pub samples: VecDeque<Sample>,
     /// At the last sample, some agent had more candidates than the neighbor budget.
     pub over_budget: bool,
+    counters: Counters,
     have_counts_changed: bool,
     next_sample: Option<Instant>,
     pending: Option<PendingSample>,
@@ -109,7 +110,7 @@ impl MetricsHistory {
         let (Some(metrics), Some(measures), Some(counters)) = (metrics.get()?, measures.get()?, counters.get()?) else {
             return Ok(());
         };
-        self.over_budget = counters.over_budget > 0;
+        (self.over_budget, self.counters) = (counters.over_budget > 0, *counters);
         let (counts, polarization) = metrics.iter().map(|it| (f64::from(it.count), it.polarization)).unzip();
         let measures = measures.iter().map(|measure| measure.map_or(f64::NAN, f64::from)).collect();
         let sample = Sample { time: *time, counts, measures, polarization };
@@ -125,6 +126,15 @@ impl MetricsHistory {
         counts.into_iter().chain(measures).chain([Topic::Polarization]).collect()
     }
 
+    /// What has gone wrong in the agents' lives so far.
+    pub fn warnings(&self) -> impl Iterator<Item = &'static str> {
+        let warnings = [
+            (self.counters.refused_births > 0, "A species reached its capacity: births were refused."),
+            (self.counters.not_finite, "A formula's result was not finite, and was ignored."),
+        ];
+        warnings.into_iter().filter_map(|(applies, text)| applies.then_some(text))
+    }
+
     /// The agents that were alive at the last sample.
     pub fn living(&self) -> Option<u32> {
         self.samples.back().map(|last| last.counts.iter().sum::<f64>() as u32)
@@ -132,6 +142,10 @@ impl MetricsHistory {
 
     /// Adds a sample, and thins out the older ones, so that a long run takes no more memory.
     pub fn push(&mut self, newest: Sample) {
+        // A slider may have started the run again.
+        if self.samples.back().is_some_and(|last| newest.time < last.time) {
+            (self.samples, self.have_counts_changed) = Default::default();
+        }
         self.have_counts_changed |= self.samples.back().is_some_and(|last| last.counts != newest.counts);
         let span = newest.time - self.samples.front().map_or(newest.time, |first| first.time);
         let mut last_kept = f64::NEG_INFINITY;

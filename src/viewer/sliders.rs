@@ -30,12 +30,15 @@ impl Sliders {
     }
 
     /// Selects a slider and sets it. A value that the scenario does not allow is an error and changes nothing.
+    /// A param that stands for a count or a size starts the run again.
     pub fn set(&mut self, simulation: &mut Simulation, index: usize, value: f64) -> Result<()> {
         let Some(tunable) = self.tunables.get_mut(index) else { return Ok(()) };
         self.selected = index;
         let value = if tunable.whole { value.round() } else { value };
         if value != tunable.value {
-            simulation.set(&tunable.key, value)?;
+            let mut scenario = simulation.scenario().clone();
+            scenario.set(&tunable.key, &value.to_string())?;
+            simulation.tune(&scenario).or_else(|_| simulation.restart(&scenario))?;
             tunable.value = value;
         }
         Ok(())

@@ -52,6 +52,9 @@ impl Plot {
                 self.legend(ui, &curves, topic, alone);
             });
         });
+        for warning in status.history.warnings() {
+            ui.label(RichText::new(warning).small().color(theme::ACCENT));
+        }
     }
 
     fn tabs(&mut self, ui: &mut Ui, topics: &[Topic], shown: Topic) {
