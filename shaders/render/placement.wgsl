@@ -1,7 +1,8 @@
 // Where a creature is drawn, and in what pose. `src/cast/placement.rs` does the same for the exports.
 
 import package::generated::creatures::Appearance;
-import package::render::frame::frame;
+import package::generated::globals::SMOOTH_WINGS;
+import package::render::frame::{frame, has_flag};
 import package::render::instance::Pose;
 import package::render::math::{axes_along, ease, quat_from_axis_angle, quat_mul, random_from_seed};
 
@@ -50,7 +51,7 @@ fn pose_of(appearance: Appearance, index: u32, drift: f32, rest: f32) -> Pose {
     let start = BEATS_PER_ROUND * random_from_seed(~index);
     let beats = within_round(frame.time * own_rate(appearance, index) + start + drift);
     var moving = pose_in(select(fract(beats), 0.0, beats < appearance.glide_beats), appearance.moving_frames);
-    if appearance.held_frames > 0u {
+    if appearance.held_frames > 0u && !has_flag(SMOOTH_WINGS) {
         moving = Pose(vec2(moving.frames.x - moving.frames.x % appearance.held_frames), 0.0);
     }
     var resting = pose_in(fract(frame.time * appearance.rest_rate + start), appearance.resting_frames);

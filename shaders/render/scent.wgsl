@@ -76,7 +76,7 @@ fn overlay_fragment(in: OverlayVertex) -> @location(0) vec4<f32> {
     let texel = textureSampleLevel(volume, clamp_sampler, vec3(in.uv, 0.5), 0.0);
     // Deep at its edges, and luminous where it is fresh.
     let fresh = texel.a * texel.a * texel.a;
-    let color = texel.rgb / max(texel.a, 0.004) * (0.45 + 0.55 * fresh);
+    let color = texel.rgb / max(texel.a, 0.004) * (0.55 + 0.85 * fresh);
     // Against dark sand the faint fringe would drown the trail.
     let fringe = 0.25 - 0.18 * frame.night;
     let opacity = fringe * ease(0.0, 0.3, texel.a) + (0.9 - fringe) * ease(0.25, 0.9, texel.a);

@@ -100,9 +100,11 @@ impl Canvas {
 
         let moments = Shutter::moments(shot.shutter, shot.camera)?;
         let Shot { sun, blend, receptors, full_detail, transparent, .. } = *shot;
+        let smooth_wings = shot.shutter.is_some();
         for (index, &(time_offset, camera)) in moments.iter().enumerate() {
             let lens = camera.lens_with_near(near_plane(&view, shot), size[0] as f32 / size[1] as f32).reversed();
-            let frame = Frame { lens, sun, size, blend, receptors, full_detail, transparent, time_offset };
+            let frame =
+                Frame { lens, sun, size, blend, receptors, full_detail, transparent, time_offset, smooth_wings };
             self.renderer.prepare_async(queue, encoder, view, &frame).await?;
             let mut color = passes::cleared(&attachments.color, wgpu::Color::TRANSPARENT);
             (color.resolve_target, color.ops.store) = (Some(&attachments.resolved), wgpu::StoreOp::Discard);

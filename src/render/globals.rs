@@ -29,7 +29,7 @@ const FLAGS: [(&str, FlagTest); 11] = [
     ("ENCODE_SRGB", |_, _, target| target.tone_map && !takes_linear(target.color_format)),
     ("FLAT", |scenario, _, _| scenario.world.is_flat()),
     ("FULL_DETAIL", |_, frame, _| frame.full_detail),
-    ("SMOOTH_WINGS", |scenario, _, _| scenario.scenery.smooth_wings),
+    ("SMOOTH_WINGS", |_, frame, _| frame.smooth_wings),
     ("CUSTOM_GROUND", |scenario, _, _| scenario.scenery.ground.is_some()),
     ("CUSTOM_SKY", |scenario, _, _| !scenario.scenery.sky.is_empty()),
     ("FLOOR", |scenario, frame, _| Backdrop::of(scenario, frame).floor),

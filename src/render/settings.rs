@@ -51,12 +51,24 @@ pub struct Frame {
     /// Seconds by which the picture is ahead of the moment that `blend` gives, or behind it if negative. Creatures move
     /// along their velocities, so a mean of such pictures has motion blur with no streak where one wraps or respawns.
     pub time_offset: f32,
+    /// Whether wings blend between their key poses whatever the scenario says. A blur of held poses would show two.
+    pub smooth_wings: bool,
 }
 
 impl Frame {
     /// A frame that shows the end of the last step.
     pub fn new(lens: Lens, sun: Sun, size: [u32; 2]) -> Self {
-        Self { lens, sun, size, blend: 1.0, receptors: false, full_detail: false, transparent: false, time_offset: 0.0 }
+        Self {
+            lens,
+            sun,
+            size,
+            blend: 1.0,
+            receptors: false,
+            full_detail: false,
+            transparent: false,
+            time_offset: 0.0,
+            smooth_wings: false,
+        }
     }
 }
 
