@@ -19,7 +19,7 @@ mod arguments;
 #[cfg(feature = "app")]
 mod bench;
 mod budget;
-#[cfg_attr(not(feature = "render"), allow(dead_code, unused_imports))]
+#[cfg_attr(not(feature = "render"), allow(dead_code))]
 mod cast;
 #[cfg(feature = "app")]
 #[doc(hidden)]

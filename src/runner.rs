@@ -169,7 +169,7 @@ impl Runner {
         self.read(|simulation, encoder| Ok(simulation.read_snapshot(encoder)))
     }
 
-    fn read<T>(
+    pub(crate) fn read<T>(
         &mut self,
         ask: impl FnOnce(&mut Simulation, &mut wgpu::CommandEncoder) -> Result<Readback<T>>,
     ) -> Result<T> {

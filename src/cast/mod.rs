@@ -4,10 +4,14 @@
 
 pub(crate) mod appearance;
 mod creature_model;
-#[allow(dead_code)]
 mod placement;
 mod role;
 
 #[cfg(feature = "render")]
 pub(crate) use creature_model::CreatureModel;
-pub(crate) use role::{Cast, Role};
+pub(crate) use placement::Motion;
+#[cfg(feature = "render")]
+pub(crate) use placement::Placement;
+pub(crate) use role::Cast;
+#[cfg(feature = "render")]
+pub(crate) use role::Role;

@@ -5,7 +5,9 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::{adapters, bench, catalog, check, console, interrupt, record, run, screenshot, sweep, validate, view};
+use super::{
+    adapters, bench, catalog, check, console, export, interrupt, record, run, screenshot, sweep, validate, view,
+};
 use crate::Result;
 
 const EXAMPLES: &str = "\
@@ -39,6 +41,8 @@ enum Command {
     Screenshot(screenshot::Args),
     /// Render numbered PNGs or a video
     Record(record::Args),
+    /// Write the animation as a USD file, for Blender and other 3D programs
+    Export(export::Args),
     /// Simulate with no drawing, and write the results
     Run(run::Args),
     /// Run every combination of values and seeds into one CSV
@@ -92,6 +96,7 @@ fn dispatch(command: Option<Command>) -> Result<()> {
         Some(Command::View(args)) => args.run(),
         Some(Command::Screenshot(args)) => args.run(),
         Some(Command::Record(args)) => args.run(),
+        Some(Command::Export(args)) => args.run(),
         Some(Command::Run(args)) => args.run(),
         Some(Command::Sweep(args)) => args.run(),
         Some(Command::Bench(args)) => args.run(),

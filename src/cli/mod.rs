@@ -8,6 +8,7 @@ mod catalog;
 mod check;
 mod commands;
 mod console;
+mod export;
 mod framing;
 mod interrupt;
 mod options;

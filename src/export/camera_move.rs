@@ -130,10 +130,10 @@ impl MovingCamera {
 
 impl Subject {
     fn named(who: &str, scenario: &Scenario, naming: Naming) -> Result<Self> {
-        let count: u32 = scenario.species.iter().map(|species| species.count).sum();
+        let count = scenario.capacity();
         let found = match scenario.species.iter().find(|species| species.name == who) {
             Some(species) => (species.count > 0).then(|| Self::FirstOf(who.to_owned())),
-            None => who.parse().ok().filter(|&id| id < count).map(Self::Id),
+            None => who.parse().ok().filter(|&id| u64::from(id) < count).map(Self::Id),
         };
         found.ok_or_else(|| {
             let with_agents = scenario.species.iter().filter(|species| species.count > 0);

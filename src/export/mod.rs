@@ -3,8 +3,9 @@
 //! | To write | Call |
 //! |---|---|
 //! | A run's series, last state and checkpoints, like `driftwing run` | [`run`](run()) |
-//! | One table, array, point cloud or checkpoint | [`write_state`], [`write_metrics`], [`write_npy`], [`write_field`], [`write_ply`], [`write_checkpoint`] |
+//! | One table, array, point cloud or checkpoint | [`write_state`], [`write_metrics`], [`write_npy`], [`write_field`], [`write_ply`], [`write_cloud`], [`write_checkpoint`] |
 //! | A picture or a recording, like `driftwing screenshot` and `record` | `screenshot`, `record` (feature `render`) |
+//! | An animation as a USD file, like `driftwing export` | `write_usd` (feature `render`) |
 //! | Pictures of your own as a file, a video or numbered PNGs | `PictureFile`, `FrameWriter` (feature `render`) |
 //!
 //! Files use the scenario's coordinates. Each is written under a hidden name and renamed when it is complete, so a
@@ -27,6 +28,7 @@
 
 mod atomic_file;
 mod checkpoint;
+mod cloud;
 mod extent;
 mod growing_file;
 mod hash;
@@ -46,6 +48,7 @@ pub(crate) mod table;
 
 pub(crate) use atomic_file::write_atomically;
 pub use checkpoint::write_checkpoint;
+pub use cloud::write_cloud;
 pub(crate) use hash::hash_of_parts;
 pub use hash::state_hash;
 pub use npy::{write_field, write_npy};
@@ -75,6 +78,8 @@ mod screenshot;
 #[cfg(feature = "render")]
 mod timeline;
 #[cfg(feature = "render")]
+mod usd;
+#[cfg(feature = "render")]
 mod video;
 
 #[cfg(feature = "render")]
@@ -85,8 +90,10 @@ pub use self::{
     picture::PictureFile,
     recording::{Recording, record},
     screenshot::screenshot,
+    usd::write_usd,
 };
 #[cfg(feature = "app")]
 pub(crate) use self::{
     inputs::Inputs, recording::PreparedRecording, screenshot::PreparedScreenshot, stream::is_standard_output,
+    usd::PreparedUsd,
 };

@@ -5,11 +5,13 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::atomic_file::ReservedFile;
+use super::cloud::RequestedCloud;
 use super::outputs::Outputs;
 use super::sample::{Format, Sample};
 use super::sampling::Sampling;
 use super::series::Series;
 use super::{npy, table};
+use crate::cast::Cast;
 use crate::progress::Warning;
 use crate::{Agent, Field, Gpu, Metrics, Readback, Result, Runner, Scenario, Simulation, Snapshot};
 
@@ -21,16 +23,18 @@ struct RequestedSample {
     metrics: Option<Readback<Vec<Metrics>>>,
     measures: Option<Readback<Vec<Option<f32>>>>,
     agents: Option<Readback<Vec<Agent>>>,
+    cloud: Option<RequestedCloud>,
     fields: Vec<Readback<Field>>,
 }
 
 impl RequestedSample {
-    fn take(self, gpu: &Gpu) -> Result<Sample> {
+    fn take(self, gpu: &Gpu, cast: &Cast) -> Result<Sample> {
         let metrics = self.metrics.map(|metrics| gpu.take(metrics)).transpose()?.unwrap_or_default();
         let measures = self.measures.map(|measures| gpu.take(measures)).transpose()?.unwrap_or_default();
         let agents = self.agents.map(|agents| gpu.take(agents)).transpose()?.unwrap_or_default();
+        let cloud = self.cloud.map(|cloud| cloud.take(gpu, cast)).transpose()?.unwrap_or_default();
         let fields = self.fields.into_iter().map(|field| gpu.take(field)).collect::<Result<_>>()?;
-        Ok(Sample { step: self.step, metrics, measures, agents, fields })
+        Ok(Sample { step: self.step, metrics, measures, agents, cloud, fields })
     }
 }
 
@@ -49,6 +53,8 @@ pub(super) struct RunFiles<'a> {
     fields: Vec<(&'a str, ReservedFile)>,
     series: Vec<Series<'a>>,
     requested: VecDeque<RequestedSample>,
+    /// It is empty unless there are clouds, which need the creatures' gaits.
+    cast: Cast,
     /// Whether the series can already be carried on from a checkpoint on the disk.
     can_be_resumed: bool,
 }
@@ -86,6 +92,7 @@ impl<'a> RunFiles<'a> {
             fields: fields.collect::<Result<_>>()?,
             series: series.collect::<Result<_>>()?,
             requested: VecDeque::new(),
+            cast: if outputs.ply.is_some() { Cast::of(scenario, &[])? } else { Cast::default() },
             can_be_resumed: append_to.is_some(),
         })
     }
@@ -93,7 +100,7 @@ impl<'a> RunFiles<'a> {
     /// Makes the older series ready for this run's samples. If one is refused, none has changed.
     pub fn begin(&mut self, runner: &mut Runner, mut warn: impl FnMut(Warning)) -> Result<()> {
         if self.series.iter().any(Series::needs_proof) {
-            let present = self.request(runner)?.take(runner.gpu())?;
+            let present = self.request(runner)?.take(runner.gpu(), &self.cast)?;
             self.series.iter_mut().try_for_each(|series| series.prove(runner.simulation().scenario(), &present))?;
         }
         self.series.iter_mut().try_for_each(|series| series.begin().map(|moved| moved.into_iter().for_each(&mut warn)))
@@ -120,18 +127,19 @@ impl<'a> RunFiles<'a> {
         let metrics = metrics.is_some().then(|| runner.request(Simulation::read_metrics)).transpose()?;
         let measures = measures.is_some().then(|| runner.request(Simulation::read_measures)).transpose()?;
         let read_agents = || runner.request(|simulation, encoder| Ok(simulation.read_agents(encoder)));
-        let agents = (trajectory.is_some() || ply.is_some()).then(read_agents).transpose()?;
+        let agents = trajectory.is_some().then(read_agents).transpose()?;
+        let cloud = ply.is_some().then(|| RequestedCloud::new(runner)).transpose()?;
         let read_field =
             |(scent, _): &(String, _)| runner.request(|simulation, encoder| simulation.read_field(encoder, scent));
         let fields = field_series.iter().map(read_field).collect::<Result<_>>()?;
-        Ok(RequestedSample { step: runner.simulation().step(), metrics, measures, agents, fields })
+        Ok(RequestedSample { step: runner.simulation().step(), metrics, measures, agents, cloud, fields })
     }
 
     /// Writes the oldest samples, until only that many are left.
     fn write_samples(&mut self, runner: &Runner, left: usize) -> Result<()> {
         let due = self.requested.len().saturating_sub(left);
         for requested in self.requested.drain(..due) {
-            let sample = requested.take(runner.gpu())?;
+            let sample = requested.take(runner.gpu(), &self.cast)?;
             self.series.iter_mut().try_for_each(|series| series.push(runner.simulation().scenario(), &sample))?;
         }
         Ok(())

@@ -4,6 +4,7 @@ use std::io::{self, BufRead, Read};
 
 use glam::Vec3;
 
+use super::cloud::Cloud;
 use super::{npy, ply, table};
 use crate::{Agent, Field, Metrics, Scenario};
 
@@ -16,6 +17,7 @@ pub(super) struct Sample {
     pub metrics: Vec<Metrics>,
     pub measures: Vec<Option<f32>>,
     pub agents: Vec<Agent>,
+    pub cloud: Cloud,
     pub fields: Vec<Field>,
 }
 
@@ -63,7 +65,8 @@ impl Format {
         })
     }
 
-    pub fn encode(&self, scenario: &Scenario, Sample { step, metrics, measures, agents, fields }: &Sample) -> Vec<u8> {
+    pub fn encode(&self, scenario: &Scenario, sample: &Sample) -> Vec<u8> {
+        let Sample { step, metrics, measures, agents, cloud, fields } = sample;
         in_memory(|out| match self {
             Self::Metrics { .. } => table::encode_metrics(out, scenario, metrics),
             Self::Measures { .. } => table::encode_measures(out, scenario, *step, measures),
@@ -71,7 +74,7 @@ impl Format {
                 let mut positions = agents.iter().map(|agent| if agent.alive { agent.position } else { Vec3::NAN });
                 positions.try_for_each(|position| npy::encode_floats(out, &scenario.world.to_scenario(position)))
             }
-            Self::Clouds => ply::encode(out, scenario, *step, agents),
+            Self::Clouds => ply::encode(out, scenario, *step, &cloud.agents, &cloud.properties),
             Self::Field { place, .. } => npy::encode_floats(out, &fields[*place].densities),
         })
     }

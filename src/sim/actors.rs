@@ -48,12 +48,12 @@ pub(super) struct ActorControl {
 /// `ActorState` of `agent.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(super) struct ActorRecord {
+pub(crate) struct ActorRecord {
     pub position: [f32; 3],
     pub is_active: u32,
     pub velocity: [f32; 3],
-    travelled: f32,
-    heading: [f32; 3],
+    pub travelled: f32,
+    pub heading: [f32; 3],
     padding: u32,
 }
 

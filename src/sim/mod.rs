@@ -3,6 +3,7 @@
 mod actors;
 mod agents;
 mod births;
+mod bodies;
 mod builder;
 mod capacity;
 mod columns;
@@ -41,7 +42,10 @@ mod variables;
 mod view;
 mod world;
 
+#[cfg(feature = "render")]
+pub(crate) use actors::ActorRecord;
 pub use agents::VariableBuffer;
+pub(crate) use bodies::Body;
 pub use columns::Columns;
 pub(crate) use compiled_world::CompiledWorld;
 pub use coordinates::Vectors;

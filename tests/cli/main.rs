@@ -15,3 +15,4 @@ mod recordings;
 mod series;
 mod support;
 mod sweeps;
+mod usd;

@@ -45,6 +45,8 @@ fn numpy_pandas_and_meshio_read_them_with_no_options() {
     let folder = Folder::new();
     folder.run(&format!("run straight.toml --steps 8 {ALL}"));
     folder.run("run flock.toml --steps 3 --state box.csv --trajectory box.npy --ply box");
+    folder.write("lives.toml", crate::support::LIVES);
+    folder.run("run lives.toml --steps 9 --state lives.csv --ply lives");
     folder.run("sweep flock.toml --vary world.size=[50,40,50],[60,40,60] --seeds 2 --steps 2 -o sweep.csv");
     succeed(folder.other_program(python_with_readers()).args(["-c", include_str!("readers.py")]));
 }

@@ -40,6 +40,22 @@ speed = 5
 noise = 30
 "#;
 
+/// One agent appears in every step and dies in its sixth, so ids soon pass from one to the next.
+pub const LIVES: &str = r#"
+steps_per_second = 4
+world = { size = [200, 100], boundary = "wrap" }
+
+[[species]]
+name = "it"
+count = 3
+capacity = 9
+speed = 2
+inflow = 4
+vars = { energy = 0, phase = 7 }
+update = ["energy = energy + 1"]
+die = "energy > 5"
+"#;
+
 pub struct Folder(tempfile::TempDir);
 
 pub type Row = HashMap<String, String>;

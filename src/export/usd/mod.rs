@@ -1,0 +1,14 @@
+//! A whole animation as one USD file, in USD's text format.
+
+mod animation;
+mod geometry;
+mod identities;
+mod job;
+mod obstacles;
+mod samples;
+mod stage;
+mod syntax;
+
+#[cfg(feature = "app")]
+pub(crate) use job::PreparedUsd;
+pub use job::write_usd;

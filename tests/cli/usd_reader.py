@@ -1,0 +1,86 @@
+"""Opens the exports of the tests in usd.rs with USD itself. Its argument names the check."""
+
+import json
+import sys
+from collections.abc import Sequence
+
+from pxr import Gf, Usd, UsdGeom
+
+
+def close(found: Sequence[float], expected: Sequence[float], tolerance: float = 2e-3) -> bool:
+    return all(abs(one - other) <= tolerance for one, other in zip(found, expected, strict=True))
+
+
+def straight() -> None:
+    stage = Usd.Stage.Open("out.usda")
+    assert UsdGeom.GetStageUpAxis(stage) == "Y"
+    assert (stage.GetStartTimeCode(), stage.GetEndTimeCode(), stage.GetTimeCodesPerSecond()) == (0, 19, 10)
+    pair = UsdGeom.PointInstancer(stage.GetPrimAtPath("/World/pair"))
+    prototypes = [UsdGeom.Mesh(stage.GetPrimAtPath(path)) for path in pair.GetPrototypesRel().GetTargets()]
+    shown = set()
+    for frame in range(20):
+        # The warm-up is one second.
+        travelled = 2 * (1 + frame / 10)
+        first, second = pair.ComputeInstanceTransformsAtTime(frame, frame)
+        assert close(list(first.ExtractTranslation())[::2], [travelled - 10, -20])
+        assert close(list(second.ExtractTranslation())[::2], [30, 5 - travelled])
+        assert close(first.TransformDir(Gf.Vec3d(0, 0, 1)), [1, 0, 0], 0.02)
+        assert close(second.TransformDir(Gf.Vec3d(0, 0, 1)), [0, 0, -1], 0.02)
+        assert list(pair.GetVelocitiesAttr().Get(frame)) == [(2, 0, 0), (0, 0, -2)]
+        assert list(pair.GetIdsAttr().Get(frame)) == [0, 1]
+        phase = UsdGeom.PrimvarsAPI(pair).GetPrimvar("phase").Get(frame)[0]
+        shown.add(pose := pair.GetProtoIndicesAttr().Get(frame)[0])
+        assert pose == int(phase * 8)
+    assert len({tuple(prototypes[pose].GetPointsAttr().Get()) for pose in shown}) > 3
+    points, corners = prototypes[0].GetPointsAttr().Get(), prototypes[0].GetFaceVertexIndicesAttr().Get()
+    assert UsdGeom.Mesh.ValidateTopology(corners, prototypes[0].GetFaceVertexCountsAttr().Get(), len(points))[0]
+    assert len(prototypes[0].GetDisplayColorAttr().Get()) == len(points)
+    assert 6.3 < max(point[2] for point in points) - min(point[2] for point in points) < 7.7
+
+    actor = UsdGeom.Xformable(stage.GetPrimAtPath("/World/source")).ComputeLocalToWorldTransform(5)
+    assert close(list(actor.ExtractTranslation())[::2], [55, 25])
+    for name, corners in [
+        ("tower", [-65, 0, 25, -55, 12, 35]),
+        ("wall", [-81, -1, -40, -79, 1, -20]),
+        ("sail", [80, -2, -30, 86, 8, -28]),
+    ]:
+        obstacle = stage.GetPrimAtPath(f"/World/Obstacles/{name}")
+        bounds = UsdGeom.BBoxCache(0, ["default"], False, True).ComputeWorldBound(obstacle).ComputeAlignedRange()
+        assert close([*bounds.min, *bounds.max], corners), bounds
+        assert (UsdGeom.Imageable(obstacle).ComputeVisibility() == "invisible") == (name == "wall")
+
+
+def names() -> None:
+    stage = Usd.Stage.Open("out.usda")
+    instancers = [prim for prim in stage.GetDefaultPrim().GetChildren() if prim.IsA(UsdGeom.PointInstancer)]
+    assert [prim.GetMetadata("displayName") for prim in instancers] == json.loads(sys.argv[2])
+    assert stage.GetPrimAtPath("/World/Camera").IsA(UsdGeom.PointInstancer)
+    assert sum(prim.IsA(UsdGeom.Camera) for prim in stage.Traverse()) == 1
+
+
+def frames() -> None:
+    """Prints each frame of the species `it`, with where the camera sees each agent, from -1 to 1."""
+    stage = Usd.Stage.Open("out.usda")
+    species = UsdGeom.PointInstancer(stage.GetPrimAtPath("/World/it"))
+    found = []
+    for frame in range(int(stage.GetEndTimeCode()) + 1):
+        frustum = UsdGeom.Camera(stage.GetPrimAtPath("/World/Camera")).GetCamera(frame).frustum
+        projection = frustum.ComputeViewMatrix() * frustum.ComputeProjectionMatrix()
+        transforms = species.ComputeInstanceTransformsAtTime(frame, frame)
+        ids, variable = species.GetIdsAttr().Get(frame), UsdGeom.PrimvarsAPI(species).GetPrimvar("vars:energy")
+        energies = variable.Get(frame) if variable else [None] * len(ids)
+        agents = [
+            {
+                "id": identity,
+                "position": list(transform.ExtractTranslation()),
+                "energy": energy,
+                "up": list(transform.TransformDir(Gf.Vec3d(0, 1, 0))),
+                "seen": list(projection.Transform(transform.ExtractTranslation()))[:2],
+            }
+            for identity, transform, energy in zip(ids, transforms, energies, strict=True)
+        ]
+        found.append(agents)
+    print(json.dumps(found))
+
+
+{"straight": straight, "names": names, "frames": frames}[sys.argv[1]]()
