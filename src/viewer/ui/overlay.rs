@@ -60,7 +60,10 @@ impl Overlay {
     }
 
     pub fn has_keyboard(&self) -> bool {
-        self.dialog.is_some() || self.context.any_popup_open() || self.context.egui_wants_keyboard_input()
+        self.dialog.is_some()
+            || self.dock.is_placing()
+            || self.context.any_popup_open()
+            || self.context.egui_wants_keyboard_input()
     }
 
     pub fn toggle_help(&mut self) {
@@ -104,7 +107,6 @@ impl Overlay {
             let context = ui.ctx();
             self.dock.update(context, &mut actions);
             if !self.hidden {
-                self.make_room(context.content_rect().width());
                 let area = floating("controls", Align2::LEFT_TOP).order(Order::Foreground);
                 let response = area.show(context, |ui| self.panel.show(ui, status)).inner;
                 actions.extend(response.actions);
@@ -112,6 +114,7 @@ impl Overlay {
                     self.dialog = Some(SaveDialog::new(status));
                 }
                 self.dock.show(context, status, &mut actions);
+                self.make_room(context.content_rect().width());
                 self.messages.show(context, status);
             }
             if self.help_open {

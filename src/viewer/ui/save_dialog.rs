@@ -12,6 +12,8 @@ use crate::viewer::input::action::Action;
 pub struct SaveDialog {
     path: String,
     with_view: bool,
+    /// The custom rules that have been edited.
+    rule_files: Vec<String>,
     /// The file exists, and the user has been told.
     replacing: bool,
     needs_focus: bool,
@@ -27,7 +29,9 @@ pub enum Answer {
 impl SaveDialog {
     pub fn new(status: &Status) -> Self {
         let path = status.source.map_or_else(|| format!("{}.toml", status.name), |path| path.display().to_string());
-        Self { path, with_view: true, replacing: false, needs_focus: true }
+        let rule_files =
+            status.document.unsaved().into_iter().filter_map(|(file, _)| file.map(str::to_owned)).collect();
+        Self { path, with_view: true, rule_files, replacing: false, needs_focus: true }
     }
 
     pub fn show(&mut self, context: &egui::Context) -> Answer {
@@ -45,6 +49,10 @@ impl SaveDialog {
             field.request_focus();
         }
         ui.checkbox(&mut self.with_view, "with this camera and sun");
+        if !self.rule_files.is_empty() {
+            let note = format!("This also writes your edits to {}, beside it.", self.rule_files.join(", "));
+            ui.label(RichText::new(note).color(theme::ACCENT));
+        }
         let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         match confirm_or_cancel(ui, "Save") {
             Some(false) => Answer::Cancel,

@@ -15,8 +15,8 @@ pub(in crate::viewer) struct Aim {
 pub(in crate::viewer) struct Inspector {
     /// The latest about the chosen creature.
     pub inspection: Option<Inspection>,
-    /// The id of the chosen creature, if that has just died or been switched off.
-    pub lost: Option<u32>,
+    /// Why the creature that was chosen is no longer inspected.
+    pub ending: Option<String>,
     chosen: Option<u32>,
     /// A click, the seconds by which its picture was behind the state, and the agents that it is compared with.
     picking: Option<(Aim, f32, Readback<Vec<Agent>>)>,
@@ -51,7 +51,8 @@ impl Inspector {
             let known = self.inspection.as_ref().map(|known| known.generation);
             // An id that has gone to a newcomer is no longer the creature that was chosen.
             self.inspection = arrived?.filter(|new| known.is_none_or(|known| known == new.generation));
-            self.lost = self.chosen.take_if(|_| self.inspection.is_none());
+            self.ending =
+                self.chosen.take_if(|_| self.inspection.is_none()).map(|id| format!("Creature {id} is gone."));
             self.asking = None;
         }
         if self.chosen.is_some_and(|id| id >= simulation.agent_count()) {
@@ -59,7 +60,10 @@ impl Inspector {
         }
         if let Some(id) = self.chosen.filter(|_| self.asking.is_none() && std::mem::take(&mut self.is_stale)) {
             let mut encoder = gpu.encoder();
-            self.asking = Some(simulation.inspect(&mut encoder, id)?);
+            match simulation.inspect(&mut encoder, id) {
+                Ok(asking) => self.asking = Some(asking),
+                Err(error) => *self = Self { ending: Some(error.to_string()), ..Self::default() },
+            }
             gpu.start(encoder)?;
         }
         Ok(())

@@ -62,6 +62,11 @@ impl Dock {
         if self.tab == Tab::Text { 560.0 } else { 330.0 }
     }
 
+    /// While an obstacle waits for its place, Esc ends that and not the program.
+    pub fn is_placing(&self) -> bool {
+        self.placing.is_some()
+    }
+
     /// Changes whenever the pointer is pressed, so that all that one drag does can be undone at once.
     pub fn gesture(&self) -> u64 {
         self.gesture
@@ -70,6 +75,7 @@ impl Dock {
     /// Runs in every frame, also while the interface is hidden.
     pub fn update(&mut self, context: &Context, actions: &mut Vec<Action>) {
         self.gesture += u64::from(context.input(|input| input.pointer.any_pressed()));
+        self.placing.take_if(|_| context.input(|input| input.key_pressed(egui::Key::Escape)));
         actions.extend(self.editor.take_typed(context).map(Action::Edit));
     }
 

@@ -1,6 +1,6 @@
 //! The tab that tells what the chosen creature's rules see and say.
 
-use egui::{Color32, Grid, Label, RichText, Ui};
+use egui::{Color32, Label, RichText, Ui};
 
 use crate::scenario::Species;
 use crate::viewer::ui::status::Status;
@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, status: &Status) {
     let inspected = status.inspector.inspection.as_ref();
     let Some((it, species)) = inspected.and_then(|it| Some((it, status.scenario.species.get(it.agent.species)?)))
     else {
-        status.inspector.lost.into_iter().for_each(|id| _ = ui.label(format!("Creature {id} is gone.")));
+        status.inspector.ending.iter().for_each(|ending| _ = ui.label(ending));
         ui.label(RichText::new("Click a creature to see why it does what it does.").color(theme::DIM));
         return;
     };
@@ -87,20 +87,23 @@ fn rules(ui: &mut Ui, inspection: &Inspection, species: &Species) {
 fn section(ui: &mut Ui, title: &str, rows: impl FnOnce(&mut Ui)) {
     ui.add_space(4.0);
     ui.label(RichText::new(title.to_uppercase()).small().extra_letter_spacing(0.8).color(theme::DIM));
-    let grid = Grid::new(title.split(':').next()).num_columns(3).min_row_height(16.0).spacing([6.0, 2.0]);
-    grid.show(ui, rows);
+    ui.scope(|ui| {
+        (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (2.0, 16.0);
+        rows(ui);
+    });
 }
 
 /// The columns have fixed widths, so that changing numbers move nothing.
 fn row(ui: &mut Ui, name: RichText, number: String, note: &str) {
-    let rest = ui.clip_rect().width() - 166.0;
-    for (text, width) in [(name, 92.0), (number.into(), 56.0), (RichText::new(note).small().color(theme::DIM), rest)] {
-        ui.horizontal(|ui| {
-            ui.set_width(width);
-            ui.add(Label::new(text).truncate());
-        });
-    }
-    ui.end_row();
+    ui.horizontal(|ui| {
+        for (text, width) in [(name, 88.0), (number.into(), 50.0)] {
+            ui.horizontal(|ui| {
+                ui.set_width(width);
+                ui.add(Label::new(text).truncate());
+            });
+        }
+        ui.add(Label::new(RichText::new(note).small().color(theme::DIM)).truncate());
+    });
 }
 
 /// Three digits, or all those before the point.
