@@ -4,6 +4,7 @@ use super::collective::{self, hysteresis, leaders};
 use super::finding::{Finding, Outcome, Target};
 use super::measure::{FlockSample, Sampler, mean, median, minimum, variant};
 use super::plot::{Plot, Series};
+use super::reference::REFERENCE;
 use super::scaling::{self, scaling};
 use crate::{Result, Scenario};
 
@@ -56,11 +57,9 @@ impl Experiment {
 }
 
 fn vicsek(sampler: &mut Sampler<'_>) -> Result<Outcome> {
-    // Noise in radians, and the polarization of a float64 model.
-    const REFERENCE: [[f64; 2]; 6] =
-        [[0.5, 0.986], [1.0, 0.944], [2.0, 0.784], [3.0, 0.540], [4.0, 0.211], [5.0, 0.061]];
+    let reference = REFERENCE.vicsek.each_ref().map(|point| [point.noise, point.polarization]);
     let (mut findings, mut measured) = (Vec::new(), Vec::new());
-    for [noise, expected] in REFERENCE {
+    for [noise, expected] in reference {
         let scenario = variant("vicsek", &[("species.particles.noise", &noise.to_degrees().to_string())])?;
         let [polarization, _] = sampler.order(&scenario, (2010..=7000).step_by(10))?;
         findings.push(Finding::new(
@@ -70,7 +69,7 @@ fn vicsek(sampler: &mut Sampler<'_>) -> Result<Outcome> {
         ));
         measured.push([noise, polarization]);
     }
-    let series = vec![Series::line("float64 reference", REFERENCE), Series::dots("Driftwing", measured)];
+    let series = vec![Series::line("float64 reference", reference), Series::dots("Driftwing", measured)];
     let plot =
         Plot { title: "Vicsek: polarization against noise", x_label: "noise (radians)", x_range: 0.0..5.0, series };
     Ok(Outcome { findings, plot: Some(plot) })
@@ -78,26 +77,26 @@ fn vicsek(sampler: &mut Sampler<'_>) -> Result<Outcome> {
 
 fn couzin(sampler: &mut Sampler<'_>) -> Result<Outcome> {
     let states = [
-        ("swarm (1, 15)", ["1", "15"], &[Target::Under(0.35), Target::Under(0.35)][..]),
-        ("torus (2, 16)", ["2", "16"], &[Target::Under(0.35), Target::Over(0.65)]),
-        ("parallel (11, 25)", ["11", "25"], &[Target::Over(0.95)]),
+        ("swarm (1, 15)", &[Target::Under(0.35), Target::Under(0.35)][..]),
+        ("torus (2, 16)", &[Target::Under(0.35), Target::Over(0.65)]),
+        ("parallel (11, 25)", &[Target::Over(0.95)]),
     ];
     let (mut findings, mut series) = (Vec::new(), Vec::new());
-    for (state, [orientation, attraction], targets) in states {
+    for ((state, targets), reference) in states.into_iter().zip(&REFERENCE.couzin) {
+        let [orientation, attraction] = [reference.orientation, reference.attraction].map(|radius| radius.to_string());
         let mut scenario =
-            variant("couzin", &[("params.attraction", attraction), ("params.orientation", orientation)])?;
+            variant("couzin", &[("params.attraction", &attraction), ("params.orientation", &orientation)])?;
         let runs = (1..=5).map(|seed| {
             scenario.seed = seed;
             sampler.order(&scenario, (1000..=2000).step_by(10))
         });
         let runs = runs.collect::<Result<Vec<_>>>()?;
-        for (index, (measure, &target)) in ["polarization", "angular momentum"].into_iter().zip(targets).enumerate() {
-            findings.push(Finding::new(
-                format!("{state}: {measure}"),
-                median(runs.iter().map(|run| run[index])),
-                target,
-            ));
+        let medians = [0, 1].map(|measure| median(runs.iter().map(|run| run[measure])));
+        for ((measure, value), &target) in ["polarization", "angular momentum"].into_iter().zip(medians).zip(targets) {
+            findings.push(Finding::new(format!("{state}: {measure}"), value, target));
         }
+        let error = (medians[0] - reference.polarization).hypot(medians[1] - reference.angular_momentum);
+        findings.push(Finding::new(format!("{}: distance from float64", reference.state), error, Target::Under(0.2)));
         series.push(Series::dots(state, runs));
     }
     let plot =

@@ -6,6 +6,7 @@ mod finding;
 mod groups;
 mod measure;
 mod plot;
+mod reference;
 mod scaling;
 
 pub(crate) use experiments::Experiment;

@@ -3,6 +3,7 @@
 use super::finding::{Finding, Outcome, Target};
 use super::measure::{Sampler, mean, variant};
 use super::plot::{Plot, Series};
+use super::reference::{REFERENCE, ScalingSize};
 use crate::Result;
 use crate::sweep::{Combinations, Plan, Row, Stat};
 
@@ -10,36 +11,11 @@ use crate::sweep::{Combinations, Plan, Row, Stat};
 const NOISES: [f64; 7] = [120.0, 140.0, 160.0, 180.0, 200.0, 220.0, 240.0];
 const SEEDS: u64 = 4;
 const STEPS: u64 = 4000;
-pub(super) const ALL_STEPS: u64 = (SIZES.len() * NOISES.len()) as u64 * SEEDS * STEPS;
+pub(super) const ALL_STEPS: u64 = (LABELS.len() * NOISES.len()) as u64 * SEEDS * STEPS;
 
-/// A world at a density of 2, and a float64 model's results in it.
-struct Size {
-    side: u32,
-    labels: [&'static str; 2],
-    highest_susceptibility: f64,
-    binder: [f64; NOISES.len()],
-}
-
-const SIZES: [Size; 3] = [
-    Size {
-        side: 4,
-        labels: ["32, float64", "32 agents"],
-        highest_susceptibility: 0.528,
-        binder: [0.663, 0.659, 0.651, 0.633, 0.594, 0.532, 0.463],
-    },
-    Size {
-        side: 8,
-        labels: ["128, float64", "128 agents"],
-        highest_susceptibility: 1.687,
-        binder: [0.664, 0.660, 0.647, 0.599, 0.516, 0.434, 0.384],
-    },
-    Size {
-        side: 16,
-        labels: ["512, float64", "512 agents"],
-        highest_susceptibility: 5.884,
-        binder: [0.665, 0.661, 0.632, 0.533, 0.412, 0.372, 0.344],
-    },
-];
+/// For each size, the names of the float64 model's series and of the engine's.
+const LABELS: [[&str; 2]; 3] =
+    [["32, float64", "32 agents"], ["128, float64", "128 agents"], ["512, float64", "512 agents"]];
 
 /// The susceptibility and the Binder cumulant of the polarization, over all samples of these runs.
 fn fluctuations(runs: &[Row]) -> [f64; 2] {
@@ -49,7 +25,10 @@ fn fluctuations(runs: &[Row]) -> [f64; 2] {
 }
 
 pub(super) fn scaling(sampler: &mut Sampler<'_>) -> Result<Outcome> {
-    let sizes = SIZES.map(|Size { side, .. }| [(2 * side * side).to_string(), format!("[{side}, {side}]")]);
+    let sizes = REFERENCE
+        .scaling
+        .each_ref()
+        .map(|ScalingSize { side, .. }| [(2 * side * side).to_string(), format!("[{side}, {side}]")]);
     let plan = Plan::builder(variant("vicsek", &[("species.particles.speed", "0.5")])?, STEPS)
         .table(Combinations::new(["agents", "world.size"], sizes)?)
         .vary("species.particles.noise", NOISES);
@@ -57,8 +36,8 @@ pub(super) fn scaling(sampler: &mut Sampler<'_>) -> Result<Outcome> {
     let results: Vec<[f64; 2]> = rows.chunks(SEEDS as usize).map(fluctuations).collect();
 
     let (mut findings, mut lines, mut dots) = (Vec::new(), Vec::new(), Vec::new());
-    for (size, results) in SIZES.iter().zip(results.chunks(NOISES.len())) {
-        let ([reference, name], expected) = (size.labels, size.highest_susceptibility);
+    for ((size, [reference, name]), results) in REFERENCE.scaling.iter().zip(LABELS).zip(results.chunks(NOISES.len())) {
+        let expected = size.highest_susceptibility;
         let peak = results.iter().map(|[susceptibility, _]| *susceptibility).fold(0.0, f64::max);
         let error = results.iter().zip(size.binder).map(|([_, binder], it)| (binder - it).abs()).fold(0.0, f64::max);
         let near = Target::Near(expected, (20.0 * expected).round() / 100.0);
