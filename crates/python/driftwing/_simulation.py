@@ -166,6 +166,11 @@ class Simulation:
         with self._use() as native:
             return read_only(native.field(scent))
 
+    def set_field(self, scent: str, densities: ArrayLike) -> None:
+        """Replaces a scent's densities with an array that is shaped as `field` gives them. None may be negative."""
+        with self._use() as native:
+            native.set_field(scent, finite_array(scent, densities, native.field(scent).shape))
+
     def metrics(self) -> dict[str, dict[str, Any]]:
         """For each species' name, its row of `driftwing run --metrics`. It costs about as much as a step."""
         with self._use() as native:

@@ -169,6 +169,11 @@ impl Simulation {
         field.densities.into_pyarray(py).reshape(field.shape)
     }
 
+    fn set_field(&mut self, scent: &str, array: PyReadonlyArrayDyn<'_, f32>) -> PyResult<()> {
+        let densities = array.as_slice()?;
+        detached(array.py(), || self.runner.simulation_mut().write_field(scent, densities))
+    }
+
     fn hash(&mut self, py: Python<'_>) -> PyResult<String> {
         detached(py, || Ok(export::state_hash(&self.runner.agents()?)))
     }

@@ -69,3 +69,9 @@ def test_a_refused_call_changes_nothing(sim: dw.Simulation) -> None:
         with pytest.raises(dw.InputError, match=cause):
             call()
     assert sim.__getstate__() == before
+
+
+def test_a_sweep_has_a_column_for_each_measure() -> None:
+    table = dw.sweep(grazers(), {"species.movers.vars.energy": [1, 10]}, steps=4)
+    # The steps after the burn-in leave 7 and 6 of an energy of 10, and nobody of an energy of 1.
+    np.testing.assert_array_equal(table.query("species == 'movers'")[["sum", "mean"]], [[0, NAN], [19.5, 6.5]])

@@ -106,6 +106,21 @@ def test_what_is_read_is_a_read_only_copy(vicsek: dw.Simulation) -> None:
         vicsek.position = kept  # type: ignore[attr-defined]
 
 
+@pytest.mark.parametrize("axes", [2, 3])
+def test_a_field_that_is_set_goes_on_from_there(axes: int) -> None:
+    # The wind moves it by one cell along x in a step, in which it also halves.
+    scent = {"name": "food", "cell": 20, "half_life": 0.25, "wind": [80, 0, 0][:axes]}
+    sim = dw.Simulation(straight(axes) | {"scent": [scent]})
+    densities = np.asfortranarray(np.random.default_rng(1).random((10, 5, 3)[:axes]))
+    sim.set_field("food", densities)
+    for bad, cause in [(densities.T, "the shape"), (densities * np.nan, "NaN"), (-densities, "food")]:
+        with pytest.raises(dw.InputError, match=cause):
+            sim.set_field("food", bad)
+    np.testing.assert_array_equal(sim.field("food"), densities.astype(np.float32), strict=True)
+    sim.step()
+    np.testing.assert_allclose(sim.field("food"), np.roll(densities, 1, axis=0) / 2, atol=1e-5)
+
+
 def test_ids_have_their_species() -> None:
     scenario = straight(count=2)
     scenario["species"].append({"name": "others", "count": 3, "speed": 1})
