@@ -55,7 +55,8 @@ test("a lost device gets a message", async ({ visitor, page }) => {
 test("a shader that the browser refuses gets a message", async ({ visitor, page }) => {
   await page.addInitScript(`const create = GPUDevice.prototype.createShaderModule;
     GPUDevice.prototype.createShaderModule = function ({ label, code }) {
-      return create.call(this, { label, code: code.includes("cohesion") ? code + "fn f() { no_such_name(); }" : code });
+      const isOfSimulation = code.includes("@compute") && !label.startsWith("render");
+      return create.call(this, { label, code: isOfSimulation ? code + "fn f() { no_such_name(); }" : code });
     }`);
   await visitor.go(link("loose", LOOSE));
   await expect(page.getByRole("alert")).toContainText("no_such_name");
