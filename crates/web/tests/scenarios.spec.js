@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 
 import { expect, inRepository, test } from "./site.js";
 
@@ -25,7 +25,9 @@ test("every built-in scenario starts, with a real GPU's kernels", async ({ visit
           return `${key} = ${Math.min(Number(count.replaceAll("_", "")), MOST_OF_A_SPECIES)}`;
         })
         .replace(/^warm_up = .*/m, "warm_up = 2");
-      await visitor.drop({ [file]: text });
+      const folder = inRepository(`assets/scenarios/${name}`);
+      const named = existsSync(folder) ? readdirSync(folder).map((it) => [it, readFileSync(`${folder}/${it}`)]) : [];
+      await visitor.drop({ [file]: text, ...Object.fromEntries(named) });
       await expect(page).toHaveTitle(new RegExp(`^Driftwing: (${name} \\(paused\\)|stopped)$`));
       await visitor.running();
       await page.keyboard.press(".");
