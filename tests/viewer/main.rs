@@ -7,3 +7,4 @@ mod files;
 mod picture;
 mod scenes;
 mod window;
+mod workbench;
