@@ -3,12 +3,15 @@
 // Each texture has planes of one texel for every agent and actor of every world.
 
 import package::generated::counters::TEXEL_ROW_BITS;
-import package::generated::scenario::ACTORS;
+import package::generated::scenario::{ACTORS, SEEN_PLANES};
 import package::sim::world::world;
 
 // The variables that neighbors see, as they were when the step began.
 var seen: texture_2d<u32>;
 var new_seen: texture_storage_2d<rgba32uint, write>;
+// The same by slot, as the sort copies them. A search within a radius reads these, and so needs no neighbor's id.
+var sorted_seen: texture_storage_2d<rgba32uint, read>;
+var new_sorted_seen: texture_storage_2d<rgba32uint, write>;
 // What each emitter that has a formula multiplies its rate by in this step.
 var emissions: texture_2d<f32>;
 var new_emissions: texture_storage_2d<r32float, write>;
@@ -28,6 +31,14 @@ fn load_seen(plane: u32, world_index: u32, id: u32) -> vec4u {
 
 fn store_seen(plane: u32, world_index: u32, id: u32, words: vec4u) {
     textureStore(new_seen, agent_texel(plane, world_index, id), words);
+}
+
+fn load_sorted_seen(plane: u32, slot: u32) -> vec4u { return textureLoad(sorted_seen, agent_texel(plane, 0u, slot)); }
+
+fn sort_seen(world_index: u32, id: u32, slot: u32) {
+    for (var plane = 0u; plane < SEEN_PLANES; plane++) {
+        textureStore(new_sorted_seen, agent_texel(plane, 0u, slot), load_seen(plane, world_index, id));
+    }
 }
 
 fn load_emission(plane: u32, world_index: u32, id: u32) -> f32 {

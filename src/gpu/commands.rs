@@ -21,7 +21,7 @@ enum Command {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub(crate) struct Work {
     pub dispatches: u32,
-    /// A list cannot hold an indirect dispatch, whose validation by wgpu costs more than a small kernel.
+    /// Those of the dispatches whose size a kernel works out.
     pub indirect: u32,
     pub compute_passes: u32,
     pub copies: u32,
@@ -123,5 +123,9 @@ fn run(pass: &mut wgpu::ComputePass<'_>, dispatch: &Dispatch, work: &mut Work) {
     pass.set_pipeline(&dispatch.pipeline);
     pass.set_bind_group(0, &dispatch.bindings, &[]);
     let [x, y, z] = dispatch.groups.0;
-    pass.dispatch_workgroups(x, y, z);
+    work.indirect += u32::from(dispatch.indirect.is_some());
+    match &dispatch.indirect {
+        Some(groups) => pass.dispatch_workgroups_indirect(groups, 0),
+        None => pass.dispatch_workgroups(x, y, z),
+    }
 }

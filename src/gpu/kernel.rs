@@ -50,12 +50,20 @@ pub(crate) struct Dispatch {
     pub(super) pipeline: wgpu::ComputePipeline,
     pub(super) bindings: wgpu::BindGroup,
     pub groups: Groups,
+    /// If there is one, it holds the counts of workgroups, which are `groups` at most.
+    pub(super) indirect: Option<wgpu::Buffer>,
 }
 
 impl Dispatch {
     #[must_use]
     pub fn with_groups(self, groups: Groups) -> Self {
         Self { groups, ..self }
+    }
+
+    /// wgpu's validation of this costs a GPU more than a small kernel does.
+    #[must_use]
+    pub fn with_groups_in(self, buffer: wgpu::Buffer) -> Self {
+        Self { indirect: Some(buffer), ..self }
     }
 }
 
@@ -109,7 +117,12 @@ impl Kernels {
         groups: Groups,
     ) -> Result<Dispatch> {
         let kernel = self.kernel(shader, entry)?;
-        Ok(Dispatch { pipeline: kernel.pipeline.clone(), bindings: kernel.program.bind(resources)?, groups })
+        Ok(Dispatch {
+            pipeline: kernel.pipeline.clone(),
+            bindings: kernel.program.bind(resources)?,
+            groups,
+            indirect: None,
+        })
     }
 
     fn kernel(&mut self, shader: &Shader, entry: &'static str) -> Result<&Kernel> {

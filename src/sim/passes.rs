@@ -14,6 +14,7 @@ use super::search::{self, CellBuffers, Grids, SortPasses};
 use super::shaders::{base_shader, slots};
 use super::species::SpeciesSpan;
 use super::state::State;
+use super::steering::living_groups::over_the_living;
 use super::table::{number_quads, numbers_in_uniforms, table_bytes};
 use super::world::World;
 use crate::error::Result;
@@ -125,7 +126,11 @@ impl Passes {
         let constants = Constants::new(kernels, worlds, state, &grids)?;
         let builder = &mut constants.builder(kernels, worlds, state);
         let steering = worlds[0].species.iter().map(|species| species.step_pass(builder, search, &state.fields));
-        let steering = steering.collect::<Result<_>>()?;
+        let mut sized = Vec::new();
+        for (species, pass) in steering.collect::<Result<Vec<_>>>()?.into_iter().enumerate() {
+            sized.extend(over_the_living(builder, search, species, pass)?);
+        }
+        let steering = sized;
         let (advance, actors) = (state.schedule.pass(builder)?, state.actors.pass(builder)?);
         let fields =
             state.fields.iter().enumerate().map(|(scent, field)| FieldPasses::new(builder, scent, field, search));

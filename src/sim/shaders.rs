@@ -34,12 +34,14 @@ pub(super) fn base_shader(model: &Model, worlds: u32, number_quads: usize) -> Sh
         ("OBSTACLE_SLOTS", slots(obstacles, worlds)),
         ("WAYPOINT_SLOTS", slots(waypoints, worlds)),
         ("ROW_SLOTS", row_slots(model)),
+        ("SEEN_PLANES", model.seen_planes().len()),
         ("NUMBER_QUADS", number_quads),
     ];
     let counts = counts.map(|(name, count)| format!("const {name} = {count}u;\n")).concat();
     ObstacleLayout::of(model)
         .configure(kernel_shader("sim"))
         .with_module("generated::scenario", format!("const FLAT = {};\n{counts}", model.space.is_flat))
+        .with_feature("HAS_SEEN", !model.seen_planes().is_empty())
         .with_module("generated::world", world::wgsl())
         .with_module("generated::species", species::wgsl())
         .with_module("generated::counters", counters::wgsl())

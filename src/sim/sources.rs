@@ -3,6 +3,7 @@
 use super::compiled_world::CompiledWorld;
 use super::passes::run_shader;
 use super::simulation::Records;
+use super::steering::living_groups;
 use super::steering::probe_shader;
 use super::{actors, metrics, populate, replay, sample_log, scent, schedule, search};
 use crate::error::Result;
@@ -18,6 +19,7 @@ pub fn shader_sources(scenario: &Scenario, records: Records) -> Result<Vec<Strin
         (populate::shader(), &["spawn_all", "fit_rows", "apply_edits"]),
         (Shader::new("sim::columns"), &["write_positions", "write_velocities", "write_active"]),
         (schedule::shader(), &["advance"]),
+        (living_groups::shader(), &["count_groups"]),
         (replay::shader(), &["replay"]),
         (actors::shader(), &["move_actors"]),
         (metrics::shader(), &["sum_motion", "find_center", "sum_rotation", "add_sample"]),

@@ -32,6 +32,13 @@ struct Neighbor {
     weight: f32,
 }
 
+// The slot of the neighbor that a search within a radius is showing. It cannot be a member, as rules may build those.
+var<private> visited_slot: u32;
+
+fn note_visit(slot: u32) {
+    @if(HAS_SEEN) visited_slot = slot;
+}
+
 // `half_cosine` is the cosine of half the cone's full angle.
 fn in_view(me: Agent, direction: vec3f, half_cosine: f32) -> bool { return dot(me.heading, direction) >= half_cosine; }
 

@@ -4,6 +4,7 @@
 
 import package::common::agent::{mark_active, mark_species};
 import package::common::dispatch::{GROUP_SIZE, Thread, thread_index};
+import package::sim::agent_texels::sort_seen;
 import package::sim::math::NOBODY;
 import package::sim::search::entries::{entry_index, sorted_entry, sorting};
 import package::sim::search::grid::cell_of;
@@ -61,4 +62,5 @@ fn order(thread: Thread) {
         for (var other = first; other < end; other++) { slot += u32(unordered[other] < id); }
     }
     copy_to_slot(thread.id.z, thread_index(thread), slot);
+    @if(HAS_SEEN) sort_seen(thread.id.z, entry_id(thread.id.z, thread_index(thread)), slot);
 }

@@ -6,7 +6,7 @@
 import package::sim::context::Context;
 import package::sim::math::TINY;
 import package::sim::search::grid::cell_of;
-import package::sim::search::neighbors::{Agent, neighbor_at, parting_direction};
+import package::sim::search::neighbors::{Agent, neighbor_at, note_visit, parting_direction};
 import package::sim::search::records::{load_record, record_id, record_position};
 import package::sim::search::sorted::{Sampling, Searcher, every_candidate, grid_of, sampling_of, starts};
 import package::sim::world::offset_to;
@@ -58,6 +58,7 @@ fn visit_own_spot(context: ptr<function, Context>, own_slot: u32, me: Agent, sea
             if slot != own_slot && dot(offset, offset) <= TINY {
                 let direction = parting_direction(*context, me, record_id(slot, record));
                 let other = neighbor_at(species, slot, record, vec3f(0.0), direction, f32(sampling.stride));
+                note_visit(slot);
                 visit(context, me, other, 0.0, 0u);
             }
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::gpu::Shader;
-use crate::model::{HISTORY_PLANE, Model, Species};
+use crate::model::{HISTORY_PLANE, Model, Selection, Species};
 use crate::scenario::Initial;
 
 /// Where each part of an agent's record is among the words of its memory. Checkpoints store them in this order.
@@ -27,13 +27,24 @@ impl RecordLayout {
     }
 }
 
-/// The lines that load these planes of what neighbors see of a species into `seen`, a `Subject` that has its `id`.
-pub(in crate::sim) fn load_neighbor(model: &Model, species: usize, planes: &BTreeSet<usize>) -> String {
+/// The lines that load these planes of a neighbor of that species into `seen`, a `Subject` that has its `id`.
+/// `selection` is that of the search that is visiting it, if the lines are run during the visit.
+pub(in crate::sim) fn load_neighbor(
+    model: &Model,
+    species: usize,
+    planes: &BTreeSet<usize>,
+    selection: Option<Selection>,
+) -> String {
     let stored = model.seen_planes().into_iter().enumerate();
     let wanted =
         stored.filter(|(_, it)| planes.contains(it) && model.species[species].life.needs.seen_planes.contains(it));
     let line = |(place, plane): (usize, usize)| {
-        let words = format!("package::sim::agent_texels::load_seen({place}u, context.world_index, seen.id)");
+        let words = match selection {
+            Some(Selection::All) => format!(
+                "package::sim::agent_texels::load_sorted_seen({place}u, package::sim::search::neighbors::visited_slot)"
+            ),
+            _ => format!("package::sim::agent_texels::load_seen({place}u, context.world_index, seen.id)"),
+        };
         match plane {
             HISTORY_PLANE => format!(
                 "let history = {words};\nseen.born = history.x;\nseen.generation = history.y;\n\

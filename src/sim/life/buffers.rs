@@ -48,7 +48,8 @@ pub(in crate::sim) struct LifeBuffers {
     /// For each species that is mortal.
     pub(super) ledgers: Vec<Option<wgpu::Buffer>>,
     demands: Option<wgpu::Buffer>,
-    seen: Option<wgpu::TextureView>,
+    /// By id, and by slot.
+    seen: [Option<wgpu::TextureView>; 2],
     emissions: Option<wgpu::TextureView>,
     /// With the buffer that fills it.
     points: Option<(wgpu::TextureView, wgpu::Buffer)>,
@@ -67,8 +68,9 @@ impl LifeBuffers {
         let (plane, written) = (plane_texels(model, ids) * u64::from(worlds), TextureUsages::STORAGE_BINDING);
         // A plane with no agents is still bound.
         let planes = |count: u64| count * plane.max(1);
-        let seen =
-            texture("seen variables", planes(model.seen_planes().len() as u64), TextureFormat::Rgba32Uint, written);
+        let seen = [(); 2].map(|()| {
+            texture("seen variables", planes(model.seen_planes().len() as u64), TextureFormat::Rgba32Uint, written)
+        });
         let emissions = texture("emissions", planes(model.emission_planes().into()), TextureFormat::R32Float, written);
         let points = model.point_sets.iter().map(|(_, points)| points.len() as u64).sum();
         let points = texture("points", points, TextureFormat::Rgba32Float, TextureUsages::COPY_DST).map(|view| {
@@ -94,10 +96,12 @@ impl LifeBuffers {
 
     pub fn resources(&self) -> Resources<'_> {
         let points = self.points.as_ref().map(|(view, _)| view);
-        let (seen, emissions) = (self.seen.as_ref(), self.emissions.as_ref());
+        let ([seen, sorted], emissions) = (self.seen.each_ref().map(Option::as_ref), self.emissions.as_ref());
         let views = [
             ("seen", seen),
             ("new_seen", seen),
+            ("sorted_seen", sorted),
+            ("new_sorted_seen", sorted),
             ("emissions", emissions),
             ("new_emissions", emissions),
             ("points", points),

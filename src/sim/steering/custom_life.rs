@@ -51,7 +51,7 @@ impl LifeHooks {
                     let place = hooks.rewrites.len();
                     for &other in neighbors {
                         let index = index_in(other, name)?;
-                        let load = load_neighbor(model, other, &BTreeSet::from([index / 4]));
+                        let load = load_neighbor(model, other, &BTreeSet::from([index / 4]), None);
                         let (test, value) =
                             (format!("place == {place}u && species == {other}u"), variable("seen", index));
                         hooks.neighbor_cases += &format!("if {test} {{\n{load}return {value};\n}}\n");

@@ -5,6 +5,7 @@ mod custom;
 mod custom_life;
 mod generate;
 mod kernel;
+pub(super) mod living_groups;
 mod module_writer;
 mod numbers;
 mod report;

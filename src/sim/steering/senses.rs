@@ -50,7 +50,10 @@ impl Watcher {
             for (species, formula) in &sense.values {
                 let test =
                     if sense.values.len() > 1 { format!("if other.species == {species}u") } else { String::new() };
-                printer.line(format!("{test} {{\n{}", load_neighbor(model, *species, &planes_read_by(formula))));
+                printer.line(format!(
+                    "{test} {{\n{}",
+                    load_neighbor(model, *species, &planes_read_by(formula), Some(sense.query.selection))
+                ));
                 let value = printer.value(formula);
                 printer.line(format!("value = {value};\n}}"));
             }
@@ -78,7 +81,7 @@ impl Watcher {
             if let Some(condition) = &hunt.condition {
                 let planes = planes_read_by(condition).into_iter().chain([HISTORY_PLANE]).collect();
                 printer.line("var seen = neighbor_as_subject(me, other);");
-                printer.line(load_neighbor(model, hunt.species, &planes));
+                printer.line(load_neighbor(model, hunt.species, &planes, None));
                 printer.line("var stream = context;\nlet own = &stream;\nstream.id = other.id;");
                 printer.line("stream.seed = package::sim::record::seed_of(context, seen.generation);");
                 let stream = format!("package::sim::random::FIRST_FORMULA_STREAM + {}u", hunt.rule);

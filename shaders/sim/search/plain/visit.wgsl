@@ -5,7 +5,7 @@
 import package::generated::scenario::FLAT;
 import package::sim::context::Context;
 import package::sim::math::TINY;
-import package::sim::search::neighbors::{Agent, neighbor_at};
+import package::sim::search::neighbors::{Agent, neighbor_at, note_visit};
 import package::sim::search::records::{load_record, record_position};
 import package::sim::search::rows::{direct_rows, row_cells, run_in_lap, window_around};
 import package::sim::search::sorted::{Sampling, Visited, grid_of};
@@ -37,6 +37,7 @@ fn meet(
         let per_distance = inverseSqrt(squared);
         var other = neighbor_at(species, candidate.slot, candidate.record, offset, offset * per_distance, weight);
         other.distance = squared * per_distance;
+        note_visit(candidate.slot);
         visit(context, me, other, squared, 0u);
     }
     return false;

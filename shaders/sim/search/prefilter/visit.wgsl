@@ -5,7 +5,7 @@
 import package::sim::context::Context;
 import package::sim::math::{FAR, NOBODY, TINY};
 import package::sim::search::cursor::{has_hits, is_finished, next_hits, start_cursor, take_hit};
-import package::sim::search::neighbors::{Agent, Neighbor, neighbor_at};
+import package::sim::search::neighbors::{Agent, Neighbor, neighbor_at, note_visit};
 import package::sim::search::records::{load_record, record_position};
 import package::sim::search::sorted::{Sampling, Visited, grid_of};
 import package::sim::world::offset_to;
@@ -60,8 +60,11 @@ fn visit_candidates(
             let third = take_hit(&hits);
             let found = load_three(me, species, vec3u(first, second, third), weight);
             shares_its_spot |= any(found.squared <= vec3f(TINY));
+            note_visit(first);
             if found.squared.x > TINY && first != NOBODY { visit(context, me, found.first, found.squared.x, 0u); }
+            note_visit(second);
             if found.squared.y > TINY && second != NOBODY { visit(context, me, found.second, found.squared.y, 0u); }
+            note_visit(third);
             if found.squared.z > TINY && third != NOBODY { visit(context, me, found.third, found.squared.z, 0u); }
             if !has_hits(hits) { break; }
         }
