@@ -24,9 +24,21 @@ const BUILT_INS: &[(&str, &str)] = &embed![
     "march",
     "trails",
     "maze",
+    "ants",
+    "ecosystem",
+    "epidemic",
     "vicsek",
-    "couzin"
+    "couzin",
+    "murmuration",
+    "reef"
 ];
+
+macro_rules! embed_files {
+    ($($name:literal),*) => { [$(($name, include_bytes!(concat!("../../assets/scenarios/", $name)))),*] };
+}
+
+/// The files that the built-in scenarios name.
+const FILES: &[(&str, &[u8])] = &embed_files!["reef/fish.glb", "reef/wreck.glb", "reef/coral.glb", "reef/sand.png"];
 
 impl Scenario {
     /// One of the scenarios that [`built_in_names`](Self::built_in_names) lists.
@@ -78,7 +90,9 @@ impl Scenario {
     }
 
     fn read_built_in(name: &str, overrides: &Overrides) -> Result<Self> {
-        let origin = Origin { label: Some(name.to_owned()), folder: Some("".as_ref()), ..Origin::default() };
-        Self::read(Self::built_in_text(name)?, origin, overrides)
+        let text = Self::built_in_text(name)?;
+        let named = FILES.iter().filter(|(file, _)| text.contains(file));
+        let files = named.map(|&(file, bytes)| (file.to_owned(), bytes.into())).collect();
+        Self::read(text, Origin { label: Some(name.to_owned()), folder: Some("".as_ref()), files }, overrides)
     }
 }

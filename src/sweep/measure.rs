@@ -170,7 +170,8 @@ mod tests {
         let compilations_after = |run| {
             let worlds = vec![CompiledWorld::new(plan.scenario(run).unwrap()).unwrap()];
             let (ensemble, mut go_on) = (restart(&gpu, &mut ensemble, worlds).unwrap(), |_| ControlFlow::Continue(()));
-            measure_pack(&gpu, ensemble, &plan, 1, &mut Stepper::new(4, &mut go_on)).unwrap().unwrap();
+            let budget = Budget::of(&plan.scenario(run).unwrap());
+            measure_pack(&gpu, ensemble, &plan, &budget, &mut Stepper::new(4, &mut go_on)).unwrap().unwrap();
             ensemble.compilations()
         };
         let counts: Vec<usize> = (0..plan.run_count()).map(compilations_after).collect();

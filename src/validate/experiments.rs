@@ -2,6 +2,7 @@
 
 use super::collective::{self, hysteresis, leaders};
 use super::finding::{Finding, Outcome, Target};
+use super::life;
 use super::measure::{FlockSample, Sampler, mean, median, minimum, variant};
 use super::plot::{Plot, Series};
 use super::reference::REFERENCE;
@@ -19,6 +20,9 @@ pub(crate) enum Experiment {
     Wolves,
     March,
     Desert,
+    Ants,
+    Ecosystem,
+    Epidemic,
 }
 
 impl Experiment {
@@ -38,6 +42,9 @@ impl Experiment {
             Self::Wolves => 2 * 3600,
             Self::March => 7200,
             Self::Desert => 3600,
+            Self::Ants => life::ANT_STEPS,
+            Self::Ecosystem => life::ECOSYSTEM_STEPS,
+            Self::Epidemic => life::EPIDEMIC_STEPS,
         }
     }
 
@@ -52,6 +59,9 @@ impl Experiment {
             Self::Wolves => wolves(sampler),
             Self::March => march(sampler),
             Self::Desert => desert(sampler),
+            Self::Ants => life::ants(sampler),
+            Self::Ecosystem => life::ecosystem(sampler),
+            Self::Epidemic => life::epidemic(sampler),
         }
     }
 }

@@ -4,8 +4,10 @@ mod collective;
 mod experiments;
 mod finding;
 mod groups;
+mod life;
 mod measure;
 mod plot;
+mod populations;
 mod reference;
 mod scaling;
 

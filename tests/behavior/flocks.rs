@@ -2,7 +2,8 @@
 
 use std::f64::consts::PI;
 
-use driftwing::Scenario;
+use driftwing::glam::{DMat3, DVec3, Vec3};
+use driftwing::{Gpu, Runner, Scenario};
 
 use crate::measure::{mean, variant};
 use crate::{fixture, sampler};
@@ -73,4 +74,45 @@ fn mites_crowd_into_trails() {
     };
     let (following, ignoring) = (concentration("1"), concentration("0"));
     assert!(following > 1.5 * ignoring, "{following} with the rule, {ignoring} without");
+}
+
+/// The shortest principal axis of a cloud of points, over its longest.
+fn flatness(points: &[DVec3]) -> f64 {
+    let center = points.iter().sum::<DVec3>() / points.len() as f64;
+    let outer = |at: DVec3| DMat3::from_cols(at * at.x, at * at.y, at * at.z);
+    let scatter: DMat3 = points.iter().map(|&point| outer(point - center)).sum();
+    // Power iteration finds a matrix's largest eigenvalue, and on the inverse its smallest.
+    let largest = |matrix: DMat3| (matrix * (0..100).fold(DVec3::ONE, |axis, _| (matrix * axis).normalize())).length();
+    (largest(scatter) * largest(scatter.inverse())).sqrt().recip()
+}
+
+#[test]
+fn a_small_murmuration_flies_in_a_level_sheet() {
+    // A twentieth of the birds, each with as many neighbors.
+    let radii = ["separation", "alignment"].map(|rule| format!("species.starlings.rule.{rule}.radius"));
+    let changes = [("species.starlings.count", "1000"), (&radii[0], "4.9"), (&radii[1], "4.9")];
+    let mut runner = Runner::new(&Gpu::new().unwrap(), &variant("murmuration", &changes).unwrap()).unwrap();
+    runner.run(720).unwrap();
+    let is_flat = |_: &u32| {
+        runner.run(60).unwrap();
+        let birds = &runner.agents().unwrap()[..1000];
+        assert!(birds.iter().filter(|bird| bird.velocity.y.abs() > bird.velocity.with_y(0.0).length()).count() < 20);
+        flatness(&birds.iter().map(|bird| bird.position.as_dvec3()).collect::<Vec<_>>()) < 1.0 / 3.0
+    };
+    assert!((0..12).filter(is_flat).count() >= 9);
+}
+
+#[test]
+fn the_fish_of_the_reef_swim_through_the_wreck() {
+    let mut scenario = variant("reef", &[("species.fusiliers.count", "200")]).unwrap();
+    scenario.obstacles.truncate(1);
+    let mut runner = Runner::new(&Gpu::new().unwrap(), &scenario).unwrap();
+    let mut were_in_the_hold = std::collections::BTreeSet::new();
+    for _ in 0..40 {
+        runner.run(30).unwrap();
+        let is_in_the_hold = |at: Vec3| (at - Vec3::new(0.0, 5.0, 1.5)).abs().cmplt(Vec3::new(12.0, 5.0, 6.0)).all();
+        were_in_the_hold
+            .extend(runner.agents().unwrap().iter().filter(|it| is_in_the_hold(it.position)).map(|it| it.id));
+    }
+    assert!(were_in_the_hold.len() > 100, "{}", were_in_the_hold.len());
 }

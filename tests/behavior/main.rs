@@ -4,8 +4,11 @@
 mod groups;
 #[path = "../../src/validate/measure.rs"]
 mod measure;
+#[path = "../../src/validate/populations.rs"]
+mod populations;
 
 mod flocks;
+mod life;
 mod maze;
 mod models;
 mod tracking;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::support::{FOREVER, Folder, changed_share, number};
+use crate::support::{FOREVER, Folder, changed_share, number, succeed};
 
 const SOURCES: [&str; 3] = ["scenario.toml", "start.csv", "tire.wgsl"];
 
@@ -101,4 +101,22 @@ fn save_every_protects_a_run_that_is_killed() {
     let step = saved["step"].as_u64().unwrap();
     assert!(step > 0 && step.is_multiple_of(25));
     assert_eq!(saved["hash"], folder.summary(&format!("run flock.toml --steps {step}"))["hash"]);
+}
+
+/// The expected files were written along with the checkpoint. Never regenerate them.
+#[test]
+fn a_checkpoint_with_life_opens_whole_and_goes_on_however_it_is_threaded() {
+    let (folder, fixtures) = (Folder::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/life"));
+    for name in ["step-12.ckpt", "step-12.csv"] {
+        fs::copy(fixtures.join(name), folder.path(name)).unwrap();
+    }
+    folder.run("run --resume step-12.ckpt --steps 0 --state now.csv");
+    assert!(folder.bytes("now.csv") == folder.bytes("step-12.csv") && folder.rows("now.csv")[0].contains_key("energy"));
+    let later = ["1", "4"].map(|threads| {
+        succeed(
+            folder.command("run --resume step-12.ckpt --steps 20 --save later.ckpt").env("LP_NUM_THREADS", threads),
+        );
+        folder.bytes("later.ckpt")
+    });
+    assert!(later[0] == later[1]);
 }

@@ -22,7 +22,8 @@ fn cases() -> Vec<(Rule, String)> {
         ($builder:expr, $keys:expr) => {
             cases.push(($builder.into(), $keys.to_string()));
             let keys = format!("{}, name = 'mine', weight = 'sight', priority = true, enabled = false", $keys);
-            cases.push(($builder.name("mine").weight("sight").priority().enabled(false).into(), keys));
+            let common = $builder.name("mine").weight("sight").priority().enabled(false);
+            cases.push((common.condition("id < 2").speed("x").into(), keys + ", if = 'id < 2', speed = 'x'"));
         };
     }
     // Also adds it with the keys that select neighbors.
@@ -50,6 +51,14 @@ fn cases() -> Vec<(Rule, String)> {
         Pursue::new("birds", 9.0).catch(1.0).view(90.0),
         "kind = 'pursue', target = 'birds', radius = 9, catch = 1, view = 90"
     );
+    case!(
+        Pursue::new("birds", 9.0).catch(1.0).kill(),
+        "kind = 'pursue', target = 'birds', radius = 9, catch = 1, kill = true"
+    );
+    case!(Direction::new([1.0, 0.0, 2.0]), "kind = 'direction', vector = [1, 0, 2]");
+    case!(Direction::new(["y", "-x", "z"]), "kind = 'direction', vector = ['y', '-x', 'z']");
+    case!(Seek::point([1.0, 2.0, 3.0]).arrive(4.0), "kind = 'seek', point = [1, 2, 3], arrive = 4");
+    case!(Seek::points("mine.wgsl"), "kind = 'seek', points = 'mine.wgsl'");
     case!(FollowLeader::new("cat", 6.0), "kind = 'follow_leader', leader = 'cat', distance = 6");
 
     case!(Contain::new(5.0), "kind = 'contain', margin = 5");

@@ -2,6 +2,7 @@
 
 mod builders;
 mod changes;
+mod formulas;
 mod generated;
 mod limits;
 mod manual;

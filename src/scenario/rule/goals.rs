@@ -4,7 +4,10 @@ use super::common::{builder, number_setter, text};
 use crate::rules::{Number, Rule, Value};
 
 fn vector(parts: impl IntoIterator<Item = impl Into<Number>>) -> Value {
-    Value::Vector(parts.into_iter().map(Into::into).collect())
+    let parts = Vec::from_iter(parts.into_iter().map(Into::into));
+    // A file's vector reads as a list of names if all its parts are formulas, and this one must equal that.
+    let formula = |part: &Number| if let Number::Param(text) = part { Some(text.clone()) } else { None };
+    parts.iter().map(formula).collect::<Option<_>>().map_or_else(|| Value::Vector(parts.clone()), Value::Names)
 }
 
 builder! {
