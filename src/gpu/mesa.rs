@@ -8,6 +8,8 @@
 //!   a second exit, stays on.
 //! - On GL, a kernel rounds differently when it reads its numbers from uniforms. So a lone world reads them from
 //!   storage there, as packed worlds do, and has the same bits.
+//! - On GL, the trees of `nearest` give wrong neighbors. The cause is not known and may lie in the translation to GLSL,
+//!   so no GL driver gets them.
 
 use wesl::syntax::{AddressSpace, DeclarationKind, TranslationUnit};
 
@@ -21,6 +23,7 @@ pub(crate) struct MesaFaults {
     pub specializes_on_uniforms: bool,
     pub limits_loops: bool,
     pub rounds_uniforms_differently: bool,
+    pub misreads_trees: bool,
 }
 
 impl MesaFaults {
@@ -32,6 +35,7 @@ impl MesaFaults {
             specializes_on_uniforms: is_llvmpipe && backend == wgpu::Backend::Vulkan && is_old,
             limits_loops: is_llvmpipe,
             rounds_uniforms_differently: is_llvmpipe && backend == wgpu::Backend::Gl,
+            misreads_trees: backend == wgpu::Backend::Gl,
         }
     }
 }
