@@ -18,7 +18,7 @@ pub(crate) mod wgsl_struct;
 
 #[cfg(feature = "app")]
 pub(crate) use adapter::{adapter_line, describe_adapter};
-pub(crate) use buffer::{Allocator, allocate};
+pub(crate) use buffer::{Allocator, allocate, filled};
 pub(crate) use caps::{DeviceCaps, Tuning};
 pub(crate) use commands::{CommandList, Work};
 pub use device::Gpu;
@@ -35,4 +35,4 @@ pub(crate) use timer::Timer;
 pub(crate) use validation::{WgslError, validate};
 pub(crate) use wgsl_struct::{WgslStruct, array_bytes, wgsl_constants, wgsl_struct};
 #[cfg(feature = "render")]
-pub(crate) use {buffer::filled, error_scope::block_on, program::Program, wgsl_struct::WgslType};
+pub(crate) use {error_scope::block_on, program::Program, wgsl_struct::WgslType};

@@ -1,5 +1,6 @@
 //! The scenarios that ship inside the crate.
 
+use super::built_in_files::FILES;
 use super::definition::Scenario;
 use super::from_tree::Origin;
 use super::overrides::Overrides;
@@ -32,13 +33,6 @@ const BUILT_INS: &[(&str, &str)] = &embed![
     "murmuration",
     "reef"
 ];
-
-macro_rules! embed_files {
-    ($($name:literal),*) => { [$(($name, include_bytes!(concat!("../../assets/scenarios/", $name)))),*] };
-}
-
-/// The files that the built-in scenarios name.
-const FILES: &[(&str, &[u8])] = &embed_files!["reef/fish.glb", "reef/wreck.glb", "reef/coral.glb", "reef/sand.png"];
 
 impl Scenario {
     /// One of the scenarios that [`built_in_names`](Self::built_in_names) lists.

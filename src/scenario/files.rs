@@ -4,6 +4,7 @@ use std::collections::btree_map::Entry;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::built_in_files::FILES;
 use super::check_error::{CheckError, CheckResult, invalid};
 use super::definition::Scenario;
 use super::limits;
@@ -143,6 +144,10 @@ fn read_named(folder: &Path, named: &NamedFile) -> CheckResult<Arc<[u8]>> {
     if !path.exists() {
         // A scenario that was written on Windows may separate folders with backslashes.
         path = folder.join(named.name.replace('\\', "/"));
+    }
+    // A copy of a built-in scenario, as `show` prints it, works without copies of its files.
+    if let Some(&(_, bytes)) = FILES.iter().find(|(name, _)| *name == named.name && !path.exists()) {
+        return Ok(bytes.into());
     }
     // A pipe or a device could block, or never end.
     let read = if path.exists() && !path.is_file() {

@@ -16,6 +16,7 @@ mod appearance;
 mod assign;
 mod build;
 mod built_in;
+mod built_in_files;
 mod camera_file;
 mod check;
 mod check_error;
