@@ -5,6 +5,7 @@ mod fish;
 
 use driftwing::glam::{Vec2, Vec3};
 use driftwing::mesh::GlbMesh;
+use driftwing::render::Photographer;
 use driftwing::{Runner, Scenario};
 
 use crate::{GPU, GREEN, color_at, green_pixels, perceptual, pixel_of, place, shoot, shot_from, start};
@@ -59,11 +60,12 @@ fn each_creature_loops_once_a_stride_and_stands_still_at_rest() {
     let mut runner = start_with(&mesh, "[1000, 100, 1000]", &keys);
     let speeds = [0.0, 15.0, 30.0];
     place(&mut runner, speeds.map(|speed| (Vec3::new(0.0, 50.0, speed * 10.0), Vec3::X * speed + Vec3::X * 1e-6)));
-    let mut heights = [const { Vec::new() }; 3];
+    // A phase follows the speeds from picture to picture, so no other test may take one in between.
+    let (mut heights, mut photographer) = ([const { Vec::new() }; 3], Photographer::new(&GPU).unwrap());
     for _ in 0..9 {
         for (agent, heights) in runner.agents().unwrap().iter().zip(&mut heights) {
             let shot = shot_from(&runner, (agent.position + Vec3::Z * 40.0).into(), agent.position.into());
-            let green = green_pixels(&shoot(&runner, &shot, [32, 64]));
+            let green = green_pixels(&photographer.shoot(runner.simulation().view(), &shot, [32, 64]).unwrap());
             let rise = 32.0 - green.iter().map(|pixel| pixel[1] as f32 + 0.5).sum::<f32>() / green.len() as f32;
             heights.push(rise / 32.0 * 40.0 * (shot.camera.fov / 2.0).to_radians().tan());
         }

@@ -124,13 +124,14 @@ impl Sim {
         bits
     }
 
-    /// Checks what holds in every state: all agents are there, finite, inside the world and within their speeds.
+    /// Checks what holds in every state: all ids are there, and the living are finite, inside the world and within their speeds.
     #[track_caller]
     pub fn assert_sound(&mut self) -> Vec<Body> {
         let (scenario, bodies) = (self.scenario(), self.bodies());
         let model = Model::new(&scenario, &bodies);
-        assert_eq!(bodies.len(), scenario.species.iter().map(|species| species.count as usize).sum::<usize>());
-        for (id, body) in bodies.iter().enumerate() {
+        assert_eq!(bodies.len(), scenario.species.iter().map(|species| species.capacity() as usize).sum::<usize>());
+        let alive = self.columns().unwrap().alive;
+        for (id, body) in bodies.iter().enumerate().filter(|&(id, _)| alive[id]) {
             let species = &scenario.species[body.species];
             let (lowest, top) = species.speed.limits();
             assert!(model.space.holds(body.position), "agent {id} is outside the world: {body:?}");

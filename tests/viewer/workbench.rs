@@ -36,7 +36,8 @@ fn pixels(picture: &RgbImage, within: [u32; 4], color: [u8; 3]) -> Vec<[f64; 2]>
 
 /// The mean offset of an arrow's pixels from the birds, if it is drawn.
 fn arrow(picture: &RgbImage, color: [u8; 3]) -> Option<[f64; 2]> {
-    let (all, birds) = (pixels(picture, WORLD, color), center(picture));
+    // The workbench shows the birds' color too, so they are looked for in the world alone.
+    let (all, birds) = (pixels(picture, WORLD, color), center(&part(picture, [0, 0, WORLD[2], 640])));
     (all.len() > 30)
         .then(|| [0, 1].map(|axis| all.iter().map(|at| at[axis]).sum::<f64>() / all.len() as f64 - birds[axis]))
 }
