@@ -42,7 +42,7 @@ pub(super) fn scaling(sampler: &mut Sampler<'_>) -> Result<Outcome> {
         let error = results.iter().zip(size.binder).map(|([_, binder], it)| (binder - it).abs()).fold(0.0, f64::max);
         let near = Target::Near(expected, (20.0 * expected).round() / 100.0);
         findings.push(Finding::new(format!("{name}: highest susceptibility"), peak, near));
-        findings.push(Finding::new(format!("{name}: Binder cumulant's worst error"), error, Target::Under(0.06)));
+        findings.push(Finding::new(format!("{name}: Binder cumulant's worst error"), error, Target::Under(0.04)));
         lines.push(Series::line(reference, NOISES.into_iter().zip(size.binder).map(Into::into)));
         dots.push(Series::dots(name, NOISES.into_iter().zip(results).map(|(noise, [_, binder])| [noise, *binder])));
     }
