@@ -97,7 +97,7 @@ fn blow(thread: Thread) {
 }
 
 // The density at a cell's center, with the fraction of a cell that the wind has also blown along each axis in turn.
-fn drifted(world_index: u32, cell: vec3i) -> f32 {
+fn drifted_among_walls(world_index: u32, cell: vec3i) -> f32 {
     let drift = drift_in(world_index).after;
     var sum = 0.0;
     for (var upwind = 0u; upwind < select(8u, 4u, FLAT); upwind++) {
@@ -120,20 +120,4 @@ fn drifted(world_index: u32, cell: vec3i) -> f32 {
         sum += weight * density_at(world_index, source);
     }
     return sum;
-}
-
-// The densities that the host sees.
-@compute @workgroup_size(GROUP_SIZE)
-fn interpolate_drift(thread: Thread) {
-    let cell = cell_for(thread, 1);
-    if cell.z >= field.cells.z { return; }
-    after[field_index(thread.id.z, cell)] = drifted(thread.id.z, cell);
-}
-
-// The densities that receptors read.
-@compute @workgroup_size(GROUP_SIZE)
-fn store_drifted_texels(thread: Thread) {
-    let cell = cell_for(thread, 1);
-    if cell.z >= field.cells.z { return; }
-    store_texel(thread.id.z, cell, marked(drifted(thread.id.z, cell), walls_of(thread.id.z, cell)));
 }

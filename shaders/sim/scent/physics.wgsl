@@ -194,24 +194,8 @@ fn blow(thread: Thread) {
 }
 
 // Like `interpolated`, for a field that has made its shift already.
-fn drifted(world_index: u32, cell: vec3i) -> f32 {
+fn drifted_in_the_open(world_index: u32, cell: vec3i) -> f32 {
     var drift = drift_in(world_index);
     drift.shift = vec3i(0);
     return interpolated(world_index, cell, drift);
-}
-
-// The densities that the host sees.
-@compute @workgroup_size(GROUP_SIZE)
-fn interpolate_drift(thread: Thread) {
-    let cell = cell_for(thread, 1);
-    if cell.z >= field.cells.z { return; }
-    after[field_index(thread.id.z, cell)] = drifted(thread.id.z, cell);
-}
-
-// The densities that receptors read, when the wind blew at the step's start.
-@compute @workgroup_size(GROUP_SIZE)
-fn store_drifted_texels(thread: Thread) {
-    let cell = cell_for(thread, 1);
-    if cell.z >= field.cells.z { return; }
-    store_texel(thread.id.z, cell, drifted(thread.id.z, cell));
 }

@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 
 use super::emitters::{Emitters, deposit_shader};
 use super::field::{Drift, Field, FieldState, Geometry, ScentParams, pitch};
-use super::physics::{BLOCKED, OPEN, Physics, PhysicsBuilder, record_sided};
+use super::physics::{BLOCKED, DRIFTED, OPEN, Physics, PhysicsBuilder, record_sided};
 use super::plan::{loss, round_spread, small_ratio, wind_cells};
 use crate::error::Result;
 use crate::gpu::{CommandList, Dispatch, Resource, Shader, WgslStruct, array_bytes};
@@ -24,10 +24,12 @@ pub(in crate::sim) fn kernels() -> Vec<(Shader, &'static [&'static str])> {
             deposit_shader().with_feature("SPREADS", true).with_feature("BLOCKED", true),
             &["deposit_one", "deposit_species"],
         ),
-        (Shader::new(OPEN), &["collect_deposits", "convolve", "interpolate_drift"]),
-        (last(OPEN), &["decay", "diffuse_and_decay", "blow", "store_drifted_texels"]),
-        (Shader::new(BLOCKED), &["diffuse", "convolve", "blow", "interpolate_drift"]),
-        (last(BLOCKED), &["decay", "store_drifted_texels"]),
+        (Shader::new(OPEN), &["collect_deposits", "convolve"]),
+        (last(OPEN), &["decay", "diffuse_and_decay", "blow"]),
+        (Shader::new(BLOCKED), &["diffuse", "convolve", "blow"]),
+        (last(BLOCKED), &["decay"]),
+        (last(DRIFTED), &["interpolate_drift", "store_drifted_texels"]),
+        (last(DRIFTED).with_feature("BLOCKED", true), &["interpolate_drift", "store_drifted_texels"]),
     ]
 }
 

@@ -12,6 +12,7 @@ use crate::sim::builder::{PassBuilder, Resources};
 
 pub(super) const OPEN: &str = "sim::scent::physics";
 pub(super) const BLOCKED: &str = "sim::scent::blocked";
+pub(super) const DRIFTED: &str = "sim::scent::drifted";
 
 /// `HeatKernels` of `physics.wgsl`.
 fn heat_kernels(models: &[&Model], scent: usize, axis: usize) -> Vec<u8> {
@@ -82,6 +83,7 @@ impl PhysicsBuilder<'_, '_> {
         let flips = !["collect_deposits", "decay", "store_drifted_texels"].contains(&entry);
         let shader =
             Shader::new(module).with_feature("WRITES_TEXELS", texels == Texels::Write && self.state.texels.is_some());
+        let shader = shader.with_feature("BLOCKED", self.builder.model().scents[self.scent].blocked);
         let mut from = |side: usize| {
             let [before, after] = [side, side ^ usize::from(flips)].map(|side| Resource::from(&self.state.sides[side]));
             let sides = [("before", before), ("quads_before", before), ("after", after), ("quads_after", after)];
@@ -138,9 +140,9 @@ impl PhysicsBuilder<'_, '_> {
         if physics.before_deposits.is_empty() {
             physics.after_deposits.push(self.pass((OPEN, "blow"), cells, Texels::Write, &[])?);
         } else if self.state.texels.is_some() {
-            physics.after_deposits.push(self.pass((module, "store_drifted_texels"), cells, Texels::Write, &[])?);
+            physics.after_deposits.push(self.pass((DRIFTED, "store_drifted_texels"), cells, Texels::Write, &[])?);
         }
-        physics.interpolation = Some(self.pass((module, "interpolate_drift"), cells, Texels::Skip, &[])?);
+        physics.interpolation = Some(self.pass((DRIFTED, "interpolate_drift"), cells, Texels::Skip, &[])?);
         Ok(physics)
     }
 }
