@@ -5,11 +5,9 @@
 //! - A thread's loops end silently after 65,535 rounds in all. `shaders/common/mesa.wgsl` detects that, and the step
 //!   counts as over budget.
 //! - In a loop with one exit, running threads overwrite the results of finished ones. So wgpu's loop guard, which is
-//!   a second exit, stays on.
+//!   a second exit, stays on. GL has no guard, so a loop whose loads are used again after it needs its own.
 //! - On GL, a kernel rounds differently when it reads its numbers from uniforms. So a lone world reads them from
 //!   storage there, as packed worlds do, and has the same bits.
-//! - On GL, the trees of `nearest` give wrong neighbors. The cause is not known and may lie in the translation to GLSL,
-//!   so no GL driver gets them.
 
 use wesl::syntax::{AddressSpace, DeclarationKind, TranslationUnit};
 
@@ -23,7 +21,6 @@ pub(crate) struct MesaFaults {
     pub specializes_on_uniforms: bool,
     pub limits_loops: bool,
     pub rounds_uniforms_differently: bool,
-    pub misreads_trees: bool,
 }
 
 impl MesaFaults {
@@ -35,7 +32,6 @@ impl MesaFaults {
             specializes_on_uniforms: is_llvmpipe && backend == wgpu::Backend::Vulkan && is_old,
             limits_loops: is_llvmpipe,
             rounds_uniforms_differently: is_llvmpipe && backend == wgpu::Backend::Gl,
-            misreads_trees: backend == wgpu::Backend::Gl,
         }
     }
 }

@@ -122,7 +122,7 @@ pub(super) fn life_bindings<'a>(worlds: &'a [CompiledWorld], state: &'a State) -
 impl Passes {
     pub fn new(kernels: &mut Kernels, worlds: &[CompiledWorld], state: &State) -> Result<Self> {
         let search = &state.search;
-        let grids = Grids::new(&models(worlds), &state.ids, &search.entries, search.tuning, kernels.caps.mesa);
+        let grids = Grids::new(&models(worlds), &state.ids, &search.entries, search.tuning);
         let constants = Constants::new(kernels, worlds, state, &grids)?;
         let builder = &mut constants.builder(kernels, worlds, state);
         let steering = worlds[0].species.iter().map(|species| species.step_pass(builder, search, &state.fields));

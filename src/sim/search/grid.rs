@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use super::entries::Entries;
 use super::plan::{GridDomain, Plan};
 use super::tree::{FEWEST_AGENTS, Forest};
-use crate::gpu::{MesaFaults, Tuning, wgsl_struct};
+use crate::gpu::{Tuning, wgsl_struct};
 use crate::model::{IdRanges, Model, Selection};
 use crate::sim::world::table_rows;
 
@@ -55,13 +55,13 @@ pub(in crate::sim) struct Grids {
 }
 
 impl Grids {
-    pub fn new(models: &[&Model], ids: &IdRanges, entries: &Entries, tuning: Tuning, mesa: MesaFaults) -> Self {
+    pub fn new(models: &[&Model], ids: &IdRanges, entries: &Entries, tuning: Tuning) -> Self {
         let rows = table_rows(models[0]) as usize;
         let mut grids = Self { zooms: Vec::new(), forest: Forest::default(), rows, cells: 0 };
         for model in models {
             for species in 0..model.species.len() {
                 let mut members = members(ids, entries, species);
-                if !mesa.misreads_trees && has_tree(model, species, members.agents) {
+                if has_tree(model, species, members.agents) {
                     let is_level = model.space.is_flat || model.species[species].on_ground;
                     (members.tree_texel, members.tree_leaves) =
                         grids.forest.add(grids.zooms.len(), is_level, members.agents);

@@ -164,7 +164,10 @@ fn scatter_keys(thread: Thread) {
 // The bucket that holds a place, given one that is not after it.
 fn bucket_from(tree: Tree, earlier: u32, place: u32) -> u32 {
     var bucket = earlier;
-    while bucket_start(tree, bucket + 1u) <= place { bucket++; }
+    // The bound is never passed, but Mesa's GL needs the second exit: see src/gpu/mesa.rs.
+    for (; bucket < tree.first_bucket + sample_count(tree); bucket++) {
+        if bucket_start(tree, bucket + 1u) > place { break; }
+    }
     return bucket;
 }
 
