@@ -125,7 +125,7 @@ fn run(pass: &mut wgpu::ComputePass<'_>, dispatch: &Dispatch, work: &mut Work) {
     let [x, y, z] = dispatch.groups.0;
     work.indirect += u32::from(dispatch.indirect.is_some());
     match &dispatch.indirect {
-        Some(groups) => pass.dispatch_workgroups_indirect(groups, 0),
+        Some((groups, offset)) => pass.dispatch_workgroups_indirect(groups, *offset),
         None => pass.dispatch_workgroups(x, y, z),
     }
 }

@@ -18,7 +18,8 @@ const GROUPS_IN_A_ROW: u32 = 1024;
 
 /// A shader whose entry points can use `common::dispatch`.
 pub(crate) fn kernel_shader(root: &str) -> Shader {
-    Shader::new(root).with_module("generated::dispatch", wgsl_constants!(GROUP_SIZE, GROUPS_IN_A_ROW))
+    let numbers = wgsl_constants!(GROUP_SIZE, GROUPS_IN_A_ROW, MOST_GROUPS_ALONG_AN_AXIS);
+    Shader::new(root).with_module("generated::dispatch", numbers)
 }
 
 /// How many workgroups run along x, y and z.
@@ -50,8 +51,8 @@ pub(crate) struct Dispatch {
     pub(super) pipeline: wgpu::ComputePipeline,
     pub(super) bindings: wgpu::BindGroup,
     pub groups: Groups,
-    /// If there is one, it holds the counts of workgroups, which are `groups` at most.
-    pub(super) indirect: Option<wgpu::Buffer>,
+    /// If there is one, it holds the counts of workgroups at that offset, which are `groups` at most.
+    pub(super) indirect: Option<(wgpu::Buffer, u64)>,
 }
 
 impl Dispatch {
@@ -62,8 +63,8 @@ impl Dispatch {
 
     /// wgpu's validation of this costs a GPU more than a small kernel does.
     #[must_use]
-    pub fn with_groups_in(self, buffer: wgpu::Buffer) -> Self {
-        Self { indirect: Some(buffer), ..self }
+    pub fn with_groups_in(self, buffer: wgpu::Buffer, offset: u64) -> Self {
+        Self { indirect: Some((buffer, offset)), ..self }
     }
 }
 

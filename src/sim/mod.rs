@@ -38,6 +38,7 @@ mod species;
 mod state;
 mod steering;
 mod table;
+mod used_ids;
 mod variables;
 mod view;
 mod world;

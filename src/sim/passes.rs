@@ -104,6 +104,7 @@ pub(super) struct Passes {
     pub advance: Dispatch,
     pub actors: Option<Dispatch>,
     pub fields: Vec<FieldPasses>,
+    pub counting_ids: Vec<Dispatch>,
     pub sort: SortPasses,
     pub steering: Vec<Dispatch>,
     pub life: LifePasses,
@@ -135,14 +136,17 @@ impl Passes {
         let fields =
             state.fields.iter().enumerate().map(|(scent, field)| FieldPasses::new(builder, scent, field, search));
         let fields = fields.collect::<Result<Vec<_>>>()?;
-        let sort = SortPasses::new(builder, search, &grids, &constants.cells)?;
-        let life = LifePasses::new(builder, life_bindings(worlds, state))?;
+        let used = life_bindings(worlds, state).used_ids(builder)?;
+        let last = search.entries.last_species(&state.ids).and_then(|species| used[species].as_ref());
+        let sort = SortPasses::new(builder, search, &grids, &constants.cells, last)?;
+        let life = LifePasses::new(builder, life_bindings(worlds, state), &used)?;
         let ramps = Ramps::new(builder, worlds, (&constants.table, grids), &fields)?;
         Ok(Self {
             constants,
             advance,
             actors,
             fields,
+            counting_ids: used.into_iter().flatten().map(|it| it.counting).collect(),
             sort,
             steering,
             life,

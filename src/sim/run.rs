@@ -226,6 +226,7 @@ impl Run {
     /// A step that follows a sample of the metrics finds the agents sorted already.
     fn record_sort(&mut self) {
         if std::mem::take(&mut self.stale.sort) {
+            self.commands.run_all(&self.passes.counting_ids);
             self.passes.sort.record(&mut self.commands);
         }
     }

@@ -33,6 +33,28 @@ fn fixed_chances_follow_their_exponential() {
     }
 }
 
+/// A software adapter's passes stop after the last id in use, which here moves on by thousands in each step.
+#[test]
+fn a_flock_that_outgrows_its_first_ids_is_still_sensed_whole() {
+    let species = |name: &str| {
+        format!(
+            "[[species]]\nname = '{name}'\ncount = 3000\ncapacity = 30000\nspeed = 20\nvars = {{ near = -1 }}\n\
+             sense = [{{ into = 'near', radius = 4, sum = '1' }}]\nbirth = {{ if = 'time < 0.25' }}\n"
+        )
+    };
+    let size = [400.0, 400.0];
+    let mut sim = start(&scene(&size, &(species("first") + &species("second")))).after(5);
+    let (before, species) = (sim.motion(), Vec::from_iter(sim.agents().unwrap().iter().map(|agent| agent.species)));
+    sim.run(1).unwrap();
+    let (living, near) = (sim.living(), sim.var("near"));
+    assert!(living.len() >= 24_000, "{}", living.len());
+    for &id in living.iter().rev().step_by(997) {
+        let others = living.iter().filter(|&&other| other != id && species[other] == species[id]);
+        let expected = others.filter(|&&other| offset(&size, before[id].0, before[other].0).length() < 4.0).count();
+        assert_eq!(near[id], expected as f64, "agent {id}");
+    }
+}
+
 #[test]
 fn a_birth_without_room_does_not_happen_and_no_id_is_favored() {
     let mut times = vec![0.0; 9000];

@@ -1,6 +1,6 @@
 // Sizes a species' steering by its living, once they are sorted.
 
-import package::common::dispatch::{GROUP_SIZE, Thread};
+import package::common::dispatch::{Thread, groups_for};
 import package::sim::search::sorted::starts;
 import package::sim::span::span;
 import package::sim::table::{row_of, table};
@@ -15,5 +15,5 @@ fn count_groups(thread: Thread) {
         let grid = table[row_of(world_index, span.species)].grid;
         most = max(most, starts[grid.end_cell] - starts[grid.first_cell]);
     }
-    living_groups = vec4u((most + GROUP_SIZE - 1u) / GROUP_SIZE, 1u, world.worlds, 0u);
+    living_groups = groups_for(most, world.worlds);
 }

@@ -92,6 +92,7 @@ impl LifeKernels {
                 all.extend([placed("plan"), from_host("plan")].map(|shader| (shader, &["plan_births"][..])));
                 all.extend([placed("births"), from_host("births")].map(|shader| (shader, &["add_newcomers"][..])));
                 all.push((from_host("upkeep"), &["find_free_ids", "clear_empty_ids", "kill"]));
+                all.push((modules.shader("used_ids"), &["count_used_ids"]));
             }
         }
         if !model.scents.is_empty() {

@@ -6,10 +6,11 @@ use super::buffers::{LifeBuffers, ledger_blocks};
 use super::demand;
 use super::kernels::{LifeKernels, formulas_of, scents_of};
 use crate::error::{Error, Result};
-use crate::gpu::{CommandList, Dispatch, Groups, Resource, Shader, WgslStruct};
+use crate::gpu::{CommandList, Dispatch, Groups, Resource, Shader, Tuning, WgslStruct};
 use crate::sim::builder::PassBuilder;
 use crate::sim::scent::{FieldState, pitch};
 use crate::sim::search::Search;
+use crate::sim::used_ids::{Threads, UsedIds};
 
 /// Ids for each thread that adds newcomers, and the most such threads.
 const IDS_A_THREAD: u32 = 32;
@@ -31,6 +32,8 @@ pub(super) enum Order {
     /// By id, between steps.
     FromHost,
     AsInAStep,
+    /// As in a step, and once the ids in use are counted.
+    AfterTheSort,
 }
 
 /// A pass over a field, for each side that may hold its densities.
@@ -56,7 +59,8 @@ impl Bindings<'_> {
         let name = &builder.model().species[species].name;
         let modules = self.kernels.of_species[species].as_ref();
         let modules = modules.ok_or_else(|| Error::Device(format!("`{name}` has no {entry} kernel")))?;
-        let is_in_cell_order = order == Order::AsInAStep && self.search.is_in_cell_order(species);
+        let is_in_cell_order =
+            matches!(order, Order::AsInAStep | Order::AfterTheSort) && self.search.is_in_cell_order(species);
         let shader = modules.shader(file).with_feature("IN_CELL_ORDER", is_in_cell_order);
         let shader = shader.with_feature("FROM_HOST", order == Order::FromHost);
         let ledger = Vec::from_iter(self.buffers.ledgers[species].iter().map(|ledger| ("ledger", ledger.into())));
@@ -103,6 +107,20 @@ impl Bindings<'_> {
             Ok(FieldPass { scent, from: from? })
         };
         scents.into_iter().map(pass).collect()
+    }
+
+    /// For each species, what counts its ids in use where that pays.
+    pub fn used_ids(&self, builder: &mut PassBuilder<'_>) -> Result<Vec<Option<UsedIds>>> {
+        let (device, is_software) = (builder.kernels.device.clone(), self.search.tuning == Tuning::Software);
+        let all = builder.model().species.iter().enumerate().map(|(index, species)| {
+            let kernel = |groups: &wgpu::Buffer| {
+                let own = [("used_groups", groups.into())];
+                self.pass(builder, index, ("used_ids", "count_used_ids"), Order::ById, &own)
+            };
+            let pays = is_software && species.life.needs.is_mortal && UsedIds::pays_for(species);
+            pays.then(|| UsedIds::new(&device, kernel)).transpose()
+        });
+        all.collect()
     }
 
     /// Gives the living their first variables.
@@ -178,18 +196,21 @@ pub(in crate::sim) struct LifePasses {
 }
 
 impl LifePasses {
-    pub fn new(builder: &mut PassBuilder<'_>, bindings: Bindings<'_>) -> Result<Self> {
+    /// `used` has an element for each species.
+    pub fn new(builder: &mut PassBuilder<'_>, bindings: Bindings<'_>, used: &[Option<UsedIds>]) -> Result<Self> {
         let (model, mut passes) = (builder.model(), Self::default());
         for (index, species) in model.species.iter().enumerate() {
             let (life, is_painted) = (&species.life, species.color_by.is_some() && bindings.buffers.colors.is_some());
             let mut add = |is_needed: bool, list: &mut Vec<Dispatch>, kernel, order| {
-                list.extend(is_needed.then(|| bindings.pass(builder, index, kernel, order, &[])).transpose()?);
+                let pass = is_needed.then(|| bindings.pass(builder, index, kernel, order, &[])).transpose()?;
+                let used = used[index].as_ref().filter(|_| order == Order::AfterTheSort);
+                list.extend(pass.map(|pass| UsedIds::shorten(used, Threads::IdsOfTheSpecies, pass)));
                 Result::<()>::Ok(())
             };
             let emits = formulas_of(&species.emitters).next().is_some();
             add(emits, &mut passes.emitting, ("emission", "of_agents"), Order::AsInAStep)?;
-            add(!life.takes.is_empty(), &mut passes.asking, ("ask", "ask"), Order::AsInAStep)?;
-            add(life.follows_the_move(), &mut passes.living, ("live", "live"), Order::AsInAStep)?;
+            add(!life.takes.is_empty(), &mut passes.asking, ("ask", "ask"), Order::AfterTheSort)?;
+            add(life.follows_the_move(), &mut passes.living, ("live", "live"), Order::AfterTheSort)?;
             add(!life.needs.seen_planes.is_empty(), &mut passes.rebuilding, ("upkeep", "publish_all"), Order::ById)?;
             add(life.needs.is_mortal, &mut passes.rebuilding, ("upkeep", "find_free_ids"), Order::ById)?;
             add(life.needs.is_mortal, &mut passes.clearing, ("upkeep", "clear_empty_ids"), Order::ById)?;

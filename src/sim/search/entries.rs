@@ -45,4 +45,9 @@ impl Entries {
         };
         Self { first_entries: species.clone().map(first_entry).collect(), sorted, ids: all, groups }
     }
+
+    /// The species whose ids end the entries.
+    pub fn last_species(&self, ids: &IdRanges) -> Option<usize> {
+        (0..self.sorted.len()).find(|&index| ids.counts[index] > 0 && ids.spans[index].end == self.ids.end)
+    }
 }

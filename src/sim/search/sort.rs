@@ -6,6 +6,7 @@ use super::{tree, zoom};
 use crate::error::Result;
 use crate::gpu::{CommandList, Dispatch, Groups, Scan, Shader, Tuning};
 use crate::sim::builder::PassBuilder;
+use crate::sim::used_ids::{Threads, UsedIds};
 
 const SORT: &str = "sim::search::sort";
 const CROWDS: &str = "sim::search::crowds";
@@ -40,7 +41,14 @@ pub(in crate::sim) struct SortPasses {
 }
 
 impl SortPasses {
-    pub fn new(builder: &mut PassBuilder<'_>, search: &Search, grids: &Grids, cells: &CellBuffers) -> Result<Self> {
+    /// `used` is that of the species whose ids end the entries.
+    pub fn new(
+        builder: &mut PassBuilder<'_>,
+        search: &Search,
+        grids: &Grids,
+        cells: &CellBuffers,
+        used: Option<&UsedIds>,
+    ) -> Result<Self> {
         let (sorting, mut passes) = (search.sorting(grids.cells), Self::default());
         if sorting.entries == 0 {
             return Ok(passes);
@@ -49,22 +57,24 @@ impl SortPasses {
         let scanning = cells.scan.dispatches(builder.kernels, grids.cells + 1)?;
         let each_entry = builder.threads(sorting.entries);
         let mut pass = |module: &str, entry, groups| builder.dispatch(&Shader::new(module), entry, &[], groups);
+        let short = |pass| UsedIds::shorten(used, Threads::Entries, pass);
 
-        counting.push(pass(SORT, "count", each_entry)?);
-        let scattering = vec![pass(SORT, "scatter", each_entry)?];
+        counting.push(short(pass(SORT, "count", each_entry)?));
+        let scattering = vec![short(pass(SORT, "scatter", each_entry)?)];
         let mut ordering = Vec::new();
         if sorting.entries > sorting.crowd {
             let groups = search.capacity.div_ceil(ENTRIES_A_CROWD_GROUP).min(MOST_CROWD_GROUPS);
             ordering.push(pass(CROWDS, "rank_crowds", Groups::numbered(groups))?);
         }
-        ordering.push(pass(SORT, "order", each_entry)?);
+        ordering.push(short(pass(SORT, "order", each_entry)?));
         match search.tuning {
             Tuning::Gpu => {
                 passes.load_entries.push(pass(TRANSFER, "load_entries", each_entry)?);
                 passes.store_entries.push(pass(TRANSFER, "store_entries", each_entry)?);
             }
             Tuning::Software => {
-                ordering.push(pass(PREFILTER, "pack_quantized", Groups::threads(search.capacity.div_ceil(4)))?);
+                let packing = pass(PREFILTER, "pack_quantized", Groups::threads(search.capacity.div_ceil(4)))?;
+                ordering.push(UsedIds::shorten(used, Threads::FourSlots, packing));
             }
         }
         passes.stages = vec![("count", counting), ("scan", scanning), ("scatter", scattering), ("order", ordering)];

@@ -1,10 +1,9 @@
-//! Sparing a software adapter the threads of empty ids.
+//! Steering only the living on a software adapter.
 //!
-//! A GPU ends such a thread at once, but Mesa runs its whole kernel with the results masked off. So there, the steering
-//! of a species with much spare room is an indirect dispatch, over just the living.
+//! `used_ids.rs` says why idle threads cost there. Steering goes in sorted order, so its count can be exact.
 
 use crate::error::Result;
-use crate::gpu::{Dispatch, GROUP_SIZE, Groups, MOST_GROUPS_ALONG_AN_AXIS, Shader, Tuning, allocate};
+use crate::gpu::{Dispatch, Groups, Shader, Tuning, allocate};
 use crate::sim::builder::PassBuilder;
 use crate::sim::search::Search;
 
@@ -24,12 +23,11 @@ pub(in crate::sim) fn over_the_living(
 ) -> Result<Vec<Dispatch>> {
     let own = &builder.model().species[species];
     let has_room = own.capacity - own.count >= FEWEST_SPARE.max(own.count / 4);
-    let fits_one_row = own.capacity <= MOST_GROUPS_ALONG_AN_AXIS * GROUP_SIZE;
     // In cell order, the threads past the living have entries to vacate.
-    if !(search.tuning == Tuning::Software && search.entries.sorted[species] && has_room && fits_one_row) {
+    if !(search.tuning == Tuning::Software && search.entries.sorted[species] && has_room) {
         return Ok(vec![steering]);
     }
     let groups = allocate(&builder.kernels.device, |it| it.storage_and("groups", 16, wgpu::BufferUsages::INDIRECT))?;
     let counting = builder.over_species(species, &shader(), "count_groups", &[("living_groups", (&groups).into())])?;
-    Ok(vec![counting.with_groups(Groups::numbered(1)), steering.with_groups_in(groups)])
+    Ok(vec![counting.with_groups(Groups::numbered(1)), steering.with_groups_in(groups, 0)])
 }
