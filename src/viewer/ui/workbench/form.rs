@@ -1,16 +1,15 @@
 //! A control for every key of a scenario, made from the JSON Schema. The controls change a tree of values in place.
 
-use egui::collapsing_header::{CollapsingState, paint_default_icon};
-use egui::{Align, Button, Checkbox, Id, Label, Layout, Popup, RichText, Sense, Ui, vec2};
+use egui::collapsing_header::CollapsingState;
+use egui::{Align, Button, Checkbox, Label, Layout, Popup, RichText, Ui, vec2};
 use serde_json::{Map, Value as Json};
 
 use super::fields::{self, ROW_HEIGHT};
 use super::icons::{self, Icon};
+use super::row::{Caption, Request, buttons, entry_fold_id, fold_header, fold_id, form_menu, scope, set_open};
 use crate::scenario::{members, words};
 use crate::viewer::ui::theme;
-use crate::viewer::workbench::control::{
-    Control, SCHEMA, form_of, form_title, is_formula, is_param, is_required, kind_of,
-};
+use crate::viewer::workbench::control::{Control, SCHEMA, form_of, is_formula, is_param, is_required, kind_of};
 use crate::viewer::workbench::names::{choices, follow_renaming};
 use crate::viewer::workbench::starters::{Starters, unused};
 
@@ -51,24 +50,6 @@ fn is_section(schema: &Json, value: &Json) -> bool {
 fn title(key: &str, index: usize, entry: &Json) -> String {
     let name = ["name", "kind", "into", "scent", "shape"].into_iter().find_map(|key| entry[key].as_str());
     name.map_or_else(|| format!("{key} {}", index + 1), str::to_owned)
-}
-
-/// What a row's buttons ask of the table or the list that holds it.
-#[derive(Clone, Copy, PartialEq)]
-enum Request {
-    Remove,
-    Up,
-    Down,
-}
-
-/// The start of a row.
-#[derive(Clone, Copy)]
-enum Caption<'a> {
-    Key(&'a str),
-    /// A top-level key.
-    Heading(&'a str),
-    /// An entry of a list, and whether it can move up and down.
-    Entry(&'a str, [bool; 2]),
 }
 
 #[derive(Clone, Copy)]
@@ -334,7 +315,7 @@ impl Form<'_> {
         }
         let has_room = schema["maxItems"].as_u64().is_none_or(|most| (count as u64) < most);
         if let Some(entry) = has_room.then(|| self.add_button(ui, key, item, entries)).flatten() {
-            set_open(ui, scope_id(ui, entries.len()).with(FOLD), true);
+            set_open(ui, entry_fold_id(ui, entries.len()), true);
             entries.push(entry);
         }
     }
@@ -366,81 +347,6 @@ impl Form<'_> {
             });
         });
         added
-    }
-}
-
-const FOLD: &str = "fold";
-
-fn scope_id(ui: &Ui, salt: impl egui::AsIdSalt) -> Id {
-    ui.scope_id().with(salt)
-}
-
-/// A part whose widgets keep their ids when rows before it come and go.
-fn scope<T>(ui: &mut Ui, salt: impl egui::AsIdSalt, contents: impl FnOnce(&mut Ui) -> T) -> T {
-    ui.scope_builder(egui::UiBuilder::new().scope_id(scope_id(ui, salt)), contents).inner
-}
-
-fn fold_id(ui: &Ui) -> Id {
-    ui.scope_id().with(FOLD)
-}
-
-fn set_open(ui: &Ui, id: Id, open: bool) {
-    let mut state = CollapsingState::load_with_default_open(ui.ctx(), id, open);
-    state.set_open(open);
-    state.store(ui.ctx());
-}
-
-/// The buttons at a row's right end, from the right.
-fn buttons(ui: &mut Ui, caption: Caption, removable: bool) -> Option<Request> {
-    let mut request = None;
-    let mut button = |ui: &mut Ui, shown: bool, icon, hint, meaning| {
-        if !shown {
-            ui.allocate_space(icons::SIZE);
-        } else if icons::button(ui, icon, hint).clicked() {
-            request = Some(meaning);
-        }
-    };
-    button(ui, removable, Icon::Remove, "Remove", Request::Remove);
-    if let Caption::Entry(_, [up, down]) = caption
-        && (up || down)
-    {
-        button(ui, down, Icon::Down, "Move down", Request::Down);
-        button(ui, up, Icon::Up, "Move up", Request::Up);
-    }
-    request
-}
-
-fn form_menu<'a>(ui: &mut Ui, forms: &[&'a Json]) -> Option<&'a Json> {
-    if forms.is_empty() {
-        return None;
-    }
-    let mut chosen = None;
-    Popup::menu(&icons::button(ui, Icon::More, "Write it in another way")).show(|ui| {
-        for &form in forms {
-            if ui.button(form_title(form)).clicked() {
-                chosen = Some(form);
-            }
-        }
-    });
-    chosen
-}
-
-/// The triangle and the title that fold a section, and the switch of a rule.
-fn fold_header(ui: &mut Ui, state: &mut CollapsingState, caption: Caption, hint: &str, form: &Json, value: &mut Json) {
-    state.show_toggle_button(ui, paint_default_icon);
-    let mut enabled = value["enabled"] != false;
-    if form["properties"].get("enabled").is_some()
-        && ui.add(Checkbox::without_text(&mut enabled)).on_hover_text("Switch it on or off").changed()
-    {
-        value["enabled"] = enabled.into();
-    }
-    let title = match caption {
-        Caption::Heading(key) => RichText::new(key.to_uppercase()).small().extra_letter_spacing(0.8).color(theme::DIM),
-        Caption::Key(key) => RichText::new(key),
-        Caption::Entry(title, _) => RichText::new(title).color(if enabled { theme::ACCENT } else { theme::DIM }),
-    };
-    if ui.add(Label::new(title).truncate().sense(Sense::click())).on_hover_text(hint).clicked() {
-        state.toggle(ui);
     }
 }
 

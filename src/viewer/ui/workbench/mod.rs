@@ -8,4 +8,5 @@ mod handles;
 mod icons;
 mod inspection;
 mod projection;
+mod row;
 mod text_editor;
