@@ -47,6 +47,17 @@ pub fn check_custom_rules(scenario: &Scenario) -> Result<()> {
     check_rules_of(&CompiledWorld::new(scenario.clone())?)
 }
 
+#[cfg(all(feature = "viewer", target_family = "wasm"))]
+impl CompiledWorld {
+    /// Checks the custom rules, and gives each one's file with a whole shader whose first lines are that file's.
+    pub(crate) fn custom_rule_shaders(&self) -> Result<Vec<(&str, String)>> {
+        check_rules_of(self)?;
+        let base = run_shader(self, 1, Tuning::Gpu, MesaFaults::default());
+        let rules = self.species.iter().flat_map(|species| species.custom_rules(&base));
+        rules.map(|(rule, hooks)| Ok((&*rule.file, rule.alone(&hooks)?))).collect()
+    }
+}
+
 fn check_rules_of(world: &CompiledWorld) -> Result<()> {
     let base = run_shader(world, 1, Tuning::Gpu, MesaFaults::default());
     world.species.iter().try_for_each(|species| species.check(&base))

@@ -382,6 +382,10 @@ fn run(
     surface: &mut WindowSurface,
     overlay: &mut Overlay,
 ) -> Result<()> {
+    #[cfg(target_family = "wasm")]
+    if surface.rule_check.admit(scenario)?.is_pending() {
+        return Err(crate::Error::input(super::workbench::document::UNDER_CHECK));
+    }
     let before = open.simulation.scenario().clone();
     if open.change(surface, scenario)? {
         overlay.messages.info("That change restarts the simulation");

@@ -33,6 +33,8 @@ mod pending;
 mod picking;
 mod playback;
 mod ride;
+#[cfg(target_family = "wasm")]
+mod rule_check;
 mod scent_brush;
 mod sliders;
 mod stopwatch;

@@ -26,6 +26,8 @@ pub(super) struct WindowSurface {
     /// The frames that have been submitted and that the GPU has not finished.
     unfinished: Arc<AtomicU32>,
     instance: wgpu::Instance,
+    #[cfg(target_family = "wasm")]
+    pub rule_check: super::rule_check::RuleCheck,
     pub gpu: Gpu,
     pub window: Arc<Window>,
 }
@@ -57,6 +59,8 @@ impl WindowSurface {
             ui_renderer: egui_wgpu::Renderer::new(&gpu.device, config.format, egui_wgpu::RendererOptions::default()),
             stopwatch: Stopwatch::new(),
             unfinished: Arc::default(),
+            #[cfg(target_family = "wasm")]
+            rule_check: super::rule_check::RuleCheck::new(&gpu.device),
             configured: false,
             surface,
             config,

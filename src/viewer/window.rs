@@ -249,7 +249,7 @@ impl ViewerWindow {
     }
 
     /// An action that fails is reported in the panel. Only a failed device ends the program.
-    fn perform(&mut self, actions: Vec<Action>) -> Result<()> {
+    pub fn perform(&mut self, actions: Vec<Action>) -> Result<()> {
         for action in actions {
             #[cfg(target_family = "wasm")]
             if matches!(action, Action::Open(_) | Action::Save { .. } | Action::Screenshot | Action::Exit) {

@@ -21,6 +21,11 @@ export class Picture {
     return new Set(this.pixels.map(String)).size;
   }
 
+  /** The number of pixels of nearly that color. @param {number[]} color */
+  count(color) {
+    return this.pixels.filter((rgb) => color.every((value, of) => Math.abs(value - rgb[of]) < 8)).length;
+  }
+
   /** The pixels that are magenta, as only the test scenes' creatures are. */
   creatures() {
     return this.pixels.flatMap(([red, green, blue], at) =>

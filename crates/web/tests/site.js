@@ -68,6 +68,15 @@ export class Visitor {
     await this.page.dispatchEvent("canvas", "drop", { dataTransfer });
   }
 
+  /** @param {string} text */
+  async paste(text) {
+    await this.page.evaluate(`{
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text", ${JSON.stringify(text)});
+      dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+    }`);
+  }
+
   /** @param {string} label */
   async chooseFromMenu(label) {
     await this.page.getByRole("button", { name: "Files", exact: true }).click();

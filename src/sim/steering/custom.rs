@@ -42,8 +42,8 @@ const SIGNATURES: &str = "the hooks are `fn steer(me: Agent) -> Steering`, `fn n
                           and `fn bounced(me: Agent)`";
 
 /// A custom rule's WGSL after renaming. Its lines are the user's.
-pub(super) struct CustomWgsl {
-    file: String,
+pub(in crate::sim) struct CustomWgsl {
+    pub file: String,
     wgsl: String,
     /// The hooks that it has, each with its call.
     hooks: Vec<(&'static str, &'static str)>,
@@ -54,7 +54,7 @@ fn diagnostic(file: &str, line: Option<usize>, message: impl Into<String>) -> Er
 }
 
 impl CustomWgsl {
-    pub fn new(
+    pub(super) fn new(
         rule: &CustomRule,
         has_radius: bool,
         life_hooks: impl FnOnce(&RuleSource<'_>) -> Result<LifeHooks, Mistake>,
@@ -86,12 +86,16 @@ impl CustomWgsl {
         format!("import super::hooks::{{{}}};\n{}", HOOK_NAMES.join(", "), self.wgsl)
     }
 
-    /// Validates the rule in front of its linked hooks. `hooks` is a shader whose root is this rule's `hooks`.
-    pub fn check(&self, hooks: &Shader) -> Result<()> {
+    /// The rule in front of its linked hooks. `hooks` is a shader whose root is this rule's `hooks`.
+    pub fn alone(&self, hooks: &Shader) -> Result<String> {
         let calls: String = self.hooks.iter().map(|(_, call)| format!("{call}\n")).collect();
         let linked = hooks.link(HOOK_NAMES)?;
-        let text = format!("{}\nfn engine__calls(me: Agent, other: Neighbor) {{\n{calls}}}\n{linked}", self.wgsl);
-        let (module, info) = validate(&text).map_err(|error| self.locate(&error))?;
+        Ok(format!("{}\nfn engine__calls(me: Agent, other: Neighbor) {{\n{calls}}}\n{linked}", self.wgsl))
+    }
+
+    /// Validates what [`alone`](Self::alone) gives.
+    pub fn check(&self, hooks: &Shader) -> Result<()> {
+        let (module, info) = validate(&self.alone(hooks)?).map_err(|error| self.locate(&error))?;
         rule_limits::check_memory(&module, &info, &self.wgsl)
             .map_err(|mistake| diagnostic(&self.file, Some(mistake.line), mistake.message))
     }

@@ -80,9 +80,12 @@ impl SpeciesKernels {
 
     /// Finds the mistakes in its custom rules. This takes no device.
     pub fn check(&self, base: &Shader) -> Result<()> {
-        let check =
-            |(rule, hooks): &(CustomWgsl, String)| rule.check(&self.step.clone().with_all_of(base).with_root(hooks));
-        self.custom_rules.iter().try_for_each(check)
+        self.custom_rules(base).try_for_each(|(rule, hooks)| rule.check(&hooks))
+    }
+
+    /// Each custom rule, with a shader whose root is its hooks.
+    pub fn custom_rules(&self, base: &Shader) -> impl Iterator<Item = (&CustomWgsl, Shader)> {
+        self.custom_rules.iter().map(|(rule, hooks)| (rule, self.step.clone().with_all_of(base).with_root(hooks)))
     }
 
     pub fn step_pass(&self, builder: &mut PassBuilder<'_>, search: &Search, fields: &[FieldState]) -> Result<Dispatch> {

@@ -29,7 +29,7 @@ impl Viewer {
 }
 
 enum Message {
-    Surface(Result<Box<WindowSurface>>),
+    Ready(Result<Box<(WindowSurface, Options)>>),
     Request(Request),
 }
 
@@ -50,15 +50,14 @@ pub fn start(canvas: HtmlCanvasElement, opening: Opening, page: Rc<dyn Page>) ->
     };
     let event_loop = EventLoop::with_user_event().build().map_err(window_error)?;
     let proxy = event_loop.create_proxy();
-    let (canvas, options) = (Some(canvas), Some(options));
-    event_loop.spawn_app(App { canvas, options, may_reduce, session: None, page, proxy: proxy.clone() });
+    let opening = Some((canvas, options));
+    event_loop.spawn_app(App { opening, may_reduce, session: None, page, proxy: proxy.clone() });
     Ok(Viewer(proxy))
 }
 
 struct App {
-    /// These two are taken as the viewer opens.
-    canvas: Option<HtmlCanvasElement>,
-    options: Option<Options>,
+    /// It is taken as the viewer opens.
+    opening: Option<(HtmlCanvasElement, Options)>,
     may_reduce: bool,
     session: Option<Session>,
     page: Rc<dyn Page>,
@@ -77,21 +76,28 @@ impl App {
 
 impl ApplicationHandler<Message> for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        let Some(canvas) = self.canvas.take() else { return };
+        let Some((canvas, mut options)) = self.opening.take() else { return };
         let window = event_loop.create_window(Window::default_attributes().with_canvas(Some(canvas)));
-        let (display, proxy) = (event_loop.owned_display_handle(), self.proxy.clone());
+        let (display, proxy, page) = (event_loop.owned_display_handle(), self.proxy.clone(), self.page.clone());
         wasm_bindgen_futures::spawn_local(async move {
-            let surface = async { WindowSurface::new(Arc::new(window.map_err(window_error)?), display, None).await };
-            proxy.send_event(Message::Surface(surface.await.map(Box::new))).ok();
+            let ready = async {
+                let surface = WindowSurface::new(Arc::new(window.map_err(window_error)?), display, None).await?;
+                let mistakes = surface.rule_check.switch_off_refused(&mut options.scenario).await?;
+                if !mistakes.is_empty() {
+                    let lines: String = mistakes.iter().map(|mistake| format!("{mistake}\n")).collect();
+                    page.tell(&format!("{lines}Such a rule is switched off. Mend it in the workbench."));
+                }
+                Ok(Box::new((surface, options)))
+            };
+            proxy.send_event(Message::Ready(ready.await)).ok();
         });
     }
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, message: Message) {
         match message {
             Message::Request(request) => self.with_session(event_loop, |session| session.answer(request)),
-            Message::Surface(surface) => {
-                let Some(options) = self.options.take() else { return };
-                match surface.and_then(|surface| Session::new(*surface, self.page.clone(), options, self.may_reduce)) {
+            Message::Ready(ready) => {
+                match ready.and_then(|ready| Session::new(ready.0, self.page.clone(), ready.1, self.may_reduce)) {
                     Ok(session) => self.session = Some(session),
                     Err(error) => self.page.fail(&error.to_string()),
                 }

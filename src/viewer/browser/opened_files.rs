@@ -13,8 +13,15 @@ pub(super) enum Outcome {
     Open(Box<Options>),
     /// The running scenario with other files.
     Change(Box<Scenario>),
-    /// Nothing names the files yet.
-    Unused,
+}
+
+impl Outcome {
+    pub fn scenario(&self) -> &Scenario {
+        match self {
+            Self::Open(options) => &options.scenario,
+            Self::Change(scenario) => scenario,
+        }
+    }
 }
 
 /// Keeps the files, so that a scenario and what it names may arrive in any order.
@@ -25,18 +32,19 @@ pub(super) struct OpenedFiles {
 }
 
 impl OpenedFiles {
-    pub fn take(&mut self, files: &[(String, Arc<[u8]>)], running: &Scenario) -> Result<Outcome> {
+    /// Returns `None` if nothing names the files yet.
+    pub fn take(&mut self, files: &[(String, Arc<[u8]>)], running: &Scenario) -> Result<Option<Outcome>> {
         let find = |kinds: &[&str]| files.iter().find(|(name, _)| kinds.iter().any(|kind| has_extension(name, kind)));
         if let Some((name, bytes)) = find(&["ckpt"]) {
             self.waiting = None;
-            return resume(name, bytes).map(|options| Outcome::Open(options.into()));
+            return resume(name, bytes).map(|options| Some(Outcome::Open(options.into())));
         }
         files.iter().for_each(|(name, bytes)| memory_folder::insert(name, bytes.clone()));
         let waiting = self.waiting.take();
         if let Some(name) = find(&["toml"]).map(|(name, _)| name.clone()).or(waiting) {
             let options = Options::from_file(&name);
             self.waiting = options.as_ref().is_err_and(memory_folder::lacks_file).then_some(name);
-            return options.map(|options| Outcome::Open(options.into()));
+            return options.map(|options| Some(Outcome::Open(options.into())));
         }
 
         let mut changed = running.clone();
@@ -46,9 +54,9 @@ impl OpenedFiles {
         } else if let Some((name, _)) = find(&["glb", "gltf"]).filter(|_| !running.species.is_empty()) {
             changed.set("species.0.model", &serde_json::Value::from(&**name).to_string())?;
         } else {
-            return Ok(Outcome::Unused);
+            return Ok(None);
         }
-        Ok(Outcome::Change(changed.into()))
+        Ok(Some(Outcome::Change(changed.into())))
     }
 }
 

@@ -32,6 +32,8 @@ pub(super) struct Session {
     window: ViewerWindow,
     page: Rc<dyn Page>,
     files: OpenedFiles,
+    /// What the opened files come to, while the browser checks their rules.
+    put_off: Option<Outcome>,
     title: String,
     is_typing: bool,
     /// The scenario with all its agents, if it may run with fewer.
@@ -51,6 +53,7 @@ impl Session {
             window: ViewerWindow::new(surface, options)?,
             page,
             files: OpenedFiles::default(),
+            put_off: None,
             title: String::new(),
             is_typing: false,
             whole: None,
@@ -58,6 +61,8 @@ impl Session {
             kept: None,
             next_keep: Instant::now(),
         };
+        // The canvas got the focus while the adapter was opening, and without it egui's text fields show no cursor.
+        session.window.egui.egui_input_mut().focused = true;
         session.begin(whole);
         Ok(session)
     }
@@ -87,11 +92,22 @@ impl Session {
 
     /// Returns when to wake up next.
     pub fn schedule(&mut self) -> Result<Instant> {
+        if self.window.surface.rule_check.take_news() {
+            self.try_again()?;
+        }
         if Instant::now() >= self.next_keep {
             self.next_keep = Instant::now() + KEEP_INTERVAL;
             self.keep_edits();
         }
         self.window.schedule()
+    }
+
+    /// Takes up what has waited for the browser's compiler.
+    fn try_again(&mut self) -> Result<()> {
+        self.window.wake();
+        self.window.perform(self.window.controller.document.put_off().into_iter().map(Action::Edit).collect())?;
+        let done = self.put_off.take().map_or(Ok(()), |outcome| self.take_up(outcome));
+        self.report(done)
     }
 
     pub fn answer(&mut self, request: Request) -> Result<()> {
@@ -110,12 +126,8 @@ impl Session {
     fn meet(&mut self, request: Request) -> Result<()> {
         match request {
             Request::Open(files) => match self.files.take(&files, self.window.controller.open.simulation.scenario())? {
-                Outcome::Open(options) => self.open_file(*options)?,
-                Outcome::Change(scenario) => {
-                    let ViewerWindow { controller, surface, overlay, .. } = &mut self.window;
-                    controller.change(&scenario, surface, overlay)?;
-                }
-                Outcome::Unused => {
+                Some(outcome) => self.take_up(outcome)?,
+                None => {
                     let names = Vec::from_iter(files.iter().map(|(name, _)| &**name)).join(", ");
                     self.page.tell(&format!("The scenario can now name {names}. It does not yet."));
                 }
@@ -141,7 +153,7 @@ impl Session {
         match action {
             Action::Open(path) => match path.to_str().filter(|name| Scenario::built_in_text(name).is_ok()) {
                 Some(name) => self.open_built_in(name)?,
-                None => self.open_file(Options::from_file(path)?)?,
+                None => self.take_up(Outcome::Open(Options::from_file(path)?.into()))?,
             },
             Action::Save { path, with_view } => self.download_scenario(&file_name(&path), with_view),
             Action::Screenshot => self.download_screenshot()?,
@@ -150,7 +162,20 @@ impl Session {
         Ok(())
     }
 
+    /// Runs what the opened files come to, once the browser has accepted its rules.
+    fn take_up(&mut self, outcome: Outcome) -> Result<()> {
+        self.put_off = None;
+        let ViewerWindow { controller, surface, overlay, .. } = &mut self.window;
+        match outcome {
+            _ if surface.rule_check.admit(outcome.scenario())?.is_pending() => self.put_off = Some(outcome),
+            Outcome::Open(options) => self.open_file(*options)?,
+            Outcome::Change(scenario) => controller.change(&scenario, surface, overlay)?,
+        }
+        Ok(())
+    }
+
     fn open_built_in(&mut self, name: &str) -> Result<()> {
+        self.put_off = None;
         let whole = Options { name: name.to_owned(), ..Options::new(Scenario::built_in(name)?) };
         self.replace(first_guess(&self.window.surface, &whole))?;
         self.page.opened(name, true);

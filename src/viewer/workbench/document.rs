@@ -11,8 +11,14 @@ use super::starters::{RULE_TEMPLATE, is_new_rule_file};
 use crate::scenario::{Files, decode_text};
 use crate::{Diagnostic, Error, Result, Scenario};
 
+/// Why a draft is not running while a browser's compiler has yet to answer.
+pub(in crate::viewer) const UNDER_CHECK: &str = "The browser is checking the rule…";
+
 /// Texts that were typed and refused.
 struct Typed {
+    /// The custom rule that was typed in last, or else the scenario.
+    #[cfg_attr(not(any(test, target_family = "wasm")), expect(dead_code))]
+    file: Option<String>,
     text: String,
     files: Files,
     mistake: Diagnostic,
@@ -87,6 +93,16 @@ impl Document {
         self.typed.as_ref().map(|typed| &typed.mistake)
     }
 
+    /// The edits that were refused only because a rule was [`UNDER_CHECK`].
+    #[cfg(any(test, target_family = "wasm"))]
+    pub fn put_off(&self) -> Vec<Edit> {
+        let values = self.refusal.iter().filter(|it| it.message == UNDER_CHECK);
+        let texts = self.typed.iter().filter(|it| it.mistake.message == UNDER_CHECK);
+        let text =
+            |Typed { file, .. }: &Typed| Edit::Text { file: file.clone(), text: self.draft(file.as_deref()).into() };
+        values.map(|_| Edit::Values(self.values.clone())).chain(texts.map(text)).collect()
+    }
+
     /// What an undo would take back.
     pub fn undoable(&self) -> Option<&str> {
         match self.refusal.is_some() || self.typed.is_some() {
@@ -134,7 +150,7 @@ impl Document {
                         self.push(Revision { scenario, text, change }, Some(gesture));
                         self.typed = None;
                     }
-                    Err(error) => self.typed = Some(Typed { text, files, mistake: diagnostic(error)? }),
+                    Err(error) => self.typed = Some(Typed { file, text, files, mistake: diagnostic(error)? }),
                 }
             }
             Edit::Undo if self.refusal.is_some() || self.typed.is_some() => self.discard(),

@@ -3,7 +3,7 @@ use std::path::Path;
 use serde_json::{Value as Json, json};
 
 use super::control::{Control, SCHEMA, kind_of};
-use super::document::Document;
+use super::document::{Document, UNDER_CHECK};
 use super::edit::Edit;
 use super::names::follow_renaming;
 use super::starters::Starters;
@@ -88,6 +88,18 @@ fn refused_text_has_its_line_and_accepted_text_keeps_its_comments() {
     assert_eq!(edit(&mut document, Edit::Text { file: None, text: noted }, 1).unwrap().species[0].count, 61);
     set(&mut document, "/species/0/count", 62.into(), 2);
     assert_eq!(document.draft(None), original.replace("count = 60", "count = 62 # One more."));
+}
+
+#[test]
+fn only_an_edit_that_waited_for_the_browser_is_tried_again() {
+    let mut document = cat();
+    let typed = Edit::Text { file: None, text: document.text().replace("count = 60", "count = 61") };
+    for (cause, expected) in [("too many", vec![]), (UNDER_CHECK, vec![typed.clone()])] {
+        document.edit(typed.clone(), 1, Path::new(""), |_| Err(Error::input(cause))).unwrap();
+        assert_eq!(document.put_off(), expected);
+    }
+    edit(&mut document, Edit::Undo, 2);
+    assert_eq!(document.put_off(), []);
 }
 
 #[test]

@@ -12,6 +12,7 @@ use crate::scenario::members;
 use crate::viewer::input::action::Action;
 use crate::viewer::ui::status::Status;
 use crate::viewer::ui::theme;
+use crate::viewer::workbench::document::UNDER_CHECK;
 use crate::viewer::workbench::edit::Edit;
 use crate::viewer::workbench::inspector::Aim;
 
@@ -176,6 +177,10 @@ impl Dock {
     fn refusal(&mut self, ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
         let (values, text) = (status.document.refused_values(), status.document.refused_text());
         let Some(mistake) = (if self.tab == Tab::Text { text.or(values) } else { values.or(text) }) else { return };
+        if mistake.message == UNDER_CHECK {
+            ui.label(RichText::new(UNDER_CHECK).color(theme::DIM));
+            return;
+        }
         ui.label(RichText::new(mistake.to_string()).color(theme::ERROR));
         ui.horizontal_wrapped(|ui| {
             if Some(mistake) == text && mistake.line.is_some() && ui.button("Go to the line").clicked() {
