@@ -73,7 +73,7 @@ impl Controller {
     /// Keeps the world clear of the panel, until the user moves the camera.
     pub fn frame_world(&mut self, surface: &WindowSurface, overlay: &Overlay) {
         let covered = overlay.covered_sides().map(|side| side * surface.window.scale_factor() as f32);
-        self.view.frame(self.open.simulation.scenario(), surface.size(), covered);
+        self.view.frame(self.open.simulation.scenario(), surface.size(), covered, overlay.covered_top());
     }
 
     /// Lets `seconds` pass and brings the picture up to date.

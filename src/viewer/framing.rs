@@ -33,6 +33,13 @@ pub(super) fn beside_panel(scenario: &Scenario, aspect: f32, covered: [f32; 2]) 
     camera
 }
 
+/// The camera, raised so that what it looks at lies midway below the `covered` share of the window's height.
+pub(super) fn below_card(camera: Camera, covered: f32) -> Camera {
+    let half_height = camera.position.distance(camera.look_at) * (camera.fov.to_radians() / 2.0).tan();
+    let shift = camera.lens(1.0).view.row(1).truncate() * half_height * covered;
+    Camera { position: camera.position + shift, look_at: camera.look_at + shift, ..camera }
+}
+
 /// The world's left and right end in a picture that runs from -1 to 1, unless a corner is behind the camera.
 fn extent(scenario: &Scenario, camera: &Camera, aspect: f32) -> Option<(f32, f32)> {
     let ((low, high), lens) = (scenario.world.bounds(), camera.lens(aspect));
@@ -63,6 +70,15 @@ mod tests {
         assert_eq!(beside_panel(&cat, aspect, [0.0; 2]), Camera::of(&cat));
         let (left, right) = extent(&cat, &beside_panel(&cat, aspect, [0.2, 0.3]), aspect).unwrap();
         assert!((-0.6..-0.5).contains(&left) && (0.3..0.4).contains(&right), "{left}, {right}");
+    }
+
+    #[test]
+    fn below_a_card_the_middle_of_the_view_is_the_middle_of_what_is_free() {
+        let camera = Camera::of(&Scenario::built_in("desert").unwrap());
+        // What is free runs from -0.2 to -1.
+        let (origin, direction) = below_card(camera, 0.6).ray(Vec2::new(0.0, -0.6), 0.5);
+        assert!((camera.look_at - origin).normalize().abs_diff_eq(direction, 1e-4));
+        assert_eq!(below_card(camera, 0.0), camera);
     }
 
     #[test]

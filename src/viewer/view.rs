@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use glam::{Vec2, Vec3};
 
 use super::fly_camera::FlyCamera;
-use super::framing::beside_panel;
+use super::framing::{below_card, beside_panel};
 use super::picking::Ray;
 use super::ride::Ride;
 use super::sliders::round_digits;
@@ -34,11 +34,12 @@ impl View {
         (self.fly_camera, self.chase, self.at_home) = (FlyCamera::of(scenario), None, true);
     }
 
-    /// Keeps the world clear of the pixels that are `covered` at the left and the right, until the user moves the camera.
-    pub fn frame(&mut self, scenario: &Scenario, [width, height]: [u32; 2], covered: [f32; 2]) {
+    /// Keeps the world clear of the pixels that are `covered` at the left and the right, and of that share of the
+    /// height at the `top`, until the user moves the camera.
+    pub fn frame(&mut self, scenario: &Scenario, [width, height]: [u32; 2], covered: [f32; 2], top: f32) {
         if self.at_home {
-            self.fly_camera.camera =
-                beside_panel(scenario, width as f32 / height as f32, covered.map(|side| side / width as f32));
+            let camera = beside_panel(scenario, width as f32 / height as f32, covered.map(|side| side / width as f32));
+            self.fly_camera.camera = below_card(camera, top);
         }
     }
 

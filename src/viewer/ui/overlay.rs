@@ -59,6 +59,11 @@ impl Overlay {
         if self.hidden { [0.0; 2] } else { [self.panel.width(), self.dock.width()] }
     }
 
+    /// The share of the window's height that the workbench takes where it lies across the window, as on a phone.
+    pub fn covered_top(&self) -> f32 {
+        if self.hidden { 0.0 } else { self.dock.share_of_height(self.context.content_rect().size()) }
+    }
+
     pub fn has_keyboard(&self) -> bool {
         self.dialog.is_some()
             || self.dock.is_placing()

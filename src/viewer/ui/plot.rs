@@ -1,6 +1,6 @@
 //! The plot of the species' polarization, of their counts, or of the scenario's measures.
 
-use egui::{Align2, Color32, Frame, Label, RichText, Sense, TextStyle, Ui};
+use egui::{Color32, Frame, Label, Rect, RichText, Sense, TextStyle, Ui};
 use egui_plot::{HLine, Line, PlotBounds, PlotUi, Points};
 
 use super::status::Status;
@@ -119,7 +119,10 @@ fn draw(ui: &mut Ui, curves: &[Curve], topic: Topic, [start, end]: [f64; 2]) {
     });
     if topic != Topic::Polarization {
         let (corner, font) = (frame.response.rect.shrink(3.0).left_top(), TextStyle::Small.resolve(ui.style()));
-        ui.painter().text(corner, Align2::LEFT_TOP, figure(topic, high), font, theme::DIM);
+        let label = ui.painter().layout_no_wrap(figure(topic, high), font, theme::DIM);
+        // The highest curve often starts in this corner.
+        ui.painter().rect_filled(Rect::from_min_size(corner, label.size()), 0, theme::INSET_FILL.gamma_multiply(0.85));
+        ui.painter().galley(corner, label, theme::DIM);
     }
 }
 

@@ -21,6 +21,19 @@ pub(super) fn is_new_rule_file(name: &str) -> bool {
     name.starts_with(NEW_RULE_FILE)
 }
 
+/// Whether a table can take a key. An obstacle takes only the extents of its own shape.
+pub(in crate::viewer) fn suits_shape(table: &Map<String, Json>, key: &str) -> bool {
+    let extents: &[&str] = match table.get("shape").and_then(Json::as_str) {
+        Some("sphere") => &["radius"],
+        Some("box") => &["size"],
+        Some("cylinder") => &["radius", "height"],
+        Some("mesh") => &["file", "scale", "resolution", "hollow"],
+        Some("picture") => &["file", "height"],
+        _ => &EXTENTS,
+    };
+    extents.contains(&key) || !EXTENTS.contains(&key)
+}
+
 /// Makes values for one place in a scenario.
 #[derive(Clone, Copy)]
 pub(in crate::viewer) struct Starters<'a> {
@@ -106,7 +119,7 @@ impl Starters<'_> {
 
     fn table(&self, key: &str, schema: &Json) -> Json {
         let wanted: &[&str] = match (key, kind_of(schema)) {
-            ("species", _) => &["count", "turn_rate", "size", "color"],
+            ("species", _) => &["count", "turn_rate", "size", "color", "accent"],
             ("scent", _) => &["half_life", "color"],
             ("actor", _) => &["position", "speed"],
             ("obstacle", _) => &["center"],

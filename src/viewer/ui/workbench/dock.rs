@@ -1,5 +1,6 @@
 //! The workbench's card in the top right corner, and what it shows in the world.
 
+use egui::style::ScrollStyle;
 use egui::{Align, Align2, Area, Button, Context, Id, Layout, Order, RichText, ScrollArea, Ui};
 use serde_json::Value as Json;
 
@@ -9,6 +10,7 @@ use super::projection::Projection;
 use super::text_editor::TextEditor;
 use super::{arrows, form, inspection};
 use crate::scenario::members;
+use crate::viewer::framing::MOST_COVERED;
 use crate::viewer::input::action::Action;
 use crate::viewer::ui::status::Status;
 use crate::viewer::ui::theme;
@@ -18,6 +20,9 @@ use crate::viewer::workbench::inspector::Aim;
 
 /// The points above the card. A web page has its own buttons there.
 const TOP: f32 = if cfg!(target_family = "wasm") { 56.0 } else { theme::WINDOW_MARGIN };
+
+/// The share of an upright window's height that the card reaches down to. A phone needs to see some of the world.
+const UPRIGHT_SHARE: f32 = 0.6;
 
 /// The points by which a click may miss a creature.
 const SLACK: f32 = 14.0;
@@ -57,6 +62,11 @@ impl Dock {
     /// The points that it takes from the window's right edge, or 0 while it is closed.
     pub fn width(&self) -> f32 {
         if self.open { theme::WINDOW_MARGIN + self.inner_width() + theme::card().total_margin().sum().x } else { 0.0 }
+    }
+
+    /// The share of the window's height that it takes from the top, if it leaves no room beside it.
+    pub fn share_of_height(&self, window: egui::Vec2) -> f32 {
+        if window.x < window.y && self.width() > MOST_COVERED * window.x { UPRIGHT_SHARE } else { 0.0 }
     }
 
     fn inner_width(&self) -> f32 {
@@ -121,9 +131,13 @@ impl Dock {
         let window = ui.ctx().content_rect().shrink(theme::WINDOW_MARGIN + 12.0);
         ui.set_width(self.inner_width().min(window.width()));
         ui.set_max_height(window.height().max(0.0));
+        // A floating scroll bar would lie on the crosses at the rows' ends.
+        ui.spacing_mut().scroll =
+            ScrollStyle { foreground_color: true, dormant_handle_opacity: 0.35, ..ScrollStyle::thin() };
         self.header(ui, status, actions);
-        // The messages in the corner below need a line, and a phone needs to see some of the world.
-        let bottom = if window.width() < window.height() { window.bottom() * 0.6 } else { window.bottom() - 36.0 };
+        // The messages in the corner below need a line.
+        let bottom =
+            if window.width() < window.height() { window.bottom() * UPRIGHT_SHARE } else { window.bottom() - 36.0 };
         let height = (bottom - ui.cursor().top() - self.refusal_height).max(40.0);
         match self.tab {
             Tab::Keys => {

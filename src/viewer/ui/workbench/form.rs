@@ -6,12 +6,14 @@ use serde_json::{Map, Value as Json};
 
 use super::fields::{self, ROW_HEIGHT};
 use super::icons::{self, Icon};
-use super::row::{Caption, Request, buttons, entry_fold_id, fold_header, fold_id, form_menu, scope, set_open};
+use super::row::{
+    Caption, Request, buttons, entry_fold_id, fold_header, fold_id, form_menu, kind_menu, scope, set_open,
+};
 use crate::scenario::{members, words};
 use crate::viewer::ui::theme;
 use crate::viewer::workbench::control::{Control, SCHEMA, form_of, is_formula, is_param, is_required, kind_of};
 use crate::viewer::workbench::names::{choices, follow_renaming};
-use crate::viewer::workbench::starters::{Starters, unused};
+use crate::viewer::workbench::starters::{Starters, suits_shape, unused};
 
 /// The sections that come first, because most edits are theirs.
 const FIRST: [&str; 3] = ["species", "scent", "obstacle"];
@@ -99,7 +101,7 @@ impl Form<'_> {
         let folds = is_section(form, value);
         let mut state = CollapsingState::load_with_default_open(ui.ctx(), fold_id(ui), opens);
         let (mut request, mut wanted_form) = (None, None);
-        let size = vec2(ui.available_width(), ROW_HEIGHT);
+        let (size, layout) = (vec2(ui.available_width(), ROW_HEIGHT), Layout::left_to_right(Align::Center));
         let header = ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
             let right = ui.cursor().right();
             request = buttons(ui, caption, removable);
@@ -108,19 +110,16 @@ impl Form<'_> {
                 self.axes_menu(ui, key, form, value);
                 let full = if matches!(caption, Caption::Entry(..)) { size.x } else { CONTROL_WIDTH };
                 let width = (full - (right - ui.cursor().right())).min(ui.available_width());
-                let layout = Layout::left_to_right(Align::Center);
                 ui.allocate_ui_with_layout(vec2(width, ROW_HEIGHT), layout, |ui| {
                     ui.set_min_width(width);
                     self.field(ui, key, form, value, width);
                 });
             }
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                if folds {
-                    fold_header(ui, &mut state, caption, hint, form, value);
-                } else if let Caption::Key(name) = caption {
-                    ui.add(Label::new(name).truncate()).on_hover_text(hint);
-                }
-            });
+            if folds {
+                ui.with_layout(layout, |ui| fold_header(ui, &mut state, caption, hint, form, value));
+            } else if let Caption::Key(name) = caption {
+                ui.with_layout(layout, |ui| ui.add(Label::new(name).truncate()).on_hover_text(hint));
+            }
         });
         if folds {
             state.show_body_indented(&header.response, ui, |ui| self.body(ui, key, form, value));
@@ -232,7 +231,8 @@ impl Form<'_> {
             }
         };
         rows(ui, table, false);
-        let absent: Vec<_> = keys.iter().filter(|(key, _)| !table.contains_key(*key)).collect();
+        let absent: Vec<_> =
+            keys.iter().filter(|(key, _)| !table.contains_key(*key) && suits_shape(table, key)).collect();
         if !absent.is_empty() {
             ui.horizontal_wrapped(|ui| {
                 (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (vec2(3.0, 3.0), 17.0);
@@ -331,22 +331,13 @@ impl Form<'_> {
         if menu.is_empty() {
             return button.clicked().then(|| self.starters.entry(key, item, entries));
         }
-        let mut added = None;
-        Popup::menu(&button).show(|ui| {
-            egui::ScrollArea::vertical().show(ui, |ui| {
-                for (word, form) in menu {
-                    let hint = form["description"].as_str().unwrap_or(word);
-                    if ui.button(word).on_hover_text(hint).clicked() {
-                        let entry = added.insert(self.starters.entry(key, form, entries));
-                        if entry.get("shape").is_some() {
-                            entry["shape"] = word.into();
-                            self.starters.fit_to_shape(entry);
-                        }
-                    }
-                }
-            });
-        });
-        added
+        let (word, form) = kind_menu(&button, &menu)?;
+        let mut entry = self.starters.entry(key, form, entries);
+        if entry.get("shape").is_some() {
+            entry["shape"] = word.into();
+            self.starters.fit_to_shape(&mut entry);
+        }
+        Some(entry)
     }
 }
 
@@ -401,7 +392,9 @@ mod tests {
                 for inner in schema["properties"].as_object().unwrap().keys() {
                     let is_offered = texts.contains(inner) || texts.contains(&format!("+ {inner}"));
                     // A rule's kind is its title, and `enabled` is the switch before that.
-                    assert!(is_offered || ["kind", "enabled"].contains(&inner.as_str()), "{key}.{inner}: {texts:?}");
+                    let is_elsewhere = ["kind", "enabled"].contains(&inner.as_str());
+                    let is_suited = suits_shape(value.as_object().unwrap(), inner);
+                    assert_eq!(is_offered, is_suited && !is_elsewhere, "{key}.{inner}: {texts:?}");
                 }
             }
         }

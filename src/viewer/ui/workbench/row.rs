@@ -1,12 +1,17 @@
 //! The parts of a row of the form that are the same for every value: its header, its fold and its buttons.
 
 use egui::collapsing_header::{CollapsingState, paint_default_icon};
-use egui::{Checkbox, Id, Label, Popup, RichText, Sense, Ui};
+use egui::{Align, Checkbox, Id, Label, Layout, Popup, Response, RichText, Sense, Ui};
 use serde_json::Value as Json;
 
 use super::icons::{self, Icon};
 use crate::viewer::ui::theme;
 use crate::viewer::workbench::control::form_title;
+
+const FOLD: &str = "fold";
+const MENU_ROWS: usize = 9;
+/// In points.
+const MENU_COLUMN: f32 = 96.0;
 
 /// What a row's buttons ask of the table or the list that holds it.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,8 +30,6 @@ pub enum Caption<'a> {
     /// An entry of a list, and whether it can move up and down.
     Entry(&'a str, [bool; 2]),
 }
-
-const FOLD: &str = "fold";
 
 fn scope_id(ui: &Ui, salt: impl egui::AsIdSalt) -> Id {
     ui.scope_id().with(salt)
@@ -83,6 +86,28 @@ pub fn form_menu<'a>(ui: &mut Ui, forms: &[&'a Json]) -> Option<&'a Json> {
                 chosen = Some(form);
             }
         }
+    });
+    chosen
+}
+
+/// The menu of an Add button. A long one has columns, so that no word is out of sight.
+pub fn kind_menu<'a>(button: &Response, kinds: &[(&'a str, &'a Json)]) -> Option<(&'a str, &'a Json)> {
+    let mut chosen = None;
+    let mut column = |ui: &mut Ui, kinds: &[(&'a str, &'a Json)]| {
+        ui.set_width(MENU_COLUMN);
+        for &(word, form) in kinds {
+            if ui.button(word).on_hover_text(form["description"].as_str().unwrap_or(word)).clicked() {
+                chosen = Some((word, form));
+            }
+        }
+    };
+    Popup::menu(button).show(|ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        ui.horizontal_top(|ui| {
+            for kinds in kinds.chunks(MENU_ROWS) {
+                ui.with_layout(Layout::top_down_justified(Align::Min), |ui| column(ui, kinds));
+            }
+        });
     });
     chosen
 }
