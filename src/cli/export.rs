@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use super::framing::ViewOptions;
-use super::options::StartOptions;
-use super::timeline::{LengthOptions, MoveOptions};
+use super::timeline::TakeOptions;
 use super::{console, interrupt, progress_bar};
 use crate::Result;
 use crate::export::PreparedUsd;
@@ -22,26 +21,14 @@ pub(super) struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     #[command(flatten)]
-    length: LengthOptions,
-    #[command(flatten)]
-    view: ViewOptions,
-    #[command(flatten)]
-    start: StartOptions,
-    #[command(flatten)]
-    moves: MoveOptions,
+    take: TakeOptions<ViewOptions>,
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let start = self.start.load()?;
-        self.start.protect_from(&self.output, &start.scenario)?;
-        let recording = self.length.recording(self.view.framing(&start), self.moves);
-        let frames = recording.frames()?;
-        let prepared = interrupt::catch_after(|| PreparedUsd::new(&start.scenario, &self.output, &recording))?;
-        let done = prepared.run(&mut start.runner(&self.start.options.gpu()?)?, progress_bar::callback())?;
-        if done < frames {
-            console::note(format_args!("Interrupted after {done} of {frames} frames"));
-        }
-        if done == 0 { Ok(()) } else { console::summarize([&*self.output], self.output.display()) }
+        let (take, recording) = self.take.plan(&self.output, ViewOptions::framing)?;
+        let prepared = interrupt::catch_after(|| PreparedUsd::new(&take.start.scenario, &self.output, &recording))?;
+        let has_frames = take.play(|runner| prepared.run(runner, progress_bar::callback()))?;
+        if has_frames { console::summarize([&*self.output], self.output.display()) } else { Ok(()) }
     }
 }

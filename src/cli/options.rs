@@ -68,11 +68,12 @@ impl StartOptions {
         self.scenario.as_ref().map(PathBuf::from).filter(|path| path.is_file())
     }
 
-    /// Refuses an `-o` that would replace a file that the job starts from.
-    pub fn protect_from(&self, output: &Path, scenario: &Scenario) -> Result<()> {
-        let file = self.scenario_file();
-        let inputs = Inputs::new(scenario, file.as_deref()).with_checkpoint(self.resume.as_deref(), FLAGS);
-        inputs.protect_from("--output", output)
+    /// Like `load`, and refuses an `-o` that would replace a file that the job starts from.
+    pub fn load_for(&self, output: &Path) -> Result<Start> {
+        let (start, file) = (self.load()?, self.scenario_file());
+        let inputs = Inputs::new(&start.scenario, file.as_deref()).with_checkpoint(self.resume.as_deref(), FLAGS);
+        inputs.protect_from("--output", output)?;
+        Ok(start)
     }
 
     /// Loads it and prints its warnings.

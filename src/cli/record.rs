@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use super::framing::FramingOptions;
-use super::options::StartOptions;
-use super::timeline::{LengthOptions, MoveOptions};
+use super::timeline::TakeOptions;
 use super::{console, interrupt, progress_bar};
 use crate::Result;
 use crate::export::PreparedRecording;
@@ -24,30 +23,18 @@ pub(super) struct Args {
     #[arg(short, long, value_name = "DIR-or-VIDEO")]
     output: PathBuf,
     #[command(flatten)]
-    length: LengthOptions,
-    #[command(flatten)]
-    framing: FramingOptions,
-    #[command(flatten)]
-    start: StartOptions,
-    #[command(flatten)]
-    moves: MoveOptions,
+    take: TakeOptions<FramingOptions>,
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let start = self.start.load()?;
-        self.start.protect_from(&self.output, &start.scenario)?;
-        let recording = self.length.recording(self.framing.framing(&start), self.moves);
-        let frames = recording.frames()?;
+        let (take, recording) = self.take.plan(&self.output, FramingOptions::framing)?;
         let mut prepared =
-            interrupt::catch_after(|| PreparedRecording::new(&start.scenario, &self.output, &recording))?;
-        let done = prepared.run(&mut start.runner(&self.start.options.gpu()?)?, progress_bar::callback())?;
-        if done < frames {
-            console::note(format_args!("Interrupted after {done} of {frames} frames"));
-        }
+            interrupt::catch_after(|| PreparedRecording::new(&take.start.scenario, &self.output, &recording))?;
+        let has_frames = take.play(|runner| prepared.run(runner, progress_bar::callback()))?;
         if let Some(warning) = prepared.finish()? {
             console::warn(warning);
         }
-        if done == 0 { Ok(()) } else { console::summarize([&*self.output], self.output.display()) }
+        if has_frames { console::summarize([&*self.output], self.output.display()) } else { Ok(()) }
     }
 }

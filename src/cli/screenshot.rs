@@ -33,8 +33,7 @@ impl Args {
     }
 
     pub fn run(self) -> Result<()> {
-        let start = self.start.load()?;
-        self.start.protect_from(&self.output, &start.scenario)?;
+        let start = self.start.load_for(&self.output)?;
         let framing = self.framing.framing(&start);
         let screenshot = interrupt::catch_after(|| PreparedScreenshot::new(&start.scenario, &self.output, &framing))?;
         let mut runner = start.runner(&self.start.options.gpu()?)?;

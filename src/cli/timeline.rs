@@ -1,10 +1,55 @@
-//! The options that `record` and `export` share.
+//! The options and the steps that `record` and `export` share.
 
-use super::values;
+use std::path::Path;
+
+use super::options::{ScenarioOptions, StartOptions};
+use super::{console, values};
 use crate::export::{CameraMove, Framing, Recording};
+use crate::{Result, Runner, Start};
+
+// `View` is the command's options for what is seen.
+#[derive(clap::Args)]
+pub(super) struct TakeOptions<View: clap::Args> {
+    #[command(flatten)]
+    length: LengthOptions,
+    #[command(flatten)]
+    view: View,
+    #[command(flatten)]
+    start: StartOptions,
+    #[command(flatten)]
+    moves: MoveOptions,
+}
+
+impl<View: clap::Args> TakeOptions<View> {
+    /// Loads the scenario and checks the take, which needs no adapter.
+    pub fn plan(self, output: &Path, framing: fn(&View, &Start) -> Framing) -> Result<(Take, Recording)> {
+        let (start, LengthOptions { seconds, fps }) = (self.start.load_for(output)?, self.length);
+        let framing = framing(&self.view, &start);
+        let recording = Recording { seconds, fps, framing, camera_move: self.moves.camera_move() };
+        Ok((Take { frames: recording.frames()?, start, options: self.start.options }, recording))
+    }
+}
+
+/// A stretch of a scenario that is ready to be played.
+pub(super) struct Take {
+    pub start: Start,
+    frames: u64,
+    options: ScenarioOptions,
+}
+
+impl Take {
+    /// Starts the simulation for `job`, which returns the frames that it wrote. Returns whether there are any.
+    pub fn play(self, job: impl FnOnce(&mut Runner) -> Result<u64>) -> Result<bool> {
+        let done = job(&mut self.start.runner(&self.options.gpu()?)?)?;
+        if done < self.frames {
+            console::note(format_args!("Interrupted after {done} of {} frames", self.frames));
+        }
+        Ok(done > 0)
+    }
+}
 
 #[derive(clap::Args)]
-pub(super) struct LengthOptions {
+struct LengthOptions {
     /// The length, in simulated seconds
     #[arg(long, value_name = "S", value_parser = values::within(0.0, 86_400.0), allow_negative_numbers = true)]
     seconds: f64,
@@ -13,16 +58,10 @@ pub(super) struct LengthOptions {
     fps: f64,
 }
 
-impl LengthOptions {
-    pub fn recording(&self, framing: Framing, moves: MoveOptions) -> Recording {
-        Recording { seconds: self.seconds, fps: self.fps, framing, camera_move: moves.camera_move() }
-    }
-}
-
 #[derive(clap::Args)]
 #[command(next_help_heading = "Camera moves")]
 #[group(multiple = false)]
-pub(super) struct MoveOptions {
+struct MoveOptions {
     /// Hold still, even if the scenario has keyframes
     #[arg(long)]
     still: bool,
