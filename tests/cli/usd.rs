@@ -13,6 +13,7 @@ struct Instance {
     id: u64,
     position: [f32; 3],
     energy: Option<f32>,
+    color: Option<[f32; 3]>,
     up: [f32; 3],
     seen: [f32; 2],
 }
@@ -132,4 +133,20 @@ fn a_newborn_gets_a_new_id_even_if_no_frame_saw_its_slot_empty() {
     }
     // Four are born every second, and none lives for two.
     assert_eq!(births.len(), 3 + 3 * 4);
+}
+
+#[test]
+fn each_living_agent_carries_its_color_by_in_linear_light() {
+    let folder = Folder::new();
+    let color_by = "color_by = { value = 'energy > 2', colors = ['#008000', '#ff0000'] }";
+    folder.write("lives.toml", format!("{LIVES}{color_by}"));
+    folder.run("export lives.toml -o out.usda --seconds 2 --fps 4");
+    let agents: Vec<Instance> = frames(&folder).into_iter().flatten().collect();
+    let is_old = |it: &Instance| it.energy.unwrap() > 2.0;
+    assert!(agents.iter().any(is_old) && !agents.iter().all(is_old));
+    for it in &agents {
+        // The sRGB level 128 is 21.6% of white.
+        let expected = if is_old(it) { Vec3::X } else { Vec3::Y * 0.216 };
+        assert!(Vec3::from(it.color.unwrap()).abs_diff_eq(expected, 1e-3), "{} is {:?}", it.id, it.color);
+    }
 }

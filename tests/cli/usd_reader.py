@@ -69,15 +69,18 @@ def frames() -> None:
         transforms = species.ComputeInstanceTransformsAtTime(frame, frame)
         ids, variable = species.GetIdsAttr().Get(frame), UsdGeom.PrimvarsAPI(species).GetPrimvar("vars:energy")
         energies = variable.Get(frame) if variable else [None] * len(ids)
+        painted = UsdGeom.PrimvarsAPI(species).GetPrimvar("color_by")
+        colors = [list(color) for color in painted.Get(frame)] if painted else [None] * len(ids)
         agents = [
             {
                 "id": identity,
                 "position": list(transform.ExtractTranslation()),
                 "energy": energy,
+                "color": color,
                 "up": list(transform.TransformDir(Gf.Vec3d(0, 1, 0))),
                 "seen": list(projection.Transform(transform.ExtractTranslation()))[:2],
             }
-            for identity, transform, energy in zip(ids, transforms, energies, strict=True)
+            for identity, transform, energy, color in zip(ids, transforms, energies, colors, strict=True)
         ]
         found.append(agents)
     print(json.dumps(found))

@@ -12,6 +12,8 @@ use super::syntax::{identifiers, short};
 use crate::cast::{Motion, Placement};
 use crate::export::paths::write_error;
 use crate::export::timeline::FrameSink;
+use crate::gpu::{Readback, Region};
+use crate::mesh::linear;
 use crate::render::{Camera, Shot};
 use crate::sim::{ActorRecord, Body};
 use crate::stepper::Stepper;
@@ -50,6 +52,7 @@ impl<'a> Animation<'a> {
         species: usize,
         bodies: &[Body],
         variables: &Variables,
+        colors: &[[u8; 4]],
         moment: Moment,
     ) -> io::Result<()> {
         let (role, Moment { frame, time, lag, lag_fraction }) = (&self.stage.cast.species[species], moment);
@@ -69,6 +72,11 @@ impl<'a> Animation<'a> {
             let column = variables.column(name).map_err(io::Error::other)?;
             let values: Vec<f32> = living.clone().map(|body| column[body.agent.id as usize]).collect();
             samples.add(prim, &format!("float[] primvars:vars:{primvar}"), frame, values)?;
+        }
+        if self.stage.scenario.species[species].color_by.is_some() {
+            let color = |[red, green, blue, _]: [u8; 4]| short(linear([red, green, blue]), Vec3::round);
+            let shown: Vec<Vec3> = living.clone().map(|body| color(colors[body.agent.id as usize])).collect();
+            samples.add(prim, "color3f[] primvars:color_by", frame, shown)?;
         }
         let ids: Vec<u64> = living.clone().map(|body| self.identities.of(body.agent.id)).collect();
         samples.add(prim, "int64[] ids", frame, ids)?;
@@ -132,6 +140,17 @@ fn read_bodies(runner: &mut Runner) -> Result<Vec<Body>> {
     runner.read(|simulation, encoder| Ok(simulation.read_bodies(encoder)))
 }
 
+/// Each agent's `color_by` in sRGB, by id. It is empty if no species has one.
+fn read_colors(runner: &mut Runner) -> Result<Vec<[u8; 4]>> {
+    let Some(colors) = runner.simulation().view().colors.cloned() else { return Ok(Vec::new()) };
+    let device = runner.gpu().device.clone();
+    runner.read(|simulation, encoder| {
+        // This paints them, if the last steps did not.
+        simulation.encode_steps(encoder, 0);
+        Ok(Readback::new(&device, encoder, &[Region::whole(&colors)], |parts| bytemuck::pod_collect_to_vec(parts[0])))
+    })
+}
+
 impl FrameSink for Animation<'_> {
     fn advance(&mut self, stepper: &mut Stepper<'_>, runner: &mut Runner, step: u64) -> Result<bool> {
         let mut rules = self.stage.scenario.species.iter().flat_map(|species| species.enabled_rules());
@@ -152,7 +171,7 @@ impl FrameSink for Animation<'_> {
             // Those of the warm-up do not count.
             runner.catches()?;
         }
-        let (bodies, variables) = (read_bodies(runner)?, runner.variables()?);
+        let (bodies, variables, colors) = (read_bodies(runner)?, runner.variables()?, read_colors(runner)?);
         self.identities.see_generations(&variables.generations);
         let actors = runner.read(|simulation, encoder| Ok(simulation.read_actor_records(encoder)))?;
         bodies.iter().filter(|body| !body.agent.active).for_each(|body| self.identities.end(body.agent.id));
@@ -162,7 +181,7 @@ impl FrameSink for Animation<'_> {
         let moment = Moment { frame, time, lag: lag as f32, lag_fraction: 1.0 - shot.blend };
         let failed = write_error(self.path);
         for species in 0..self.stage.cast.species.len() {
-            self.add_species(species, &bodies, &variables, moment).map_err(&failed)?;
+            self.add_species(species, &bodies, &variables, &colors, moment).map_err(&failed)?;
         }
         for (actor, record) in actors.iter().enumerate() {
             self.add_actor(actor, record, moment).map_err(&failed)?;
