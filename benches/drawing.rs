@@ -1,5 +1,5 @@
-//! What culling and levels of detail save in the default view of `desert`, and what they change in the picture.
-//! Then what the same flock costs as a model of 5,000 triangles, or as the GLB file that `MODEL` names.
+//! What the flock in the default view of `desert` costs as a model of 5,000 triangles, and as a GLB file if `MODEL`
+//! names one. Then what culling and levels of detail save there, and what they change in the picture.
 //! `WARM_UP` replaces the scenario's steps before the picture.
 
 #[path = "../examples/reef/fish.rs"]
@@ -73,33 +73,38 @@ fn cpu_seconds() -> Option<f64> {
     Some(ticks.sum::<Option<f64>>()? / 100.0)
 }
 
-/// Draws the flock in turn with its dragons and with the loaded model.
-fn compare_models(gpu: &Gpu, dragons: SimView<'_>, frame: &Frame) -> Result<(), Box<dyn Error>> {
-    const ROUNDS: u32 = 8;
-    let model = match std::env::var_os("MODEL") {
-        Some(file) => std::fs::read(file)?,
-        None => fish::fish(63, 40)?.to_bytes()?,
-    };
+/// Draws two things in turn, and prints the mean times of both and their ratio.
+fn compare(gpu: &Gpu, what: &str, rounds: u32, sides: [(SimView<'_>, &Frame); 2]) -> Result<()> {
+    let (mut passes, mut totals) = ([CreaturePass::new(gpu)?, CreaturePass::new(gpu)?], [[0.0; 2]; 2]);
+    // This loads the models and compiles the pipelines.
+    for (pass, (view, _)) in passes.iter_mut().zip(sides) {
+        pass.time(view, sides[0].1)?;
+    }
+    for _ in 0..rounds {
+        for (side, (view, frame)) in sides.into_iter().enumerate() {
+            let before = cpu_seconds();
+            totals[0][side] += passes[side].time(view, frame)?.as_secs_f64();
+            totals[1][side] += cpu_seconds().zip(before).map_or(f64::NAN, |(after, before)| after - before);
+        }
+    }
+    println!("{what}, mean of {rounds}, interleaved");
+    for (name, totals) in ["clock", "CPU time"].into_iter().zip(totals) {
+        let [first, second] = totals.map(|seconds| seconds * 1e3 / f64::from(rounds));
+        println!("  {name}: {first:.1} ms and {second:.1} ms, 1 to {:.2}", second / first);
+    }
+    Ok(())
+}
+
+/// Compares the dragons with the same flock as a loaded model.
+fn compare_with_model(gpu: &Gpu, dragons: SimView<'_>, frame: &Frame, model: Vec<u8>) -> Result<()> {
     let mut scenario = dragons.scenario.clone();
     scenario.files.insert("model.glb".into(), model.into());
     scenario.set("species.dragons.model", "model.glb")?;
     let mut loaded = dragons;
     loaded.scenario = &scenario;
-    let mut runs = [(dragons, CreaturePass::new(gpu)?, 0.0, 0.0), (loaded, CreaturePass::new(gpu)?, 0.0, 0.0)];
-    // The first round loads the models and compiles the pipelines.
-    for round in 0..=ROUNDS {
-        for (view, pass, clock, cpu) in &mut runs {
-            let (before, weight) = (cpu_seconds(), f64::from(round.min(1)) * 1e3 / f64::from(ROUNDS));
-            *clock += weight * pass.time(*view, frame)?.as_secs_f64();
-            *cpu += weight * cpu_seconds().zip(before).map_or(f64::NAN, |(after, before)| after - before);
-        }
-    }
     let triangles = Gltf::open("model.glb", &scenario.files)?.triangles()?.len();
-    println!("dragons against a model of {triangles} triangles, mean of {ROUNDS}, interleaved");
-    for (name, dragons, model) in [("clock", runs[0].2, runs[1].2), ("CPU time", runs[0].3, runs[1].3)] {
-        println!("{name}: {dragons:.1} ms and {model:.1} ms, 1 to {:.2}", model / dragons);
-    }
-    Ok(())
+    let what = format!("dragons against a model of {triangles} triangles");
+    compare(gpu, &what, 8, [(dragons, frame), (loaded, frame)])
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -113,27 +118,26 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut full = usual;
     full.full_detail = true;
 
-    compare_models(&gpu, simulation.view(), &usual)?;
-
-    let mut pass = CreaturePass::new(&gpu)?;
-    let mut best = [Duration::MAX; 2];
-    for _ in 0..3 {
-        for (best, frame) in best.iter_mut().zip([&usual, &full]) {
-            *best = pass.time(simulation.view(), frame)?.min(*best);
-        }
+    println!("{} at {}x{}", gpu.adapter.get_info().name, SIZE[0], SIZE[1]);
+    compare_with_model(&gpu, simulation.view(), &usual, fish::fish(63, 40)?.to_bytes()?)?;
+    if let Some(file) = std::env::var_os("MODEL") {
+        compare_with_model(&gpu, simulation.view(), &usual, std::fs::read(file)?)?;
     }
+    // In full detail, one frame takes a software adapter about a minute.
+    let rounds = if gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu { 1 } else { 8 };
+    let sides = [&usual, &full].map(|frame| (simulation.view(), frame));
+    compare(&gpu, "levels of detail against full detail", rounds, sides)?;
+
     let mut photographer = Photographer::new(&gpu)?;
     let seen = photographer.shoot(simulation.view(), &shot, SIZE)?;
     shot.full_detail = true;
     let difference = perceptual::difference(&seen, &photographer.shoot(simulation.view(), &shot, SIZE)?);
-    println!("{} at {}x{}, best of 3, interleaved", gpu.adapter.get_info().name, SIZE[0], SIZE[1]);
-    println!("creatures: {:.1?} culled and in levels of detail, {:.1?} all in full detail", best[0], best[1]);
-    println!("ratio: 1 to {:.1}", best[1].div_duration_f64(best[0]));
     println!(
         "color difference (CIE76; 2.3 is just noticeable): mean {:.2}, 99th percentile {:.2}",
         difference.mean, difference.high
     );
 
+    let mut pass = CreaturePass::new(&gpu)?;
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
     let mut group = criterion.benchmark_group("creatures");
     group.sampling_mode(SamplingMode::Flat);

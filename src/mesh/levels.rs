@@ -10,7 +10,7 @@ use super::simplify::{Corner, Simplifier};
 /// The number of a creature's levels of detail.
 pub(crate) const LEVELS: usize = 5;
 /// The most triangles at each level.
-const TRIANGLES: [usize; LEVELS] = [usize::MAX, 3000, 400, 64, 14];
+const TRIANGLES: [usize; LEVELS] = [usize::MAX, 2400, 300, 48, 12];
 /// From this level on a creature covers a few pixels, so its texture is averaged into its vertices.
 const FIRST_AVERAGED: usize = 3;
 /// Pixels along a side of the pictures in which silhouettes are compared.
