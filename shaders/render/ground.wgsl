@@ -164,12 +164,30 @@ fn crest_visibility(dune: vec4<f32>, height: f32) -> f32 {
     return ease(-0.014, 0.014, frame.light.y - crest);
 }
 
+// The direct light at one phase of a large dune. `tilt` is the slope that everything else adds to the dune's own.
+fn sunlight_at(phase: f32, dune: vec4<f32>, tilt: vec2<f32>) -> f32 {
+    let here = profile(phase);
+    let slope = tilt + here.y * dune.w * dune.yz;
+    // Under a high sun true slopes would hardly differ in shade, so they are lit as if steeper.
+    let normal = normalize(vec3(-slope.x, 1.0 - 0.62 * frame.light.y * frame.light.y, -slope.y));
+    return sunlit_sand(normal) * crest_visibility(vec4(phase, dune.yzw), here.x);
+}
+
+// The mean direct light around a pixel. The two sides of a crest are lit apart, because under a low sun a blurred
+// slope still goes from lit to dark at once, and the ridge comes out in steps.
+fn mean_sunlight(dune: vec4<f32>, tilt: vec2<f32>) -> f32 {
+    let reach = min(fwidth(dune.x) + 0.001, 0.5);
+    let to_crest = clamp(fract(CREST - dune.x + 0.5) - 0.5, -reach, reach);
+    let before = sunlight_at(dune.x + (to_crest - reach) / 2.0, dune, tilt);
+    let after = sunlight_at(dune.x + (to_crest + reach) / 2.0, dune, tilt);
+    return mix(after, before, 0.5 + 0.5 * to_crest / reach);
+}
+
 @fragment
 fn ground_fragment(in: GroundVertex) -> @location(0) vec4<f32> {
     let large = smooth_profile(in.large.x);
     let small = smooth_profile(in.small.x);
-    let slope = large.y * in.large.w * in.large.yz + large.x * in.slow.xy + small.y * in.small.w * in.small.yz
-        + in.apron.xy;
+    let slope = large.x * in.slow.xy + small.y * in.small.w * in.small.yz + in.apron.xy;
 
     // Two sizes of ripple, bent and turned against each other, never line up into a pattern.
     let custom = has_flag(CUSTOM_GROUND);
@@ -189,20 +207,17 @@ fn ground_fragment(in: GroundVertex) -> @location(0) vec4<f32> {
     let grains = (grain(bent, 3100.0, footprint) * (0.45 + rubble) + grain(in.at, 21000.0, footprint)) * f32(!custom);
     let ripples = vec2(ripple.x * 0.95 - ripple.y * 0.3, ripple.x * 0.3 + ripple.y * 0.95) * rough * (1.0 - rubble);
     let tilt = slope + ripples * 0.42 + grains.xy * 0.22;
-    // Under a high sun true slopes would hardly differ in shade, so they are lit as if steeper.
-    let normal = normalize(vec3(-tilt.x, 1.0 - 0.62 * frame.light.y * frame.light.y, -tilt.y));
 
     // Pale grains gather on the crests and red ones in the troughs.
     let paleness = saturate(0.3 + large.x * in.large.w * 26.0 + 0.14 * in.slow.z + 0.05 * large.y * in.large.w * 30.0);
     var albedo = mix(SAND_COLOR * vec3(0.86, 0.74, 0.70), SAND_COLOR * vec3(1.06, 1.2, 1.36), paleness);
     albedo = mix(albedo, vec3(0.88, 0.64, 0.34), 0.8 * arena) * (1.0 + 0.3 * ripple.z * rough);
-    albedo = mix(albedo, vec3(0.56, 0.2, 0.09), 0.8 * rubble) * (1.0 + 0.42 * grains.z);
+    albedo = mix(albedo, vec3(0.56, 0.2, 0.09), 0.8 * rubble) * (1.0 + 0.6 * grains.z);
     let rim = select(0.0, ease(0.006, 0.003, outside) - arena, has_flag(FLAT));
     albedo = select(albedo, coarse, custom) * (1.0 - 0.45 * rim);
 
-    let visible = crest_visibility(in.large, large.x) * rock_visibility(in.shadow) * flock_visibility(in.shadow);
-    let direct = sunlit_sand(normal);
-    let sky = frame.ambient * SHADOW_TINT * (1.0 - 0.5 * dot(tilt, frame.sun.xz));
-    let color = albedo * (frame.light_color * direct * visible + sky * ambient_weight(direct * visible));
+    let direct = mean_sunlight(in.large, tilt) * rock_visibility(in.shadow) * flock_visibility(in.shadow);
+    let sky = frame.ambient * SHADOW_TINT * (1.0 - 0.5 * dot(tilt + large.y * in.large.w * in.large.yz, frame.sun.xz));
+    let color = albedo * (frame.light_color * direct + sky * ambient_weight(direct));
     return vec4(to_output_color(mix(color, in.haze.rgb, in.haze.a)), 1.0);
 }

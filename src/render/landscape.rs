@@ -16,6 +16,8 @@ use crate::scenario::{FileShape, Obstacle, Shape, Solid};
 pub(super) const ROCK_MESHES: usize = SHAPES.len() * VARIANTS;
 /// How near to the ground an obstacle stands on it, in units of the world's longest side.
 const GROUNDED: f32 = 0.002;
+/// The most that sand is heaped against a rock on a level floor, in the same units.
+const DRIFT_HEIGHT: f32 = 0.006;
 
 /// One instance of a rock mesh.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -152,9 +154,15 @@ impl Landscape {
         if let Some(color) = obstacle.color {
             (instance.is_painted, instance.color) = (1.0, linear(color));
         }
+        let rise = (top.y * 0.1).min(half_size.xz().min_element() * 0.55);
+        let turn = rotation.to_euler(glam::EulerRot::YXZ).0;
         if grounded && self.dune_depth > 0.0 {
-            let rise = (top.y * 0.1).min(half_size.xz().min_element() * 0.55);
-            self.add_apron(seed, center.with_y(rise), rotation.to_euler(glam::EulerRot::YXZ).0, half_size.xz());
+            self.add_apron(seed, center.with_y(rise), turn, half_size.xz());
+        } else if grounded && obstacle.color.is_none() && !scenario.world.is_flat() {
+            // Walkers keep to y = 0, so this drift is low enough to wade through.
+            let rise = rise.min(DRIFT_HEIGHT * self.scale);
+            let foot = half_size.xz() * if shape == RockShape::Spire { 1.3 } else { 0.9 };
+            self.aprons.push(Apron::new(center.with_y(rise), turn, foot, 7.0 * rise));
         }
     }
 

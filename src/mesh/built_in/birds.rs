@@ -51,10 +51,11 @@ fn bird(mesh: &mut Mesh, plumage: &Plumage) {
     let hand = rig.pair(arm, [0.27, 0.03, 0.24], [STILL, swing(12.0, 6.0), swing(18.0, 1.5)], 0);
     // The legs are modeled standing, and are tucked up in flight.
     let leg = rig.pair(body, [0.035, -0.045, 0.06], [[100.0; 8], STILL, STILL], 0);
-    for (joint, pitch) in [(body, -26.0), (head, 28.0), (leg, 26.0)] {
-        rig.rest(joint, [pitch, 0.0, 0.0]);
-    }
-    rig.fold(tail, [14.0, 0.0, 0.0], [0.7, 1.0, 1.0], [0.0; 3]);
+    // It stands with its breast up, its feathers fluffed and its head drawn back onto its shoulders.
+    rig.fold(body, [-34.0, 0.0, 0.0], [1.15, 1.2, 0.82], [0.0; 3]);
+    rig.fold(head, [30.0, 0.0, 0.0], [1.0, 0.95, 1.05], [0.0, 0.025, -0.02]);
+    rig.rest(leg, [38.0, 0.0, 0.0]);
+    rig.fold(tail, [12.0, 0.0, 0.0], [0.7, 1.0, 1.0], [0.0; 3]);
     let span = 0.52 / plumage.primaries[1][0];
     rig.fold(arm, [-62.0, 93.0, 0.0], [span, 1.0, 0.52], [0.068, 0.005, 0.06]);
     rig.fold(hand, [0.0, -14.0, 9.0], [1.0; 3], [0.0; 3]);

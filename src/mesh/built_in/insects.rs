@@ -19,7 +19,7 @@ pub(crate) fn fly(mesh: &mut Mesh) {
         let corners = [[0.0, 0.0, 0.55], [0.27, -0.1, -0.05], [0.0, 0.0, -0.55], [-0.27, 0.1, -0.05]];
         mesh.fan(&corners.map(|corner| (corner, body, Material::MATTE)));
         let blade = [[0.08, 0.16, 0.14], [0.6, 0.16, -0.26], [0.3, 0.16, -0.4]];
-        mesh.both_sides(|mesh| mesh.fan(&blade.map(|corner| (corner, wing, glass(0.0)))));
+        mesh.both_sides(|mesh| mesh.fan(&blade.map(|corner| (corner, wing, glass(0.45)))));
         return;
     }
     let is_fine = mesh.lod == 0;
@@ -105,17 +105,18 @@ fn fly_wing(mesh: &mut Mesh, wing: Joint) {
     let cells = [[3, 14], [1, 4], [1, 2]][mesh.lod];
     mesh.sheet(cells, |across, along| {
         let along = along * (2.0 - along);
-        (point(across, along), wing, glass(0.7 * (1.0 - along).powi(3)))
+        (point(across, along), wing, glass(0.4 + 0.45 * (1.0 - along).powi(2)))
     });
+    let vein = Material::MATTE.pigment(Pigment::Amber, 0.8).dark(0.8);
     for (across, length, radius) in
-        [(0.0, 0.95, 0.006), (0.2, 0.98, 0.003), (0.42, 1.0, 0.003), (0.66, 0.95, 0.003), (0.88, 0.7, 0.003)]
+        [(0.0, 0.95, 0.004), (0.2, 0.98, 0.0018), (0.42, 1.0, 0.0015), (0.66, 0.95, 0.0015), (0.88, 0.7, 0.0012)]
     {
         let knot = |index: u8| ring(point(across, f32::from(index) / 8.0 * length).into(), [radius; 2], wing, 0);
-        mesh.tube([3, 0, 0, 0], &(0..=8).map(knot).collect::<Vec<_>>(), |_, _| BLACK);
+        mesh.tube([3, 0, 0, 0], &(0..=8).map(knot).collect::<Vec<_>>(), |_, _| vein);
     }
     for (from, to) in [([0.2, 0.5], [0.42, 0.5]), ([0.42, 0.72], [0.66, 0.66])] {
-        let ends = [from, to].map(|[across, along]| ring(point(across, along).into(), [0.003; 2], wing, 0));
-        mesh.tube([3, 0, 0, 0], &ends, |_, _| BLACK);
+        let ends = [from, to].map(|[across, along]| ring(point(across, along).into(), [0.0015; 2], wing, 0));
+        mesh.tube([3, 0, 0, 0], &ends, |_, _| vein);
     }
 }
 
