@@ -63,7 +63,12 @@ fn slider(ui: &mut Ui, tunable: &Tunable, selected: bool) -> Option<f64> {
         ui.spacing_mut().slider_width = theme::PANEL_WIDTH - LABEL_WIDTH - VALUE_WIDTH - 18.0;
         ui.add(Slider::new(&mut value, tunable.min..=tunable.max).clamping(SliderClamping::Never).show_value(false));
         let field = DragValue::new(&mut value).speed(increment(tunable) / 5.0).update_while_editing(false);
-        ui.add_sized([VALUE_WIDTH, 18.0], field.custom_formatter(|value, _| round_digits(value).to_string()));
+        // A row of zeros would widen the panel.
+        let field = field.custom_formatter(|value, _| match round_digits(value) {
+            tiny if tiny != 0.0 && tiny.abs() < 1e-4 => format!("{tiny:e}"),
+            value => value.to_string(),
+        });
+        ui.add_sized([VALUE_WIDTH, 18.0], field);
     });
     (value != tunable.value).then(|| round_digits(value))
 }
