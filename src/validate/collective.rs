@@ -26,7 +26,7 @@ pub(super) fn hysteresis(sampler: &mut Sampler<'_>) -> Result<Outcome> {
 }
 
 /// Each group's label, its size and its seeds. Small groups vary the most.
-const GROUPS: [(&str, u32, u64); 3] = [("10 birds", 10, 128), ("40 birds", 40, 48), ("160 birds", 160, 16)];
+const GROUPS: [(&str, u32, u64); 3] = [("10 birds", 10, 128), ("40 birds", 40, 128), ("160 birds", 160, 64)];
 /// The informed shares.
 const TENTHS: [u32; 4] = [0, 1, 2, 4];
 
