@@ -67,7 +67,11 @@ fn crowded_cells_and_finer_grids_in_some_worlds_only() {
     let keys = "speed = 1;spawn = { center = [0, 0], radius = 400 }";
     let birds = species("birds", 6000, keys, "{ kind = 'alignment', radius = 100, nearest = 5 }");
     let radius = "species.birds.spawn.radius";
-    let scenarios = varied(&scene(&[900.0, 900.0], "wrap", &birds), &[&[], &[(radius, "2")], &[(radius, "0")]]);
+    let mut scenario = scene(&[900.0, 900.0], "wrap", &birds);
+    scenario.world.neighbor_budget = 1024;
+    // The last world's budget leaves it without a tree.
+    let without_tree = [(radius, "30"), ("world.neighbor_budget", "2048")];
+    let scenarios = varied(&scenario, &[&[], &[(radius, "2")], &[(radius, "0")], &without_tree]);
     assert_packing_changes_no_bit(&scenarios, 4);
 }
 

@@ -4,7 +4,7 @@
 // Where the cells do not suit the density and the step has built a tree, it searches that instead. Each such search
 // of a kernel links an instance of this module beside a generated `list`.
 
-import package::generated::grid::Grid;
+import package::generated::grid::{BUDGETS_SEARCHED_WHOLE, Grid};
 import package::sim::context::Context;
 import package::sim::math::{FAR, NOBODY};
 import package::sim::search::cursor::{has_hits, is_finished, is_over_budget, next_hits, start_cursor, take_hit};
@@ -61,8 +61,17 @@ fn search_grid(
     var too_short = 0.0;
     var too_long = FAR;
     var attempts = 0u;
+    // Once its cells have cost two budgets, a small species is examined whole.
+    let budget = sampling.budget;
+    let is_small = grid.agents <= BUDGETS_SEARCHED_WHOLE * budget;
+    var spent = 0u;
+    var left = vec2u(0u);
     for (var round = 0u; round < MOST_ROUNDS; round++) {
         list = before;
+        if is_small && spent >= 2u * budget {
+            left = vec2u(starts[grid.first_cell], starts[grid.end_cell]);
+            break;
+        }
         if may_give_up {
             if nearby > MOST_BEFORE_TREE || too_long < FAR || reach > WIDEST_BEFORE_TREE * grid.width.z {
                 return false;
@@ -82,6 +91,7 @@ fn search_grid(
         }
 
         let over_budget = is_over_budget(cursor);
+        spent += min(cursor.candidates, budget);
         if over_budget {
             too_long = reach;
         } else {
@@ -97,12 +107,16 @@ fn search_grid(
         if reach >= too_long && !may_give_up {
             if too_long - too_short > 0.25 * min(grid.width.z, limit) {
                 reach = 0.5 * (too_short + too_long);
+            } else if over_budget && is_small {
+                spent = 2u * budget;
             } else if over_budget {
                 (*searcher).was_sampled = true;
                 sampling = sampling_of(context, cursor.candidates);
             }
         }
     }
+    for (var slot = left.x; slot < left.y; slot++) { examine(*context, query, slot); }
+    (*searcher).candidates += left.y - left.x;
     return true;
 }
 

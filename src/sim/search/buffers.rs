@@ -3,7 +3,7 @@
 use super::entries::Entries;
 use super::grid::{Grid, Grids};
 use super::plan::cell_capacity;
-use super::tree::{TREE_ROW_BITS, TreeBuffers};
+use super::tree::{BUDGETS_SEARCHED_WHOLE, TREE_ROW_BITS, TreeBuffers};
 use crate::gpu::{Allocator, DeviceCaps, Scan, Shader, Tuning, WgslStruct, wgsl_constants, wgsl_struct};
 use crate::model::IdRanges;
 use crate::sim::builder::Resources;
@@ -35,11 +35,9 @@ wgsl_struct! {
 
 /// Gives a shader what the modules under `sim::search` import.
 pub(in crate::sim) fn configure(shader: Shader, tuning: Tuning) -> Shader {
+    let numbers = wgsl_constants!(BUDGETS_SEARCHED_WHOLE, RECORD_ROW_BITS, TREE_ROW_BITS);
     Scan::configure(shader)
-        .with_module(
-            "generated::grid",
-            [Grid::wgsl(), Sorting::wgsl(), wgsl_constants!(RECORD_ROW_BITS, TREE_ROW_BITS)].concat(),
-        )
+        .with_module("generated::grid", [Grid::wgsl(), Sorting::wgsl(), numbers].concat())
         .with_feature("PLAIN_SEARCH", tuning == Tuning::Gpu)
 }
 

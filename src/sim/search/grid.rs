@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 
 use super::entries::Entries;
 use super::plan::{GridDomain, Plan};
-use super::tree::{FEWEST_AGENTS, Forest};
+use super::tree::{BUDGETS_SEARCHED_WHOLE, FEWEST_AGENTS, Forest};
 use crate::gpu::{Tuning, wgsl_struct};
 use crate::model::{IdRanges, Model, Selection};
 use crate::sim::world::table_rows;
@@ -90,7 +90,8 @@ impl Grids {
 /// A rule that takes only the nearest one, such as `flee`, uses a tree but does not call for its passes.
 fn has_tree(model: &Model, species: usize, agents: u32) -> bool {
     let mut searches = model.queries().filter(|(_, query)| query.searches(species));
-    agents >= FEWEST_AGENTS && searches.any(|(_, query)| matches!(query.selection, Selection::Nearest(_)))
+    let is_large = agents >= FEWEST_AGENTS && agents > BUDGETS_SEARCHED_WHOLE * model.neighbor_budget;
+    is_large && searches.any(|(_, query)| matches!(query.selection, Selection::Nearest(_)))
 }
 
 /// The grid of a species that is not sorted, which has no cells.

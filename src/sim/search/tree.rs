@@ -1,14 +1,17 @@
 //! Trees of boxes, in which a search finds the nearest agents at any density.
 //!
 //! Cells suit one density. A murmuration has many: a straggler must look across the empty world, and then at only the
-//! rim of a dense clump. So a species that is searched for its `nearest` also has room for a tree, which a step builds
+//! rim of a dense clump. So a large species that is searched for its `nearest` has room for a tree, which a step builds
 //! after the sort if the survey finds the flock uneven. Otherwise these passes idle.
 
 use crate::error::Result;
 use crate::gpu::{Allocator, Dispatch, Groups, Scan, Shader, Tuning, WgslStruct, array_bytes, wgsl_struct};
 use crate::sim::builder::{PassBuilder, Resources};
 
-/// Fewer agents than this are far within the default budget even in one cell.
+/// A species of up to this many times the budget is quicker to search without a tree. The few searches that its cells
+/// do not suit then examine all of it, so that they are exact too.
+pub(super) const BUDGETS_SEARCHED_WHOLE: u32 = 4;
+/// Fewer agents than this get no tree at any budget.
 pub(super) const FEWEST_AGENTS: u32 = 1024;
 pub(super) const TREE_ROW_BITS: u32 = 12;
 const LEAF_SIZE: u32 = 8;
