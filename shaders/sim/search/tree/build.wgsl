@@ -18,9 +18,9 @@ var<storage, read_write> samples: array<vec4u>;
 var<storage, read_write> splitters: array<vec4u>;
 var<storage, read_write> bucket_counts: array<atomic<u32>>;
 var<storage> bucket_starts: array<u32>;
-// The sort into cells is done with these two. The first takes each slot's bucket, and later each place's slot.
+// The sort into cells is done with these two. The first takes each slot's short key, and later each place's slot.
 var<storage, read_write> unordered: array<u32>;
-// By bucket: how far along the curve an agent is from its bucket's start, and its slot.
+// By bucket: an agent's short key, and its slot.
 var<storage, read_write> tickets: array<vec2u>;
 // The box of each workgroup's leaves.
 var<storage, read_write> chunks: array<Bounds>;
@@ -118,6 +118,21 @@ fn own_slots(tree: Tree, thread: Thread) -> vec2u {
     return tree.first_slot + min((thread_index(thread) + vec2u(0u, 1u)) * SLOTS_A_THREAD, vec2u(tree.agents));
 }
 
+fn bucket_bits(tree: Tree) -> u32 { return firstLeadingBit(sample_count(tree) | 1u) + 1u; }
+
+// The curve's order in one word: the bucket, then how far the key is from the bucket's start. That distance is a float,
+// which sorts as its bits do. Rounding it can only loosen a few boxes.
+fn short_key(tree: Tree, bucket: u32, key: vec2u) -> u32 {
+    var start = vec2u(0u);
+    if bucket > tree.first_bucket { start = splitters[bucket - 1u].xy; }
+    let along = f32(key.x - start.x - u32(key.y < start.y)) * 1073741824.0 + f32((key.y - start.y) & 0x3fffffffu);
+    // It is under 2 to the 61st, so six bits hold its exponent.
+    let fraction = (bitcast<u32>(along + 1.0) - bitcast<u32>(1.0f)) << 3u;
+    return ((bucket - tree.first_bucket) << (32u - bucket_bits(tree))) | (fraction >> bucket_bits(tree));
+}
+
+fn bucket_of(tree: Tree, key: u32) -> u32 { return tree.first_bucket + (key >> (32u - bucket_bits(tree))); }
+
 fn count_slot(tree: Tree, slot: u32) {
     let own = keyed(tree, slot);
     var range = tree.first_bucket + vec2u(0u, sample_count(tree));
@@ -125,7 +140,7 @@ fn count_slot(tree: Tree, slot: u32) {
         let middle = (range.x + range.y) / 2u;
         range = select(vec2u(middle + 1u, range.y), vec2u(range.x, middle), is_before(own, splitters[middle]));
     }
-    unordered[own.z] = range.x;
+    unordered[slot] = short_key(tree, range.x, own.xy);
     atomicAdd(&bucket_counts[range.x], 1u);
 }
 
@@ -140,35 +155,16 @@ fn bucket_start(tree: Tree, bucket: u32) -> u32 {
     return tree.first_slot + bucket_starts[bucket] - bucket_starts[tree.first_bucket];
 }
 
-fn bucket_starts_of(tree: Tree, at: vec4u) -> vec4u {
-    let among_all = vec4u(bucket_starts[at.x], bucket_starts[at.y], bucket_starts[at.z], bucket_starts[at.w]);
-    return tree.first_slot + among_all - bucket_starts[tree.first_bucket];
-}
-
 fn scatter_slot(tree: Tree, slot: u32) {
-    let own = keyed(tree, slot);
-    let bucket = unordered[own.z];
-    var start = vec2u(0u);
-    if bucket > tree.first_bucket { start = splitters[bucket - 1u].xy; }
-    // As a float, the difference of two keys fits one word and still sorts as its bits do.
-    let along = f32(own.x - start.x - u32(own.y < start.y)) * 1073741824.0 + f32((own.y - start.y) & 0x3fffffffu);
-    tickets[bucket_start(tree, bucket) + atomicAdd(&bucket_counts[bucket], 1u)] = vec2u(bitcast<u32>(along), own.z);
+    let key = unordered[slot];
+    let bucket = bucket_of(tree, key);
+    tickets[bucket_start(tree, bucket) + atomicAdd(&bucket_counts[bucket], 1u)] = vec2u(key, slot);
 }
 
 @compute @workgroup_size(GROUP_SIZE)
 fn scatter_keys(thread: Thread) {
     let tree = trees[thread.id.z];
     for (var slots = own_slots(tree, thread); slots.x < slots.y; slots.x++) { scatter_slot(tree, slots.x); }
-}
-
-// The bucket that holds a place, given one that is not after it.
-fn bucket_from(tree: Tree, earlier: u32, place: u32) -> u32 {
-    var bucket = earlier;
-    // The bound is never passed, but Mesa's GL needs the second exit: see src/gpu/mesa.rs.
-    for (; bucket < tree.first_bucket + sample_count(tree); bucket++) {
-        if bucket_start(tree, bucket + 1u) > place { break; }
-    }
-    return bucket;
 }
 
 // A thread ranks four places, so that each load serves four comparisons. It also zeroes a bucket's count.
@@ -179,26 +175,15 @@ fn order_keys(thread: Thread) {
     if 4u * quad >= tree.agents { return; }
     if quad <= sample_count(tree) { atomicStore(&bucket_counts[tree.first_bucket + quad], 0u); }
     let places = tree.first_slot + min(4u * quad + FOUR, vec4u(tree.agents - 1u));
-    var range = tree.first_bucket + vec2u(0u, sample_count(tree));
-    while range.x < range.y {
-        let middle = (range.x + range.y + 1u) / 2u;
-        range = select(vec2u(range.x, middle - 1u), vec2u(middle, range.y), bucket_start(tree, middle) <= places.x);
-    }
-    var buckets = vec4u(range.x);
-    buckets.y = bucket_from(tree, buckets.x, places.y);
-    buckets.z = bucket_from(tree, buckets.y, places.z);
-    buckets.w = bucket_from(tree, buckets.z, places.w);
-    let firsts = bucket_starts_of(tree, buckets);
-    let ends = bucket_starts_of(tree, buckets + 1u);
-
     let own = array(tickets[places.x], tickets[places.y], tickets[places.z], tickets[places.w]);
     let keys = vec4u(own[0].x, own[1].x, own[2].x, own[3].x);
     let slots = vec4u(own[0].y, own[1].y, own[2].y, own[3].y);
-    var ranked = firsts;
-    for (var index = firsts.x; index < ends.w; index++) {
+    let first = bucket_start(tree, bucket_of(tree, keys.x));
+    let end = bucket_start(tree, bucket_of(tree, keys.w) + 1u);
+    var ranked = vec4u(first);
+    for (var index = first; index < end; index++) {
         let other = tickets[index];
-        let is_earlier = select(vec4u(other.y) < slots, vec4u(other.x) < keys, vec4u(other.x) != keys);
-        ranked += vec4u(is_earlier & (vec4u(index) >= firsts) & (vec4u(index) < ends));
+        ranked += vec4u(select(vec4u(other.y) < slots, vec4u(other.x) < keys, vec4u(other.x) != keys));
     }
     unordered[ranked.x] = slots.x;
     unordered[ranked.y] = slots.y;
