@@ -1,5 +1,6 @@
 //! Everything that is drawn over the world. It reads a `Status` and returns actions, just as keys do.
 
+mod copy_sign;
 mod help;
 mod messages;
 pub(super) mod overlay;

@@ -7,7 +7,7 @@ use super::panel::Panel;
 use super::save_dialog::{Answer, SaveDialog};
 use super::status::Status;
 use super::workbench::dock::Dock;
-use super::{help, theme};
+use super::{copy_sign, help, theme};
 use crate::viewer::framing::MOST_COVERED;
 use crate::viewer::input::action::Action;
 
@@ -29,6 +29,7 @@ impl Overlay {
     pub fn new(width: f32) -> Self {
         let context = egui::Context::default();
         theme::apply(&context);
+        context.add_glyph_rasterizer(copy_sign::rasterizer());
         let (messages, panel) = (Messages::default(), Panel::new(width));
         Self {
             messages,
