@@ -69,4 +69,15 @@ test("a rule that only the browser refuses gets a message, and the last good one
     await expect(page.getByRole("status")).not.toContainText("refuses");
     await gathersAt(102);
   });
+
+  await test.step("in edits that a less strict browser stored", async () => {
+    await page.evaluate(`import("./storage.js").then((storage) => storage.keepEdits({
+      name: "east",
+      text: ${JSON.stringify(SCENE)},
+      files: new Map([["rules/east.wgsl", new TextEncoder().encode(${JSON.stringify(ALIASED)})]]),
+    }))`);
+    await page.reload();
+    await expect(page.getByRole("status")).toContainText(/east\.wgsl:4: this browser refuses it[^]*switched off/);
+    await visitor.running();
+  });
 });
