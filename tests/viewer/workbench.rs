@@ -1,4 +1,4 @@
-//! Editing, undo and inspecting.
+//! Editing, undo, inspecting and the clipboard.
 
 use std::fs;
 
@@ -15,6 +15,7 @@ const AMBER: [u8; 3] = [255, 184, 92];
 const WORLD: [u32; 4] = [0, 50, 270, 540];
 const KEYS: [u32; 4] = [290, 50, 200, 540];
 const KEYS_TAB: &str = "467 33";
+const TEXT_TAB: &str = "513 33";
 
 /// Two birds, one north of the other, that are told to fly east.
 fn pair() -> String {
@@ -81,4 +82,28 @@ fn a_rule_is_added_inspected_and_undone() {
     assert_eq!(fs::read_to_string(desktop.path("scene.toml")).unwrap(), pair());
     let log = desktop.exit();
     assert!(log.contains(&expected), "the terminal has what was not saved:\n{log}");
+}
+
+#[test]
+fn text_is_copied_to_and_pasted_from_another_program() {
+    let mut desktop = Desktop::new();
+    desktop.write("scene.toml", &pair());
+    desktop.write("pair.csv", "x,y,vx,vy\n0,3,-1,0\n");
+    desktop.open(&mut desktop.driftwing("view scene.toml --size 640x640 --paused"));
+    for keys in ["key F2", &format!("mousemove {TEXT_TAB} click 1"), "mousemove 400 200 click 1", "key ctrl+a ctrl+c"] {
+        desktop.xdo(keys);
+        desktop.settled();
+    }
+    let copied = desktop.command("xclip", "-selection clipboard -out").output().expect("xclip must be installed");
+    assert_eq!(String::from_utf8(copied.stdout).unwrap(), pair());
+
+    // A file from Windows has other line ends.
+    desktop.write("green.toml", &pair().replace("#303030", "#00c000").replace('\n', "\r\n"));
+    assert!(desktop.command("xclip", "-selection clipboard green.toml").status().unwrap().success());
+    desktop.wait("xclip to hold the text", |desktop| {
+        let held = desktop.command("xclip", "-selection clipboard -out").output().unwrap();
+        held.stdout.contains(&b'\r').then_some(())
+    });
+    desktop.xdo("key ctrl+v");
+    desktop.wait_for_picture("a green world", |now| now[(20, 320)][1].saturating_sub(now[(20, 320)][0]) > 100);
 }
