@@ -7,12 +7,13 @@ import { expect, inRepository, test, Visitor } from "./site.js";
 test("a shared link opens the same scenario in a fresh browser", async ({ visitor, page, playwright, launchOptions }) => {
   await visitor.open(link("loose", `seed = 77\n${LOOSE}`));
   await page.keyboard.press("Space");
-  await page.keyboard.press("ArrowRight");
   await page.mouse.move(120, 120);
   await page.mouse.down();
   await page.mouse.move(160, 90);
   await page.mouse.up();
-  await expect.poll(() => visitor.scenarioText()).not.toContain("look_at = [0, 0, 0]");
+  // This key unfolds the panel, which would take the drag if that came later.
+  await page.keyboard.press("ArrowRight");
+  await expect.poll(() => visitor.scenarioText()).not.toMatch(/look_at = \[0, 0, 0\]|pull = 0 #/);
   const [text, shared] = [await visitor.scenarioText(), await visitor.share()];
   expect(text).toMatch(/^seed = 77\n[^]*\npull = 0\.\d+ # toward/);
 
