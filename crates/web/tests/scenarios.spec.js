@@ -1,10 +1,24 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 
+import { CLUMP, link } from "./scenes.js";
 import { expect, inRepository, test } from "./site.js";
 
 const FILES = readdirSync(inRepository("assets/scenarios")).filter((file) => file.endsWith(".toml"));
-/** Enough for the kernels of large flocks. */
+/** Enough for the kernels of crowded cells. */
 const MOST_OF_A_SPECIES = 600;
+
+/**
+ * A checkpoint arrives only after all the work before it has been checked and done.
+ * @param {import("./site.js").Visitor} visitor
+ * @param {string} name
+ */
+async function takeStep(visitor, name) {
+  await visitor.page.keyboard.press(".");
+  const stepped = new RegExp(`^${name}-[1-9]\\d*\\.ckpt$`);
+  await expect.poll(async () => (await visitor.download("checkpoint")).name).toMatch(stepped);
+  await visitor.running();
+  expect(visitor.complaints).toEqual([]);
+}
 
 // One page runs them all, because most of a start goes into compiling the renderer. The other tests run the kernels
 // that software adapters get.
@@ -30,12 +44,23 @@ test("every built-in scenario starts, with a real GPU's kernels", async ({ visit
       await visitor.drop({ [file]: text, ...Object.fromEntries(named) });
       await expect(page).toHaveTitle(new RegExp(`^Driftwing: (${name} \\(paused\\)|stopped)$`));
       await visitor.running();
-      await page.keyboard.press(".");
-      // A checkpoint arrives only after all the work before it has been checked and done.
-      const stepped = new RegExp(`^${name}-[1-9]\\d*\\.ckpt$`);
-      await expect.poll(async () => (await visitor.download("checkpoint")).name).toMatch(stepped);
-      await visitor.running();
-      expect(visitor.complaints).toEqual([]);
+      await takeStep(visitor, name);
     });
   }
 });
+
+// The built-in scenarios have a tree only at their full size.
+for (const adapter of ["a real GPU", "a software adapter"]) {
+  test(`a flock with a tree starts, with the kernels of ${adapter}`, async ({ visitor, page }) => {
+    if (adapter === "a real GPU") await visitor.claimRealGpu();
+    await page.addInitScript(`window.kernels = [];
+      const create = GPUDevice.prototype.createComputePipeline;
+      GPUDevice.prototype.createComputePipeline = function (wish) {
+        kernels.push(wish.compute.entryPoint);
+        return create.call(this, wish);
+      }`);
+    await visitor.open(link("clump", CLUMP));
+    await takeStep(visitor, "clump");
+    expect(await page.evaluate("kernels")).toContain("order_keys");
+  });
+}

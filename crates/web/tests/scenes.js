@@ -59,6 +59,22 @@ ${FLIES}rule = [{ kind = "cohesion", radius = 400, weight = "pull" }, { kind = "
 export const CUSTOM = `${FLAT}${FLIES}rule = [{ kind = "custom", file = "rules/east.wgsl" }]\n`;
 export const EAST = "fn steer(me: Agent) -> Steering {\n    return toward(vec3f(60.0, 0.0, 0.0) - me.position);\n}\n";
 
+/** A clump that is large for its budget, so that it is searched in a tree, with spare room for a software adapter to skip. */
+export const CLUMP = `[world]
+size = [240, 240, 240]
+boundary = "wrap"
+neighbor_budget = 128
+
+[[species]]
+name = "birds"
+count = 1100
+capacity = 11000
+inflow = 60
+speed = 1
+spawn = { center = [0, 120, 0], radius = 2 }
+rule = [{ kind = "alignment", radius = 50, nearest = 7, view = 300 }]
+`;
+
 /**
  * A link's fragment, made from the manual's description and not by the page's code.
  * @param {string} name
