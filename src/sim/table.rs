@@ -44,7 +44,7 @@ pub(super) fn table_bytes(models: &[&Model], numbers: &[&[Vec<f32>]], grids: &Gr
         for (species, row) in rows.iter().enumerate() {
             bytes.extend(SpeciesParams::of(model, species).bytes());
             bytes.extend(grids.coarse(world, species).bytes());
-            bytes.extend(bytemuck::cast_slice(row));
+            bytes.extend_from_slice(bytemuck::cast_slice(row));
             bytes.resize(bytes.len() + 16 * quads - 4 * row.len(), 0);
         }
     }

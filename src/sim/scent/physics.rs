@@ -27,7 +27,7 @@ fn heat_kernels(models: &[&Model], scent: usize, axis: usize) -> Vec<u8> {
     for mut weights in all {
         weights.insert(0, weights.len() as f32);
         weights.resize(stride, 0.0);
-        bytes.extend(bytemuck::cast_slice(&weights));
+        bytes.extend_from_slice(bytemuck::cast_slice(&weights));
     }
     bytes
 }
