@@ -8,7 +8,7 @@ use glam::Quat;
 use super::atomic_file::write_atomically;
 use super::ply::{self, Property, STATE};
 use crate::cast::{Cast, Motion};
-use crate::sim::Body;
+use crate::sim::MarkedAgent;
 use crate::{Agent, Gpu, Readback, Result, Runner, Variables};
 
 /// Writes the simulation's current step as one of the clouds of `driftwing run --ply`.
@@ -33,7 +33,7 @@ pub(super) struct RequestedCloud {
     time: f64,
     /// From world space to the scenario's coordinates.
     to_scenario: Quat,
-    bodies: Readback<Vec<Body>>,
+    agents: Readback<Vec<MarkedAgent>>,
     variables: Readback<Variables>,
 }
 
@@ -43,14 +43,14 @@ impl RequestedCloud {
         Ok(Self {
             time: runner.simulation().time(),
             to_scenario: if is_flat { Quat::from_rotation_x(FRAC_PI_2) } else { Quat::IDENTITY },
-            bodies: runner.request(|simulation, encoder| Ok(simulation.read_bodies(encoder)))?,
+            agents: runner.request(|simulation, encoder| Ok(simulation.read_marked_agents(encoder)))?,
             variables: runner.request(|simulation, encoder| Ok(simulation.read_variables(encoder)))?,
         })
     }
 
     pub fn take(self, gpu: &Gpu, cast: &Cast) -> Result<Cloud> {
-        let (bodies, variables, time) = (gpu.take(self.bodies)?, gpu.take(self.variables)?, self.time);
-        let pose = |&Body { agent, heading, turn_rate, .. }: &Body| {
+        let (agents, variables, time) = (gpu.take(self.agents)?, gpu.take(self.variables)?, self.time);
+        let pose = |&MarkedAgent { agent, heading, turn_rate, .. }: &MarkedAgent| {
             let (index, position, speed) = (agent.id, agent.position, agent.velocity.length());
             // With no drift, a cloud depends on its own step alone, and so a resumed series equals an unbroken one.
             let motion = Motion { index, position, speed, heading, turn_rate, time, drift: 0.0 };
@@ -58,7 +58,7 @@ impl RequestedCloud {
             let [x, y, z, w] = (self.to_scenario * placed.rotation).to_array();
             [x, y, z, w, placed.phase]
         };
-        let poses: Vec<[f32; 5]> = bodies.iter().map(pose).collect();
+        let poses: Vec<[f32; 5]> = agents.iter().map(pose).collect();
         let column = |(part, name): (usize, &str)| (name.to_owned(), poses.iter().map(|pose| pose[part]).collect());
         let mut properties: Vec<Property> =
             ["qx", "qy", "qz", "qw", "phase"].into_iter().enumerate().map(column).collect();
@@ -68,6 +68,6 @@ impl RequestedCloud {
             }
             properties.push((name, column));
         }
-        Ok(Cloud { agents: bodies.iter().map(|body| body.agent).collect(), properties })
+        Ok(Cloud { agents: agents.iter().map(|marked| marked.agent).collect(), properties })
     }
 }

@@ -6,7 +6,7 @@ import package::sim::search::entries::sorting;
 import package::sim::span::span;
 import package::sim::world::world;
 
-// `Threads` of src/sim/used_ids.rs says what each is for.
+// `Threads` of src/sim/state/used_ids.rs says what each is for.
 var<storage, read_write> used_groups: array<vec4u, 3>;
 
 const BLOCK_IDS = 32u * BLOCK_WORDS;

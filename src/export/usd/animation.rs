@@ -15,7 +15,7 @@ use crate::export::timeline::FrameSink;
 use crate::gpu::{Readback, Region};
 use crate::mesh::linear;
 use crate::render::{Camera, Shot};
-use crate::sim::{ActorRecord, Body};
+use crate::sim::{ActorRecord, MarkedAgent};
 use crate::stepper::Stepper;
 use crate::{Result, Runner, Variables};
 
@@ -50,15 +50,15 @@ impl<'a> Animation<'a> {
     fn add_species(
         &mut self,
         species: usize,
-        bodies: &[Body],
+        agents: &[MarkedAgent],
         variables: &Variables,
         colors: &[[u8; 4]],
         moment: Moment,
     ) -> io::Result<()> {
         let (role, Moment { frame, time, lag, lag_fraction }) = (&self.stage.cast.species[species], moment);
         let elapsed = (time - self.last_time.unwrap_or(time)) as f32;
-        let living = bodies.iter().filter(|body| body.agent.species == species && body.agent.active);
-        let place = |&Body { agent, heading, last_heading, turn_rate, .. }: &Body| {
+        let living = agents.iter().filter(|marked| marked.agent.species == species && marked.agent.active);
+        let place = |&MarkedAgent { agent, heading, last_heading, turn_rate, .. }: &MarkedAgent| {
             let (index, speed, drift) = (agent.id, agent.velocity.length(), &mut self.drifts[agent.id as usize]);
             *drift = (*drift + role.drift_in(index, speed, elapsed)) % 5.0;
             let position = agent.position - agent.velocity * lag;
@@ -70,15 +70,15 @@ impl<'a> Animation<'a> {
         let names: Vec<&str> = self.stage.scenario.species[species].life.vars.iter().map(|it| it.0.as_str()).collect();
         for (name, primvar) in names.iter().zip(identifiers(&names)) {
             let column = variables.column(name).map_err(io::Error::other)?;
-            let values: Vec<f32> = living.clone().map(|body| column[body.agent.id as usize]).collect();
+            let values: Vec<f32> = living.clone().map(|marked| column[marked.agent.id as usize]).collect();
             samples.add(prim, &format!("float[] primvars:vars:{primvar}"), frame, values)?;
         }
         if self.stage.scenario.species[species].color_by.is_some() {
             let color = |[red, green, blue, _]: [u8; 4]| short(linear([red, green, blue]), Vec3::round);
-            let shown: Vec<Vec3> = living.clone().map(|body| color(colors[body.agent.id as usize])).collect();
+            let shown: Vec<Vec3> = living.clone().map(|marked| color(colors[marked.agent.id as usize])).collect();
             samples.add(prim, "color3f[] primvars:color_by", frame, shown)?;
         }
-        let ids: Vec<u64> = living.clone().map(|body| self.identities.of(body.agent.id)).collect();
+        let ids: Vec<u64> = living.clone().map(|marked| self.identities.of(marked.agent.id)).collect();
         samples.add(prim, "int64[] ids", frame, ids)?;
         samples.add(prim, "point3f[] positions", frame, placed.iter().map(|it| it.position).collect::<Vec<_>>())?;
         let orientation = |it: &Placement| Quat::from_vec4(short(it.rotation.into(), Vec4::round));
@@ -129,15 +129,15 @@ impl<'a> Animation<'a> {
         catches.catches.iter().for_each(|catch| self.identities.end(catch.prey));
         if catches.dropped > 0 {
             // The list overflowed. A mark does not tell a respawn from a wrap, and a new id is harmless after either.
-            let jumped = read_bodies(runner)?.into_iter().filter(|body| body.jumped);
-            jumped.for_each(|body| self.identities.end(body.agent.id));
+            let jumped = read_marked_agents(runner)?.into_iter().filter(|marked| marked.jumped);
+            jumped.for_each(|marked| self.identities.end(marked.agent.id));
         }
         Ok(())
     }
 }
 
-fn read_bodies(runner: &mut Runner) -> Result<Vec<Body>> {
-    runner.read(|simulation, encoder| Ok(simulation.read_bodies(encoder)))
+fn read_marked_agents(runner: &mut Runner) -> Result<Vec<MarkedAgent>> {
+    runner.read(|simulation, encoder| Ok(simulation.read_marked_agents(encoder)))
 }
 
 /// Each agent's `color_by` in sRGB, by id. It is empty if no species has one.
@@ -171,17 +171,17 @@ impl FrameSink for Animation<'_> {
             // Those of the warm-up do not count.
             runner.catches()?;
         }
-        let (bodies, variables, colors) = (read_bodies(runner)?, runner.variables()?, read_colors(runner)?);
+        let (agents, variables, colors) = (read_marked_agents(runner)?, runner.variables()?, read_colors(runner)?);
         self.identities.see_generations(&variables.generations);
         let actors = runner.read(|simulation, encoder| Ok(simulation.read_actor_records(encoder)))?;
-        bodies.iter().filter(|body| !body.agent.active).for_each(|body| self.identities.end(body.agent.id));
+        agents.iter().filter(|marked| !marked.agent.active).for_each(|marked| self.identities.end(marked.agent.id));
 
         let lag = f64::from(1.0 - shot.blend) / self.stage.scenario.steps_per_second;
         let time = runner.simulation().time() - lag;
         let moment = Moment { frame, time, lag: lag as f32, lag_fraction: 1.0 - shot.blend };
         let failed = write_error(self.path);
         for species in 0..self.stage.cast.species.len() {
-            self.add_species(species, &bodies, &variables, &colors, moment).map_err(&failed)?;
+            self.add_species(species, &agents, &variables, &colors, moment).map_err(&failed)?;
         }
         for (actor, record) in actors.iter().enumerate() {
             self.add_actor(actor, record, moment).map_err(&failed)?;

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use crate::error::{Error, Result};
 use crate::gpu::{Dispatch, Resource, Shader, WgslStruct};
-use crate::sim::builder::PassBuilder;
 use crate::sim::scent::FieldState;
+use crate::sim::state::builder::PassBuilder;
 
 /// The scents that a kernel may sample.
 #[derive(Clone, Default)]

@@ -5,8 +5,8 @@ use wgpu::{TextureDimension, TextureFormat, TextureUsages};
 use super::demand::demand_bytes;
 use crate::gpu::{Allocator, CommandList, DeviceCaps, wgsl_constants};
 use crate::model::{IdRanges, Model, Span, Species};
-use crate::sim::builder::Resources;
-use crate::sim::counters::TEXEL_ROW_BITS;
+use crate::sim::state::builder::Resources;
+use crate::sim::state::counters::TEXEL_ROW_BITS;
 
 /// The words of bits that one workgroup lists.
 pub(super) const BLOCK_WORDS: u32 = crate::gpu::SCAN_THREADS;

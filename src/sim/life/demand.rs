@@ -5,8 +5,8 @@ use glam::{UVec3, Vec3};
 use crate::error::Result;
 use crate::gpu::{Dispatch, Shader, WgslStruct, wgsl_struct};
 use crate::model::Model;
-use crate::sim::builder::PassBuilder;
 use crate::sim::scent::{FieldState, Geometry, pitch};
+use crate::sim::state::builder::PassBuilder;
 
 const CELL_BYTES: u64 = 16;
 

@@ -6,9 +6,9 @@ use crate::error::Result;
 use crate::gpu::{CommandList, Dispatch, GROUP_SIZE, Readback, Region, WgslStruct, allocate};
 use crate::model::Measure;
 use crate::scenario::Reduction;
-use crate::sim::builder::PassBuilder;
-use crate::sim::sample_log::Source;
 use crate::sim::scent::{FieldState, Geometry, pitch};
+use crate::sim::state::builder::PassBuilder;
+use crate::sim::state::sample_log::Source;
 
 use super::measure_job::{MeasureJob, code_of, shader};
 

@@ -7,10 +7,10 @@ use super::demand;
 use super::kernels::{LifeKernels, formulas_of, scents_of};
 use crate::error::{Error, Result};
 use crate::gpu::{CommandList, Dispatch, Groups, Resource, Shader, Tuning, WgslStruct};
-use crate::sim::builder::PassBuilder;
 use crate::sim::scent::{FieldState, pitch};
 use crate::sim::search::Search;
-use crate::sim::used_ids::{Threads, UsedIds};
+use crate::sim::state::builder::PassBuilder;
+use crate::sim::state::used_ids::{Threads, UsedIds};
 
 /// Ids for each thread that adds newcomers, and the most such threads.
 const IDS_A_THREAD: u32 = 32;

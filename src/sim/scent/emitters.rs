@@ -7,9 +7,9 @@ use super::plan::{blows_first, small_ratio, spreads, wind_cells};
 use crate::error::{Error, Result};
 use crate::gpu::{Dispatch, Groups, MOST_GROUPS_ALONG_AN_AXIS, Resource, Shader, WgslStruct, array_bytes, wgsl_struct};
 use crate::model::{self, Model};
-use crate::sim::builder::PassBuilder;
 use crate::sim::search::Search;
-use crate::sim::world::UNLIMITED;
+use crate::sim::state::builder::PassBuilder;
+use crate::sim::state::world::UNLIMITED;
 
 /// Standard deviations that a Gaussian is followed out to. Cutting it here costs 0.6% of its variance at most.
 const REACH: f64 = 3.5;

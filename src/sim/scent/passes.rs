@@ -9,9 +9,9 @@ use super::plan::{loss, round_spread, small_ratio, wind_cells};
 use crate::error::Result;
 use crate::gpu::{CommandList, Dispatch, Resource, Shader, WgslStruct, array_bytes};
 use crate::model::{Model, Scent};
-use crate::sim::builder::PassBuilder;
 use crate::sim::search::Search;
-use crate::sim::world::UNLIMITED;
+use crate::sim::state::builder::PassBuilder;
+use crate::sim::state::world::UNLIMITED;
 
 /// Every shader of a field, with its entry points.
 pub(in crate::sim) fn kernels() -> Vec<(Shader, &'static [&'static str])> {

@@ -8,7 +8,7 @@ use super::plan::{PhysicsPlan, round_spread};
 use crate::error::Result;
 use crate::gpu::{CommandList, Dispatch, Resource, Shader, Tuning};
 use crate::model::Model;
-use crate::sim::builder::{PassBuilder, Resources};
+use crate::sim::state::builder::{PassBuilder, Resources};
 
 pub(super) const OPEN: &str = "sim::scent::physics";
 pub(super) const BLOCKED: &str = "sim::scent::blocked";

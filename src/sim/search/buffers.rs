@@ -6,7 +6,7 @@ use super::plan::cell_capacity;
 use super::tree::{BUDGETS_SEARCHED_WHOLE, TREE_ROW_BITS, TreeBuffers};
 use crate::gpu::{Allocator, DeviceCaps, Scan, Shader, Tuning, WgslStruct, wgsl_constants, wgsl_struct};
 use crate::model::IdRanges;
-use crate::sim::builder::Resources;
+use crate::sim::state::builder::Resources;
 
 /// The bytes that an agent takes in the widest buffer of each search.
 const PLAIN_BYTES: u64 = 32;

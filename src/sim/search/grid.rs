@@ -7,7 +7,7 @@ use super::plan::{GridDomain, Plan};
 use super::tree::{BUDGETS_SEARCHED_WHOLE, FEWEST_AGENTS, Forest};
 use crate::gpu::{Tuning, wgsl_struct};
 use crate::model::{IdRanges, Model, Selection};
-use crate::sim::world::table_rows;
+use crate::sim::state::world::table_rows;
 
 /// The period of a quantized position. Past half of it the prefilter rules nobody out; a longer one is coarser.
 const ROWS_IN_A_PERIOD: f64 = 8.0;

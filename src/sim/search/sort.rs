@@ -5,8 +5,8 @@ use super::grid::Grids;
 use super::{tree, zoom};
 use crate::error::Result;
 use crate::gpu::{CommandList, Dispatch, Groups, Scan, Shader, Tuning};
-use crate::sim::builder::PassBuilder;
-use crate::sim::used_ids::{Threads, UsedIds};
+use crate::sim::state::builder::PassBuilder;
+use crate::sim::state::used_ids::{Threads, UsedIds};
 
 const SORT: &str = "sim::search::sort";
 const CROWDS: &str = "sim::search::crowds";

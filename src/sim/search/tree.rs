@@ -6,7 +6,7 @@
 
 use crate::error::Result;
 use crate::gpu::{Allocator, Dispatch, Groups, Scan, Shader, Tuning, WgslStruct, array_bytes, wgsl_struct};
-use crate::sim::builder::{PassBuilder, Resources};
+use crate::sim::state::builder::{PassBuilder, Resources};
 
 /// A species of up to this many times the budget is quicker to search without a tree. The few searches that its cells
 /// do not suit then examine all of it, so that they are exact too.

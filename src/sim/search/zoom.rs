@@ -9,7 +9,7 @@ use super::grid::Grids;
 use super::plan::PACKED;
 use crate::error::Result;
 use crate::gpu::{Dispatch, Groups, Shader, Tuning, array_bytes, wgsl_constants};
-use crate::sim::builder::PassBuilder;
+use crate::sim::state::builder::PassBuilder;
 
 /// The survey looks at one agent in this many.
 const SURVEY_STRIDE: u32 = 16;

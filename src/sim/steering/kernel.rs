@@ -12,10 +12,10 @@ use crate::formula::Expression;
 use crate::gpu::{Dispatch, Shader};
 use crate::model::Model;
 use crate::scenario::Speed;
-use crate::sim::builder::PassBuilder;
 use crate::sim::formula::{self, SampledScents};
 use crate::sim::scent::FieldState;
 use crate::sim::search::Search;
+use crate::sim::state::builder::PassBuilder;
 
 pub(in crate::sim) struct SpeciesKernels {
     species: usize,

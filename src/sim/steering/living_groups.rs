@@ -4,8 +4,8 @@
 
 use crate::error::Result;
 use crate::gpu::{Dispatch, Groups, Shader, Tuning, allocate};
-use crate::sim::builder::PassBuilder;
 use crate::sim::search::Search;
+use crate::sim::state::builder::PassBuilder;
 
 /// Fewer spare ids than this cost less than the further dispatch.
 const FEWEST_SPARE: u32 = 1024;

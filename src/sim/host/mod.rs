@@ -1,0 +1,15 @@
+//! What a host calls: starting, stepping, editing and reading a simulation or an ensemble.
+
+pub(super) mod births;
+pub(super) mod columns;
+pub(super) mod coordinates;
+pub(super) mod edit;
+pub(super) mod ensemble;
+pub(super) mod inspect;
+pub(super) mod marks;
+pub(super) mod read;
+pub(super) mod simulation;
+pub(super) mod snapshot;
+pub(super) mod sources;
+pub(super) mod variables;
+pub(super) mod view;

@@ -1,0 +1,174 @@
+//! The run's totals and its lists of catches, births and deaths.
+
+use glam::{UVec2, Vec3};
+
+use super::life_events::{BIRTHS, DEATHS, EVENT_WORDS, LOG_BYTES, LifeEvents, MOST_EVENTS};
+use crate::gpu::{Allocator, Readback, Region, WgslStruct, wgsl_constants, wgsl_struct};
+use crate::model::{IdRanges, Model};
+use crate::scenario::limits;
+
+// Each counter's index. Checkpoints store the counters in this order.
+const OVER_BUDGET: u32 = 0;
+const CONTACTS: u32 = 1;
+pub(crate) const FIRST_CAUGHT: u32 = 2;
+const COUNTERS: u32 = FIRST_CAUGHT + limits::SPECIES as u32;
+const MOST_CATCHES: u32 = 4096;
+const CATCH_BYTES: usize = 32;
+// The buffer holds the count of logged catches, two counts of inexact work, the catches, and then each world's totals.
+const CATCHES_OFFSET: u64 = 16;
+const TOTALS_OFFSET: u64 = CATCHES_OFFSET + MOST_CATCHES as u64 * CATCH_BYTES as u64;
+const TOTALS_BYTES: u64 = COUNTERS as u64 * 8;
+// Behind those come the parts of `tallies.wgsl`: a flag, each world's tallies, the log and the hunters' catches.
+const FLAG_BYTES: u64 = 8;
+const REFUSED: u32 = 2;
+/// Past the three tallies of two words, each species has the fraction of an agent that its inflow has brought.
+const FIRST_INFLOW: u32 = 6;
+const TALLY_WORDS: u32 = FIRST_INFLOW + limits::SPECIES as u32;
+const TALLY_BYTES: u64 = TALLY_WORDS as u64 * 4;
+/// The width of the textures of `agent_texels.wgsl`, which every adapter allows.
+pub(crate) const TEXEL_ROW_BITS: u32 = 13;
+
+wgsl_struct! {
+    struct CatchRecord {
+        position: Vec3,
+        prey: u32,
+        step: UVec2,
+        hunter: u32,
+    }
+}
+
+pub(crate) fn wgsl() -> String {
+    CatchRecord::wgsl()
+        + &wgsl_constants!(OVER_BUDGET, CONTACTS, FIRST_CAUGHT, COUNTERS, MOST_CATCHES)
+        + &wgsl_constants!(BIRTHS, DEATHS, REFUSED, FIRST_INFLOW, TALLY_WORDS, MOST_EVENTS, EVENT_WORDS, TEXEL_ROW_BITS)
+}
+
+/// Totals since step 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counters {
+    /// Agent-steps whose neighbors were sampled. 0 means that the run was exact.
+    pub over_budget: u64,
+    /// Agent-steps that ran into an obstacle.
+    pub contacts: u64,
+    /// Agents that were born, arrived by `inflow`, or were spawned by the host.
+    pub births: u64,
+    /// Agents that died or were killed.
+    pub deaths: u64,
+    /// Those that would have counted as births, had there been room within their species' `capacity`.
+    pub refused_births: u64,
+    /// Whether a formula has had a result that is not finite. A snapshot does not keep this.
+    pub not_finite: bool,
+    /// Agents whose neighbors the metrics could not count exactly. A snapshot does not keep this or the next.
+    pub inexact_counts: u64,
+    /// Those of `over_budget` and `inexact_counts` whose loops the driver ended early, as Mesa's software ones do.
+    pub cut_short: u64,
+}
+
+/// One prey that was caught.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Catch {
+    /// The step in which it happened; the first is 1.
+    pub step: u64,
+    /// The prey's id.
+    pub prey: u32,
+    /// The nearest hunter's id.
+    pub hunter: u32,
+    /// Where the prey was.
+    pub position: Vec3,
+}
+
+/// The catches since they were last read.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Catches {
+    /// By step, then by prey.
+    pub catches: Vec<Catch>,
+    /// Those past the 4,096 that the list holds. The metrics count them all the same.
+    pub dropped: u32,
+}
+
+pub(crate) struct CounterBuffer {
+    pub buffer: wgpu::Buffer,
+    worlds: u64,
+    has_log: bool,
+}
+
+impl CounterBuffer {
+    pub fn new(allocator: &mut Allocator<'_>, model: &Model, ids: &IdRanges, worlds: u32) -> Self {
+        let (worlds, has_log) = (u64::from(worlds), model.anyone_is_mortal() || model.anyone_counts_catches());
+        let catches = if model.anyone_counts_catches() { 4 * worlds * u64::from(ids.total) } else { 0 };
+        let bytes = TOTALS_OFFSET + worlds * (TOTALS_BYTES + TALLY_BYTES) + FLAG_BYTES;
+        Self {
+            buffer: allocator.storage("counters", bytes + if has_log { LOG_BYTES + catches } else { 0 }),
+            worlds,
+            has_log,
+        }
+    }
+
+    fn after(&self, before: Region<'_>, bytes: u64) -> Region<'_> {
+        Region { buffer: &self.buffer, offset: before.offset + before.bytes, bytes }
+    }
+
+    /// The counters of every world, as `u64`.
+    pub fn totals(&self) -> Region<'_> {
+        Region { buffer: &self.buffer, offset: TOTALS_OFFSET, bytes: self.worlds * TOTALS_BYTES }
+    }
+
+    fn flag(&self) -> Region<'_> {
+        self.after(self.totals(), FLAG_BYTES)
+    }
+
+    /// The births, deaths and refusals of every world, and its inflows' fractions.
+    pub fn tallies(&self) -> Region<'_> {
+        self.after(self.flag(), self.worlds * TALLY_BYTES)
+    }
+
+    /// Reads the log of births and deaths, and empties it.
+    pub fn take_life_events(&self, device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder) -> Readback<LifeEvents> {
+        let log = self.after(self.tallies(), if self.has_log { LOG_BYTES } else { 0 });
+        let readback = Readback::new(device, encoder, &[log], |parts| LifeEvents::decode(parts[0]));
+        encoder.clear_buffer(&self.buffer, log.offset, Some(log.bytes.min(4)));
+        readback
+    }
+
+    /// The totals of all worlds together.
+    pub fn read_totals(&self, device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder) -> Readback<Counters> {
+        let regions = [self.totals(), self.flag(), self.tallies(), Region::first(&self.buffer, CATCHES_OFFSET)];
+        Readback::new(device, encoder, &regions, |parts| {
+            let [_, inexact_counts, cut_short, _] = bytemuck::pod_read_unaligned::<[u32; 4]>(parts[3]).map(u64::from);
+            let [totals, flag, tallies] = [0, 1, 2].map(|part| bytemuck::pod_collect_to_vec::<u8, u64>(parts[part]));
+            let sum = |counter: u32| totals.iter().skip(counter as usize).step_by(COUNTERS as usize).sum();
+            let tally = |index: u32| tallies.iter().skip(index as usize).step_by(TALLY_WORDS as usize / 2).sum();
+            Counters {
+                over_budget: sum(OVER_BUDGET),
+                contacts: sum(CONTACTS),
+                births: tally(BIRTHS),
+                deaths: tally(DEATHS),
+                refused_births: tally(REFUSED),
+                not_finite: flag[0] != 0,
+                inexact_counts,
+                cut_short,
+            }
+        })
+    }
+
+    /// Reads the list of catches and empties it.
+    pub fn take_catches(&self, device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder) -> Readback<Catches> {
+        let readback = Readback::new(device, encoder, &[Region::first(&self.buffer, TOTALS_OFFSET)], |parts| {
+            let logged: u32 = bytemuck::pod_read_unaligned(&parts[0][..4]);
+            let records = parts[0][CATCHES_OFFSET as usize..].chunks_exact(CATCH_BYTES);
+            let catch = |record| {
+                let [x, y, z, prey, low, high, hunter, _] = bytemuck::pod_read_unaligned::<[u32; 8]>(record);
+                let position = [x, y, z].map(f32::from_bits).into();
+                Catch { step: u64::from(high) << 32 | u64::from(low), prey, hunter, position }
+            };
+            let mut catches: Vec<_> = records.take(logged as usize).map(catch).collect();
+            catches.sort_by_key(|catch| (catch.step, catch.prey));
+            Catches { dropped: logged - catches.len() as u32, catches }
+        });
+        encoder.clear_buffer(&self.buffer, 0, Some(4));
+        readback
+    }
+}

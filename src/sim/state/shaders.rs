@@ -1,0 +1,48 @@
+//! The generated modules that every kernel of a run can import.
+
+use super::obstacles::ObstacleLayout;
+use super::{counters, species, world};
+use crate::gpu::{Shader, kernel_shader};
+use crate::model::Model;
+
+/// The most elements of each uniform array, which holds those of all worlds in 64 KiB.
+pub(crate) const MOST_ACTOR_SLOTS: usize = 1024;
+pub(crate) const MOST_WAYPOINT_SLOTS: usize = 4096;
+
+/// A compiler may treat a very short array as plain variables and round differently, as Mesa's GL seems to. A lone
+/// world would then not have the bits of a packed one.
+const FEWEST_SLOTS: usize = 16;
+
+/// The length of a uniform array with that many elements for each world. Rounding up saves compilations.
+pub(crate) fn slots(count: usize, worlds: u32) -> usize {
+    (count * worlds as usize).max(FEWEST_SLOTS).next_power_of_two()
+}
+
+/// The length of one world's table, where it is bound as a uniform.
+pub(crate) fn row_slots(model: &Model) -> usize {
+    model.species.len().next_power_of_two()
+}
+
+/// A shader to derive the others from. Nothing in it depends on a number that can be tuned.
+pub(crate) fn base_shader(model: &Model, worlds: u32, number_quads: usize) -> Shader {
+    let (actors, obstacles, waypoints) = (model.actors.len(), model.obstacles.len(), model.waypoints().count());
+    let counts = [
+        ("ACTORS", actors),
+        ("OBSTACLES", obstacles),
+        ("WAYPOINTS", waypoints),
+        ("ACTOR_SLOTS", slots(actors, worlds)),
+        ("OBSTACLE_SLOTS", slots(obstacles, worlds)),
+        ("WAYPOINT_SLOTS", slots(waypoints, worlds)),
+        ("ROW_SLOTS", row_slots(model)),
+        ("SEEN_PLANES", model.seen_planes().len()),
+        ("NUMBER_QUADS", number_quads),
+    ];
+    let counts = counts.map(|(name, count)| format!("const {name} = {count}u;\n")).concat();
+    ObstacleLayout::of(model)
+        .configure(kernel_shader("sim"))
+        .with_module("generated::scenario", format!("const FLAT = {};\n{counts}", model.space.is_flat))
+        .with_feature("HAS_SEEN", !model.seen_planes().is_empty())
+        .with_module("generated::world", world::wgsl())
+        .with_module("generated::species", species::wgsl())
+        .with_module("generated::counters", counters::wgsl())
+}

@@ -1,0 +1,110 @@
+//! A species' numbers, as kernels read them.
+
+use glam::{UVec2, Vec3};
+
+use super::world::{UNLIMITED, words};
+use crate::gpu::{WgslStruct, wgsl_struct};
+use crate::model::{IdRanges, Model, Start};
+use crate::scenario::{NoiseShape, limits};
+
+/// A resting agent keeps this much velocity, so that it still has a heading.
+pub(crate) const REST_SPEED: f32 = 1e-12;
+
+wgsl_struct! {
+    /// What is the same in every world of a run.
+    struct SpeciesSpan {
+        species: u32,
+        /// Its first id, and how many ids lie from there to its last.
+        first: u32,
+        length: u32,
+        /// The id past the last one that holds an agent at the start.
+        starting_end: u32,
+        /// The words that each agent keeps, and how many of those are its rules'.
+        memory_words: u32,
+        rule_words: u32,
+        on_ground: u32,
+    }
+
+    struct SpeciesParams {
+        spawn_center: Vec3,
+        /// Negative for anywhere.
+        spawn_radius: f32,
+        seed: UVec2,
+        neighbor_budget: u32,
+        min_speed: f32,
+        max_speed: f32,
+        speed_change: f32,
+        inertia: f32,
+        noise: f32,
+        uniform_noise: u32,
+        steps_to_turn_around: u32,
+        /// How far apart two unit headings are after the sharpest turn of one step.
+        turn_chord: f32,
+        turn_cosine: f32,
+        turn_sine: f32,
+        /// The sine of the steepest climb or dive.
+        steepest: f32,
+        /// The whole agents that arrive in each step, and the fraction of one, in 32 bits.
+        inflow: UVec2,
+    }
+}
+
+pub(crate) fn wgsl() -> String {
+    format!("{}{}const REST_SPEED = {REST_SPEED:e};\n", SpeciesSpan::wgsl(), SpeciesParams::wgsl())
+}
+
+impl SpeciesSpan {
+    pub fn of(model: &Model, ids: &IdRanges, index: usize) -> Self {
+        let (species, span) = (&model.species[index], ids.spans[index]);
+        let (memory_words, on_ground) = (species.memory_words(), species.on_ground.into());
+        Self {
+            species: index as u32,
+            first: span.first,
+            length: span.len(),
+            starting_end: ids.starting_ends[index],
+            memory_words,
+            rule_words: species.rule_words(),
+            on_ground,
+        }
+    }
+}
+
+impl SpeciesParams {
+    /// Past the last species, only the seed is set.
+    pub fn of(model: &Model, index: usize) -> Self {
+        // SplitMix64's finalizer, so that neighboring seeds differ in all their bits.
+        let mixed = [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb), (31, 1)]
+            .into_iter()
+            .fold(model.seed.wrapping_add(0x9e37_79b9_7f4a_7c15), |z, (shift, by)| (z ^ (z >> shift)).wrapping_mul(by));
+        let seed = words(mixed);
+        let Some(species) = model.species.get(index) else { return Self { seed, ..Self::default() } };
+        let dt = 1.0 / model.steps_per_second;
+        let (min_speed, max_speed) = species.speed.limits();
+        let turn = species.turn_rate.map_or(180.0, |rate| (rate * dt).min(180.0));
+        // Rounding up lets ten steps of a tenth bring a whole agent.
+        let each_step = (species.life.inflow.unwrap_or_default() / model.steps_per_second).min(limits::AGENTS.into());
+        let inflow = words((each_step * 2f64.powi(32)).ceil() as u64);
+        let (spawn_center, spawn_radius) = match species.start {
+            Start::Ball { center, radius } => (center, radius as f32),
+            Start::Anywhere | Start::Table(_) => (Vec3::ZERO, -1.0),
+        };
+        Self {
+            spawn_center,
+            spawn_radius,
+            seed,
+            neighbor_budget: model.neighbor_budget,
+            min_speed: min_speed as f32,
+            max_speed: max_speed as f32,
+            speed_change: species.acceleration.map_or(UNLIMITED, |acceleration| (acceleration * dt) as f32),
+            inertia: species.inertia as f32,
+            noise: species.noise.to_radians() as f32,
+            uniform_noise: (species.noise_shape == NoiseShape::Uniform).into(),
+            steps_to_turn_around: ((180.0 / turn - 1e-9).ceil() as u32).max(1),
+            turn_chord: if turn >= 180.0 { 3.0 } else { (2.0 * (turn.to_radians() / 2.0).sin()) as f32 },
+            turn_cosine: turn.to_radians().cos() as f32,
+            turn_sine: turn.to_radians().sin() as f32,
+            steepest: species.max_pitch.map_or(2.0, |pitch| pitch.to_radians().sin() as f32),
+            inflow: UVec2::new(inflow.y, inflow.x),
+        }
+    }
+}

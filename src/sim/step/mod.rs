@@ -1,0 +1,13 @@
+//! Putting the parts together: the memory of a run, its passes, and their order in a step.
+
+pub(super) mod capacity;
+pub(super) mod compiled_world;
+pub(super) mod memory;
+pub(super) mod metrics;
+pub(super) mod passes;
+pub(super) mod populate;
+pub(super) mod probe;
+pub(super) mod ramps;
+pub(super) mod replay;
+pub(super) mod run;
+pub(super) mod table;

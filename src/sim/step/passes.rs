@@ -1,0 +1,160 @@
+//! All the passes of a run, bound to its worlds' numbers.
+
+use std::collections::BTreeMap;
+
+use super::compiled_world::{CompiledWorld, models};
+use super::memory::State;
+use super::metrics::MetricPasses;
+use super::probe::ProbePasses;
+use super::ramps::Ramps;
+use super::table::{number_quads, numbers_in_uniforms, table_bytes};
+use crate::error::Result;
+use crate::gpu::{Dispatch, Kernels, MesaFaults, Shader, Tuning, WgslStruct, allocate};
+use crate::model::Model;
+use crate::sim::life::{Bindings, LifePasses, MeasurePasses};
+use crate::sim::scent::{self, FieldPasses};
+use crate::sim::search::{self, CellBuffers, Grids, SortPasses};
+use crate::sim::state::builder::PassBuilder;
+use crate::sim::state::obstacles::ObstacleLayout;
+use crate::sim::state::shaders::{base_shader, slots};
+use crate::sim::state::species::SpeciesSpan;
+use crate::sim::state::world::World;
+use crate::sim::steering::living_groups::over_the_living;
+
+/// The generated modules and the features that all kernels of a run share.
+pub(crate) fn run_shader(world: &CompiledWorld, worlds: u32, tuning: Tuning, mesa: MesaFaults) -> Shader {
+    let base = base_shader(&world.model, worlds, number_quads(&world.numbers));
+    let base = base.with_feature("HAS_EMISSIONS", world.model.emission_planes() > 0);
+    let base = base.with_feature("HAS_WALLS", world.model.scents.iter().any(|scent| scent.blocked));
+    let base = base.with_feature("NUMBERS_IN_UNIFORMS", numbers_in_uniforms(world, worlds, tuning, mesa));
+    scent::configure(search::configure(base, tuning), tuning)
+}
+
+/// What depends on the worlds' numbers, on the GPU. Tuning makes new ones, so work already encoded keeps the old.
+pub(crate) struct Constants {
+    base: Shader,
+    world: wgpu::Buffer,
+    sorting: wgpu::Buffer,
+    table: wgpu::Buffer,
+    pub obstacles: wgpu::Buffer,
+    waypoints: wgpu::Buffer,
+    spans: Vec<wgpu::Buffer>,
+    pub cells: CellBuffers,
+}
+
+impl Constants {
+    fn new(kernels: &Kernels, worlds: &[CompiledWorld], state: &State, grids: &Grids) -> Result<Self> {
+        let (model, count) = (&worlds[0].model, worlds.len() as u32);
+        let models = models(worlds);
+        let obstacles = ObstacleLayout::of(model).array_bytes(&models, slots(model.obstacles.len(), count));
+        let mut waypoints: Vec<_> =
+            models.iter().copied().flat_map(Model::waypoints).map(|at| at.as_vec3().extend(0.0)).collect();
+        waypoints.resize(slots(model.waypoints().count(), count), glam::Vec4::ZERO);
+        let spans = (0..model.species.len()).map(|index| SpeciesSpan::of(model, &state.ids, index));
+        Ok(Self {
+            base: run_shader(&worlds[0], count, state.search.tuning, kernels.caps.mesa)
+                .with_feature("HAS_TREES", grids.has_trees()),
+            world: kernels.constants("world", &World::of(model, count).bytes()),
+            sorting: kernels.constants("sorting", &state.search.sorting(grids.cells).bytes()),
+            table: kernels.constants(
+                "table",
+                &table_bytes(&models, &Vec::from_iter(worlds.iter().map(|it| &it.numbers[..])), grids),
+            ),
+            obstacles: kernels.constants("obstacles", &obstacles),
+            waypoints: kernels.constants("waypoints", bytemuck::cast_slice(&waypoints)),
+            spans: spans.map(|span| kernels.constants("span", &span.bytes())).collect(),
+            cells: allocate(&kernels.device, |allocator| CellBuffers::new(allocator, grids))?,
+        })
+    }
+
+    pub fn builder<'a>(
+        &'a self,
+        kernels: &'a mut Kernels,
+        worlds: &'a [CompiledWorld],
+        state: &'a State,
+    ) -> PassBuilder<'a> {
+        let buffers = [
+            ("world", &self.world),
+            ("sorting", &self.sorting),
+            ("table", &self.table),
+            ("new_table", &self.table),
+            ("obstacles", &self.obstacles),
+            ("waypoints", &self.waypoints),
+            ("clock", &state.schedule.clock),
+            ("orders", &state.schedule.orders),
+            ("drifts", &state.schedule.drifts),
+            ("actors", &state.actors.states),
+            ("counters", &state.counters.buffer),
+        ];
+        let mut shared = Vec::from(buffers.map(|(name, buffer)| (name, buffer.into())));
+        shared.extend(state.agents.resources());
+        shared.extend(state.search.resources());
+        shared.extend(state.distances.iter().map(|distances| ("obstacle_distances", (&distances.view).into())));
+        shared.extend(state.life.resources());
+        shared.extend(self.cells.resources());
+        let of_species = self.spans.iter().zip(&state.agents.memories);
+        let of_species = of_species.map(|(span, memory)| vec![("span", span.into()), ("memory", memory.into())]);
+        let models = models(worlds);
+        PassBuilder { kernels, models, ids: &state.ids, base: &self.base, shared, of_species: of_species.collect() }
+    }
+}
+
+pub(crate) struct Passes {
+    pub constants: Constants,
+    pub advance: Dispatch,
+    pub actors: Option<Dispatch>,
+    pub fields: Vec<FieldPasses>,
+    pub counting_ids: Vec<Dispatch>,
+    pub sort: SortPasses,
+    pub steering: Vec<Dispatch>,
+    pub life: LifePasses,
+    pub ramps: Option<Ramps>,
+    /// By species. They are made when first needed, as are the metrics and the measures.
+    pub editors: BTreeMap<usize, Dispatch>,
+    pub metrics: Option<MetricPasses>,
+    pub measures: Option<MeasurePasses>,
+    pub probes: BTreeMap<usize, ProbePasses>,
+}
+
+pub(crate) fn life_bindings<'a>(worlds: &'a [CompiledWorld], state: &'a State) -> Bindings<'a> {
+    Bindings { kernels: &worlds[0].life, buffers: &state.life, fields: &state.fields, search: &state.search }
+}
+
+impl Passes {
+    pub fn new(kernels: &mut Kernels, worlds: &[CompiledWorld], state: &State) -> Result<Self> {
+        let search = &state.search;
+        let grids = Grids::new(&models(worlds), &state.ids, &search.entries, search.tuning);
+        let constants = Constants::new(kernels, worlds, state, &grids)?;
+        let builder = &mut constants.builder(kernels, worlds, state);
+        let steering = worlds[0].species.iter().map(|species| species.step_pass(builder, search, &state.fields));
+        let mut sized = Vec::new();
+        for (species, pass) in steering.collect::<Result<Vec<_>>>()?.into_iter().enumerate() {
+            sized.extend(over_the_living(builder, search, species, pass)?);
+        }
+        let steering = sized;
+        let (advance, actors) = (state.schedule.pass(builder)?, state.actors.pass(builder)?);
+        let fields =
+            state.fields.iter().enumerate().map(|(scent, field)| FieldPasses::new(builder, scent, field, search));
+        let fields = fields.collect::<Result<Vec<_>>>()?;
+        let used = life_bindings(worlds, state).used_ids(builder)?;
+        let last = search.entries.last_species(&state.ids).and_then(|species| used[species].as_ref());
+        let sort = SortPasses::new(builder, search, &grids, &constants.cells, last)?;
+        let life = LifePasses::new(builder, life_bindings(worlds, state), &used)?;
+        let ramps = Ramps::new(builder, worlds, (&constants.table, grids), &fields)?;
+        Ok(Self {
+            constants,
+            advance,
+            actors,
+            fields,
+            counting_ids: used.into_iter().flatten().map(|it| it.counting).collect(),
+            sort,
+            steering,
+            life,
+            ramps,
+            editors: BTreeMap::new(),
+            metrics: None,
+            measures: None,
+            probes: BTreeMap::new(),
+        })
+    }
+}
