@@ -8,12 +8,12 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};
 
-use super::check_error::{CheckError, CheckResult, Within, check_count, check_known, invalid};
-use super::check_schema::{check_schema, choose_form};
-use super::definition::Scenario;
+use super::check::error::{CheckError, CheckResult, Within, check_count, check_known, invalid};
+use super::check::schema_text::members;
+use super::check::values::{check_schema, choose_form};
 use super::limits;
-use super::schema_text::members;
-use super::schema_types::{FORMULA, PARAM};
+use super::types::definition::Scenario;
+use super::types::forms::{FORMULA, PARAM};
 
 /// The lists whose entries have `expressions`.
 const OWNERS: [&str; 3] = ["species", "scent", "actor"];

@@ -2,10 +2,10 @@
 
 use serde_json::Value as Json;
 
-use super::definition::Scenario;
+use super::check::schema::SCHEMA;
+use super::check::schema_text::members;
 use super::limits::{LARGEST, SMALLEST};
-use super::schema::SCHEMA;
-use super::schema_text::members;
+use super::types::definition::Scenario;
 use crate::rules::Range;
 
 impl Scenario {

@@ -9,7 +9,7 @@ use glam::{DVec2, Vec3};
 
 use crate::error::{Diagnostic, Error, Result};
 use crate::mesh::{self, DistanceField, Gltf, Mask};
-use crate::scenario::text::decode_text;
+use crate::scenario::read::text::decode_text;
 
 type Files = BTreeMap<String, Arc<[u8]>>;
 

@@ -5,10 +5,10 @@ use glam::DVec3;
 use super::set::Solids;
 use super::shape::Solid;
 use crate::error::{Diagnostic, Result};
-use crate::scenario::definition::Scenario;
-use crate::scenario::obstacle::{Obstacle, Shape};
-use crate::scenario::spawn::read_spawn_file;
-use crate::scenario::species::{Spawn, Species};
+use crate::scenario::tables::spawn::read_spawn_file;
+use crate::scenario::types::definition::Scenario;
+use crate::scenario::types::obstacle::{Obstacle, Shape};
+use crate::scenario::types::species::{Spawn, Species};
 
 /// The points that are tried before a place counts as full.
 const MOST_SAMPLES: u32 = 1 << 17;

@@ -1,7 +1,6 @@
 //! Obstacles as geometry in world space, for what the CPU must know of them.
 
 mod bounds;
-mod check;
 mod file;
 mod free_space;
 mod resolve;

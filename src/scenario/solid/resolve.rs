@@ -6,10 +6,10 @@ use super::file::{FileShape, Reading};
 use super::shape::Solid;
 use crate::error::{Diagnostic, Result};
 use crate::mesh::{self, DistanceField};
-use crate::scenario::definition::Scenario;
+use crate::scenario::check::location::{Segment, key_of};
 use crate::scenario::limits;
-use crate::scenario::location::{Segment, key_of};
-use crate::scenario::obstacle::{Obstacle, Shape};
+use crate::scenario::types::definition::Scenario;
+use crate::scenario::types::obstacle::{Obstacle, Shape};
 
 /// How tall a flat world's picture is drawn without a `height`, as a share of the world's longer side.
 const FLAT_WALL_HEIGHT: f64 = 0.015;

@@ -7,9 +7,9 @@ use glam::{DMat3, DQuat, DVec3};
 #[cfg(feature = "render")]
 use super::bounds::Bounds;
 use super::file::FileShape;
-use crate::scenario::obstacle::Shape;
+use crate::scenario::types::obstacle::Shape;
 #[cfg(feature = "render")]
-use crate::scenario::world::World;
+use crate::scenario::types::world::World;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Solid {

@@ -1,0 +1,44 @@
+//! The points that `seek` deals out: the rows of a table, or the dark pixels of a picture.
+
+use glam::Vec3;
+
+use super::text::decode_text;
+use crate::error::{Diagnostic, Result};
+use crate::mesh::Mask;
+use crate::scenario::limits;
+use crate::scenario::tables::columns::read_points;
+use crate::scenario::types::definition::Scenario;
+
+impl Scenario {
+    /// The points of one of its files, in world space. There is at least one.
+    pub(crate) fn points_of(&self, file: &str) -> Result<Vec<Vec3>> {
+        let bytes = self.files.get(file).map_or(&[][..], |bytes| bytes);
+        let points = match image::ImageFormat::from_path(file) {
+            Ok(_) => self.dark_pixels(bytes),
+            Err(_) => read_points(&decode_text(bytes), &self.world),
+        };
+        let checked = points.and_then(|points| match points.len() {
+            0 => Err(Diagnostic::new("has no points: a table needs rows, and a picture dark pixels")),
+            1..=limits::SEEK_POINTS => Ok(points),
+            _ => Err(Diagnostic::new(format!("has more points than the limit of {}", limits::SEEK_POINTS))),
+        });
+        checked.map_err(|diagnostic| Diagnostic { file: Some(file.to_owned()), ..diagnostic }.into())
+    }
+
+    /// The picture is stretched over the world, halfway up a box.
+    fn dark_pixels(&self, bytes: &[u8]) -> Result<Vec<Vec3>, Diagnostic> {
+        let Mask { width, height, is_solid } = Mask::read(bytes).map_err(Diagnostic::new)?;
+        let (low, high) = self.world.bounds();
+        let scale = (high - low) / Vec3::new(width as f32, 1.0, height as f32);
+        let center = |at: usize| low + (Vec3::new((at % width) as f32, 0.0, (at / width) as f32) + 0.5) * scale;
+        let dark = (0..is_solid.len()).filter(|&at| is_solid[at]).take(limits::SEEK_POINTS + 1);
+        Ok(spread_out(dark.map(center).collect()))
+    }
+}
+
+/// Reorders the points by the golden ratio, so that fewer agents than points still cover the whole picture.
+fn spread_out(points: Vec<Vec3>) -> Vec<Vec3> {
+    let mut numbered: Vec<_> = (0u32..).map(|index| index.wrapping_mul(0x9e37_79b9)).zip(points).collect();
+    numbered.sort_unstable_by_key(|&(phase, _)| phase);
+    numbered.into_iter().map(|(_, point)| point).collect()
+}

@@ -1,0 +1,66 @@
+//! Actors, and the paths that they and agents follow.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::forms::{NotNegative, Vector};
+use super::look::Look;
+use super::scent::Emit;
+use super::serde_helpers::is_default;
+use crate::scenario::limits;
+
+/// One scripted or player-driven thing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Actor {
+    /// Its name in rules and keys.
+    pub name: String,
+    /// Where it starts, unless it has a path.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Vector")]
+    pub position: Option<Vec<f64>>,
+    /// The path that it moves along.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "String")]
+    pub path: Option<String>,
+    /// Units a second.
+    #[serde(default)]
+    #[schemars(with = "NotNegative")]
+    pub speed: f64,
+    /// Whether the viewer lets a player steer it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub controlled: bool,
+    /// A species whose nearest agent it runs at while nobody steers it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "String")]
+    pub chase: Option<String>,
+    /// The scents that it gives off.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = limits::EMITS))]
+    pub emit: Vec<Emit>,
+    /// How it is drawn.
+    #[serde(flatten)]
+    pub look: Look,
+    /// The params' names and the formulas that stand for its numbers, by keys such as `emit/0/rate`.
+    ///
+    /// Such a number's field holds the param's value, or 0 for a formula. Remove the entry to set the field itself.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(skip)]
+    pub expressions: BTreeMap<String, String>,
+}
+
+/// Straight segments through points.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Path {
+    /// Its name in rules and keys.
+    pub name: String,
+    /// At least one point.
+    #[schemars(with = "Vec<Vector>", length(min = 1, max = limits::PATH_POINTS))]
+    pub points: Vec<Vec<f64>>,
+    /// Whether the last point joins the first.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub closed: bool,
+}
