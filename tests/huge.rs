@@ -1,6 +1,9 @@
 //! Ten million agents, with a sample checked in float64. It takes minutes on a software adapter, so
 //! `cargo test` leaves it out: run `cargo test --test huge`.
 
+#[path = "common/environment.rs"]
+mod environment;
+
 #[allow(dead_code, unused_imports)]
 #[path = "simulation"]
 mod shared {

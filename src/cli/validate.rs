@@ -12,6 +12,7 @@ use crate::{Error, Gpu, Result};
 #[derive(clap::Args)]
 #[command(after_help = "\
 It prints a Markdown table, and exits with status 1 if a result misses its target.
+It runs the kernels of real GPUs on any adapter, unless DRIFTWING_TUNING is `software`.
 
 Examples:
   driftwing validate vicsek couzin
@@ -33,6 +34,7 @@ impl Args {
         if let Some(folder) = self.plots.as_ref().filter(|folder| !folder.is_dir()) {
             std::fs::create_dir(folder).map_err(path_error(folder))?;
         }
+        crate::gpu::prefer_gpu_tuning();
         let gpu = self.adapter.as_deref().map_or_else(Gpu::new, Gpu::named)?;
         let adapter = gpu.adapter.get_info();
         console::note(format_args!("{} ({}, {})", adapter.name, adapter.backend, adapter.driver_info));

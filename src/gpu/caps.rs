@@ -1,9 +1,19 @@
 //! What a device can do, decided once.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use super::mesa::MesaFaults;
 use crate::error::{Error, Result};
 
 const TUNING_VARIABLE: &str = "DRIFTWING_TUNING";
+
+static PREFERS_GPU_TUNING: AtomicBool = AtomicBool::new(false);
+
+/// From now on, this process gives a software adapter the kernels of real GPUs, unless the environment says otherwise.
+#[cfg(feature = "app")]
+pub(crate) fn prefer_gpu_tuning() {
+    PREFERS_GPU_TUNING.store(true, Ordering::Relaxed);
+}
 
 /// The kind of adapter that kernels are chosen for. The two reward opposite things.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +42,7 @@ impl DeviceCaps {
     /// The adapter's own kind, unless the environment asks for one.
     pub fn tuning(&self) -> Result<Tuning> {
         match std::env::var_os(TUNING_VARIABLE).unwrap_or_default().to_string_lossy().as_ref() {
-            "" if self.is_software => Ok(Tuning::Software),
+            "" if self.is_software && !PREFERS_GPU_TUNING.load(Ordering::Relaxed) => Ok(Tuning::Software),
             "" | "gpu" => Ok(Tuning::Gpu),
             "software" => Ok(Tuning::Software),
             other => Err(Error::input(format!("{TUNING_VARIABLE} must be `gpu` or `software`, not {other:?}"))),

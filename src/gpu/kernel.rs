@@ -144,8 +144,8 @@ impl Kernels {
 
     fn compile(&self, shader: &Shader, entry: &str, wgsl: &str) -> Result<Kernel> {
         let compiled = scoped_now(&self.device, || {
-            // A user's loop may never end. Software adapters gain little, and Mesa's need the guard: see `mesa.rs`.
-            let guards_loops = shader.has_user_code || self.caps.is_software;
+            // A user's loop may never end. Mesa's software drivers need the guard too: see `mesa.rs`.
+            let guards_loops = shader.has_user_code || self.caps.mesa.limits_loops;
             let program = Program::from_wgsl(&self.device, shader, wgsl, guards_loops)?;
             Ok(Kernel { pipeline: program.compute_pipeline(entry), program })
         });

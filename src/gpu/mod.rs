@@ -5,6 +5,9 @@ mod buffer;
 mod caps;
 mod commands;
 mod device;
+#[cfg(test)]
+#[path = "../../tests/common/environment.rs"]
+mod environment;
 mod error_scope;
 mod kernel;
 mod mesa;
@@ -19,6 +22,8 @@ pub(crate) mod wgsl_struct;
 #[cfg(feature = "app")]
 pub(crate) use adapter::{adapter_line, describe_adapter};
 pub(crate) use buffer::{Allocator, allocate, filled};
+#[cfg(feature = "app")]
+pub(crate) use caps::prefer_gpu_tuning;
 pub(crate) use caps::{DeviceCaps, Tuning};
 pub(crate) use commands::{CommandList, Work};
 pub use device::Gpu;

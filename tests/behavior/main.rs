@@ -1,5 +1,8 @@
 //! What whole scenarios do. `driftwing validate` has the long versions.
 
+#[path = "../common/environment.rs"]
+mod environment;
+
 #[path = "../../src/validate/groups.rs"]
 mod groups;
 #[path = "../../src/validate/measure.rs"]

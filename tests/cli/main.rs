@@ -1,6 +1,9 @@
 //! The `driftwing` program, run as users run it: in an empty folder, with no display.
 #![cfg(all(feature = "app", unix))]
 
+#[path = "../common/environment.rs"]
+mod environment;
+
 mod adapters;
 mod checkpoint_bytes;
 mod checkpoints;

@@ -1,5 +1,8 @@
 //! Formulas, variables, senses, food, births, deaths and measures on the real shaders, against float64 calculations.
 
+#[path = "../common/environment.rs"]
+mod environment;
+
 mod births;
 mod custom;
 mod formulas;

@@ -4,23 +4,20 @@ use std::ops::{Deref, DerefMut};
 use std::sync::Mutex;
 
 use driftwing::glam::DVec3;
-use driftwing::{Gpu, Records, Runner, Scenario, Simulation};
+use driftwing::{Gpu, Runner, Scenario, Simulation};
 
 /// Runners that no test is using. Compiling shaders is most of the suite's time, and `restart` keeps them.
 static IDLE: Mutex<Vec<Runner>> = Mutex::new(Vec::new());
 
 pub struct Sim(Option<Runner>);
 
-/// Starts it with the search that real GPUs get, unless `DRIFTWING_TUNING` asks for the other.
 pub fn start(scenario: &Scenario) -> Sim {
     let idle = IDLE.lock().unwrap().pop();
     Sim(Some(if let Some(mut runner) = idle {
         runner.simulation_mut().restart(scenario).unwrap();
         runner
     } else {
-        let is_software = std::env::var("DRIFTWING_TUNING").is_ok_and(|tuning| tuning == "software");
-        let (gpu, records) = (Gpu::new().unwrap(), if is_software { Records::Texture } else { Records::Buffer });
-        Runner::from_simulation(&gpu, Simulation::with_records(&gpu.device, &gpu.queue, scenario, records).unwrap())
+        Runner::new(&Gpu::new().unwrap(), scenario).unwrap()
     }))
 }
 

@@ -1,5 +1,8 @@
 //! The renderer, on the real shaders.
 
+#[path = "../common/environment.rs"]
+mod environment;
+
 mod compositing;
 mod creatures;
 mod host;

@@ -20,8 +20,7 @@ pub struct Sim {
     records: Option<Records>,
 }
 
-/// Starts it with the search that real GPUs get, which no other suite runs on a software adapter, unless
-/// `DRIFTWING_TUNING` asks for the other. `scripts/test` runs the tests of neighbors with each.
+/// Starts it with the search that `DRIFTWING_TUNING` names. `scripts/test` runs the tests of neighbors with each.
 pub fn start(scenario: &Scenario) -> Sim {
     let is_software = std::env::var("DRIFTWING_TUNING").is_ok_and(|tuning| tuning == "software");
     start_with(scenario, if is_software { Records::Texture } else { Records::Buffer })

@@ -1,5 +1,8 @@
 //! The simulation on the real shaders, through the public API, against a float64 model and against physics.
 
+#[path = "../common/environment.rs"]
+mod environment;
+
 mod compare;
 mod harness;
 mod reference;

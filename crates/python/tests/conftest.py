@@ -1,6 +1,10 @@
+import os
 from pathlib import Path
 
 import pytest
+
+# A software adapter would otherwise get kernels that no real GPU runs.
+os.environ.setdefault("DRIFTWING_TUNING", "gpu")
 
 
 @pytest.fixture(autouse=True)

@@ -16,6 +16,7 @@ test("it shows progress while it loads, and a slow adapter gets fewer agents", a
     await expect(page.getByRole("progressbar")).toBeVisible();
     await route.continue();
   });
+  visitor.claimsRealGpu = false;
   await visitor.open("");
   await expect(page).toHaveTitle(/^Driftwing: desert/);
   expect(await page.evaluate("document.querySelector('progress').position")).toBe(1);
@@ -24,7 +25,6 @@ test("it shows progress while it loads, and a slow adapter gets fewer agents", a
 });
 
 test("a GPU that turns out to be slow gets fewer agents too", async ({ visitor, page }) => {
-  await visitor.claimRealGpu();
   // No CPU keeps up with a million steps a second.
   const hurried = LOOSE.replace("count = 60", "count = 2100").replace("second = 30", "second = 1000000");
   await visitor.open(link("hurried", hurried.replace("radius = 400", "radius = 1")));

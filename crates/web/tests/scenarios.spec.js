@@ -20,12 +20,10 @@ async function takeStep(visitor, name) {
   expect(visitor.complaints).toEqual([]);
 }
 
-// One page runs them all, because most of a start goes into compiling the renderer. The other tests run the kernels
-// that software adapters get.
-test("every built-in scenario starts, with a real GPU's kernels", async ({ visitor, page }) => {
+// One page runs them all, because most of a start goes into compiling the renderer.
+test("every built-in scenario starts", async ({ visitor, page }) => {
   test.slow();
   await page.setViewportSize({ width: 200, height: 240 });
-  await visitor.claimRealGpu();
   await visitor.open("?scenario=vicsek&agents=50");
   await page.keyboard.press("Space");
   await expect(page).toHaveTitle("Driftwing: vicsek (paused)");
@@ -52,7 +50,7 @@ test("every built-in scenario starts, with a real GPU's kernels", async ({ visit
 // The built-in scenarios have a tree only at their full size.
 for (const adapter of ["a real GPU", "a software adapter"]) {
   test(`a flock with a tree starts, with the kernels of ${adapter}`, async ({ visitor, page }) => {
-    if (adapter === "a real GPU") await visitor.claimRealGpu();
+    visitor.claimsRealGpu = adapter === "a real GPU";
     await page.addInitScript(`window.kernels = [];
       const create = GPUDevice.prototype.createComputePipeline;
       GPUDevice.prototype.createComputePipeline = function (wish) {

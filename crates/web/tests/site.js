@@ -19,6 +19,8 @@ export const inRepository = (path) => fileURLToPath(new URL(`../../../${path}`, 
 export class Visitor {
   /** Errors and warnings of the console, and requests that leave the site. @type {string[]} */
   complaints = [];
+  /** Whether the software adapter passes for a real GPU, which gets other kernels. */
+  claimsRealGpu = true;
 
   /**
    * @param {import("@playwright/test").Page} page
@@ -36,6 +38,8 @@ export class Visitor {
 
   /** @param {string} address what follows the site's own */
   async go(address) {
+    const claim = "Object.defineProperty(GPUAdapterInfo.prototype, 'isFallbackAdapter', { value: false })";
+    if (this.claimsRealGpu) await this.page.addInitScript(claim);
     // Between two links, only the fragment would change.
     if (this.page.url() !== "about:blank") await this.page.goto("about:blank");
     await this.page.goto(this.site + address);
@@ -50,11 +54,6 @@ export class Visitor {
   async running() {
     await expect(this.page.locator("#tools:not([hidden]), #message:not([hidden])")).toHaveCount(1);
     expect(await this.page.locator("#message:not([hidden])").allInnerTexts()).toEqual([]);
-  }
-
-  /** Makes the software adapter pass for a real GPU, which gets other kernels. */
-  async claimRealGpu() {
-    await this.page.addInitScript("Object.defineProperty(GPUAdapterInfo.prototype, 'isFallbackAdapter', { value: false })");
   }
 
   /** @param {Files} files */
