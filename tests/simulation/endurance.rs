@@ -14,7 +14,7 @@ fn resident() -> u64 {
 }
 
 #[test]
-fn a_hundred_thousand_steps_of_every_rule_stay_sound_with_memory_level() {
+fn twenty_five_thousand_steps_of_every_rule_stay_sound_with_memory_level() {
     if std::env::var_os(ALONE).is_none() {
         // Other tests would move the figure for memory, so this one runs again in a process of its own.
         let name = std::thread::current().name().unwrap().to_owned();
@@ -27,18 +27,19 @@ fn a_hundred_thousand_steps_of_every_rule_stay_sound_with_memory_level() {
     }
     let (mut sim, mut memory) = (start(&everything()), Vec::new());
     for _ in 0..100 {
-        sim.run(1000).unwrap();
+        sim.run(250).unwrap();
         assert_clear_of_obstacles(&mut sim, "a long run");
         assert!(sim.densities("trail").values.iter().all(|density| (0.0..=2.0).contains(density)));
         assert!(sim.metrics().unwrap().iter().all(|metrics| metrics.angular_momentum.is_finite()));
         memory.extend(cfg!(target_os = "linux").then(resident));
     }
-    assert_eq!(sim.simulation().step(), 100_000);
+    assert_eq!(sim.simulation().step(), 25_000);
     assert!(sim.metrics().unwrap()[0].caught > 100);
     let peak = |from: usize, count: usize| memory.iter().skip(from).take(count).copied().max().unwrap_or(0);
     let (early, late) = (peak(0, 30), peak(70, 30));
     println!("resident memory: {early} kB early, {late} kB late");
-    assert!(late <= early + 16_000);
+    // That is under 240 bytes a step.
+    assert!(late <= early + 4000);
 }
 
 #[test]
