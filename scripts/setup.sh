@@ -55,6 +55,12 @@ install_missing() {
     $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing >&2
 }
 
+WASM=wasm32-unknown-unknown
+
+add_target() {
+    [ -d "$(rustc --print target-libdir --target "$1")" ] || rustup target add "$1"
+}
+
 find_rust() {
     has_command cargo || PATH=${CARGO_HOME:-$HOME/.cargo}/bin:$PATH
 }
