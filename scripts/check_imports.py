@@ -15,9 +15,9 @@ from pathlib import Path
 
 # The top-level modules. Each may import only those before it.
 LAYERS = [
-    *("error", "arguments", "messages", "formula", "mesh", "rules", "scenario", "cast"),
+    *("error", "messages", "formula", "mesh", "rules", "scenario", "cast"),
     *("model", "gpu", "sim", "render"),
-    *("pacer", "runner", "progress", "budget", "stepper", "export", "start", "sweep", "analysis"),
+    *("run", "export", "sweep", "analysis"),
     *("validate", "bench", "viewer", "cli"),
 ]
 

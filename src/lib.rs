@@ -15,10 +15,8 @@
 //! are hidden from this documentation serve the crate's own tests and may change.
 
 pub mod analysis;
-mod arguments;
 #[cfg(feature = "app")]
 mod bench;
-mod budget;
 #[cfg_attr(not(feature = "render"), allow(dead_code))]
 mod cast;
 #[cfg(feature = "app")]
@@ -31,16 +29,12 @@ mod gpu;
 pub mod mesh;
 mod messages;
 mod model;
-mod pacer;
-mod progress;
 #[cfg(feature = "render")]
 pub mod render;
 mod rules;
-mod runner;
+mod run;
 pub mod scenario;
 mod sim;
-mod start;
-mod stepper;
 pub mod sweep;
 #[cfg(feature = "app")]
 mod validate;
@@ -49,8 +43,7 @@ pub mod viewer;
 
 pub use error::{Diagnostic, Error, Result};
 pub use gpu::{Gpu, Readback};
-pub use progress::{Event, Warning};
-pub use runner::Runner;
+pub use run::{Event, Runner, Start, Warning};
 pub use scenario::Scenario;
 pub use sim::{
     ActorState, Agent, Birth, Catch, Catches, Columns, Counters, Death, Ensemble, Field, InspectedNeighbor,
@@ -59,7 +52,6 @@ pub use sim::{
 };
 #[doc(hidden)]
 pub use sim::{Records, shader_sources};
-pub use start::Start;
 pub use {glam, wgpu};
 
 /// Keeps the manual's code compiling.

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::space::{Period, check_vectors};
-use crate::arguments::check_range;
+use crate::messages::check_range;
 use crate::scenario::limits::LARGEST;
 use crate::{Error, Result};
 

@@ -5,8 +5,8 @@ use glam::Vec3;
 use super::options::FLAGS;
 use super::values;
 use crate::Start;
-use crate::arguments::parse_count;
 use crate::export::Framing;
+use crate::run::parse_count;
 
 #[derive(clap::Args, Default)]
 pub(super) struct ViewOptions {

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::arguments::{Naming, parse_count};
 use crate::export::Inputs;
+use crate::messages::Naming;
+use crate::run::parse_count;
 use crate::scenario::Overrides;
 use crate::{Gpu, Result, Scenario, Start};
 

@@ -6,8 +6,8 @@ use serde_json::json;
 
 use super::options::{FLAGS, StartOptions};
 use super::{console, interrupt, progress_bar, values};
-use crate::arguments::parse_count;
 use crate::export::{Outputs, PreparedRun, RunSummary};
+use crate::run::parse_count;
 use crate::{Error, Result, Scenario};
 
 #[derive(clap::Args)]

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::options::{FLAGS, ScenarioOptions};
 use super::{console, interrupt, progress_bar, values};
 use crate::Result;
-use crate::arguments::parse_count;
 use crate::export::{Inputs, is_stream};
 use crate::gpu::describe_adapter;
+use crate::run::parse_count;
 use crate::sweep::{self, Axis, Combinations, Plan, PlanBuilder, Shard, Stat, SweepFile};
 
 #[derive(clap::Args)]

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use glam::Vec3;
 
-use crate::arguments::parse_count;
+use crate::run::parse_count;
 
 /// The longest side of a picture. An adapter may allow less.
 const MAX_SIDE: u32 = 16_384;

@@ -26,74 +26,31 @@
 //! # Ok::<(), driftwing::Error>(())
 //! ```
 
-mod atomic_file;
-mod checkpoint;
-mod cloud;
-mod extent;
-mod growing_file;
-mod hash;
-mod inputs;
-mod npy;
-mod outputs;
-mod paths;
-mod ply;
+mod files;
+#[cfg(feature = "render")]
+mod footage;
+mod formats;
 mod run;
-mod run_files;
-mod sample;
-mod sampling;
-mod sequence;
-mod series;
-mod stream;
-pub(crate) mod table;
 
-pub(crate) use atomic_file::write_atomically;
-pub use checkpoint::write_checkpoint;
-pub use cloud::write_cloud;
-pub(crate) use hash::hash_of_parts;
-pub use hash::state_hash;
-pub use npy::{write_field, write_npy};
-pub use outputs::Outputs;
-pub(crate) use paths::{path_error, write_error};
-pub use ply::write_ply;
-#[cfg(feature = "app")]
-pub(crate) use run::PreparedRun;
-pub use run::{RunSummary, run};
-pub(crate) use stream::{is_stream, open_stream};
-pub use table::{write_metrics, write_state, write_state_with_variables};
+pub(crate) use files::atomic_file::write_atomically;
+pub(crate) use files::paths::{path_error, write_error};
+pub(crate) use files::stream::{is_stream, open_stream};
+#[cfg(feature = "render")]
+pub use footage::{CameraMove, FrameWriter, Framing, PictureFile, Recording, record, screenshot, write_usd};
+pub use formats::checkpoint::write_checkpoint;
+pub use formats::cloud::write_cloud;
+pub(crate) use formats::hash::hash_of_parts;
+pub use formats::hash::state_hash;
+pub use formats::npy::{write_field, write_npy};
+pub use formats::ply::write_ply;
+pub(crate) use formats::table;
+pub use formats::table::{write_metrics, write_state, write_state_with_variables};
+pub use run::{Outputs, RunSummary, run};
 
-#[cfg(feature = "render")]
-mod camera_move;
-#[cfg(feature = "render")]
-mod frame_writer;
-#[cfg(feature = "render")]
-mod framing;
-#[cfg(feature = "render")]
-mod keyframes;
-#[cfg(feature = "render")]
-mod picture;
-#[cfg(feature = "render")]
-mod recording;
-#[cfg(feature = "render")]
-mod screenshot;
-#[cfg(feature = "render")]
-mod timeline;
-#[cfg(feature = "render")]
-mod usd;
-#[cfg(feature = "render")]
-mod video;
-
-#[cfg(feature = "render")]
-pub use self::{
-    camera_move::CameraMove,
-    frame_writer::FrameWriter,
-    framing::Framing,
-    picture::PictureFile,
-    recording::{Recording, record},
-    screenshot::screenshot,
-    usd::write_usd,
-};
 #[cfg(feature = "app")]
 pub(crate) use self::{
-    inputs::Inputs, recording::PreparedRecording, screenshot::PreparedScreenshot, stream::is_standard_output,
-    usd::PreparedUsd,
+    files::inputs::Inputs,
+    files::stream::is_standard_output,
+    footage::{PreparedRecording, PreparedScreenshot, PreparedUsd},
+    run::PreparedRun,
 };

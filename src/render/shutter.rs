@@ -6,7 +6,7 @@ use glam::FloatExt;
 
 use super::camera::Camera;
 use crate::Result;
-use crate::arguments::check_range;
+use crate::messages::check_range;
 
 /// An exposure whose middle is the moment of its [`Shot`](super::Shot).
 ///

@@ -9,7 +9,7 @@ use super::row::Row;
 use super::run::for_each_run;
 use super::shard::Shard;
 use super::table::{self, Records};
-use crate::progress::Event;
+use crate::run::Event;
 use crate::{Diagnostic, Error, Gpu, Result};
 
 /// A CSV that grows by whole rows as runs finish, so that a stopped sweep can resume.

@@ -5,12 +5,9 @@ use std::collections::BTreeMap;
 use super::plan::Plan;
 use super::row::Numbers;
 use super::stats::Moments;
-use crate::budget::Budget;
 use crate::export::table::METRICS;
-use crate::pacer::Pacer;
-use crate::progress::Event;
+use crate::run::{Budget, Event, Pacer, Stepper};
 use crate::sim::{CompiledWorld, Ensemble, Means};
-use crate::stepper::Stepper;
 use crate::{Gpu, Result};
 
 /// Runs that can share nothing are not gathered for longer than this, so that their rows are not put off.

@@ -6,9 +6,10 @@ use super::axis::{Axis, MAX_RUNS};
 use super::combinations::Combinations;
 use super::shard::Shard;
 use super::stats::Stat;
-use crate::arguments::{MAX_COUNT, Naming, check_range, parse_count};
 use crate::export::hash_of_parts;
 use crate::export::table::METRICS;
+use crate::messages::{Naming, check_range};
+use crate::run::{MAX_COUNT, parse_count};
 use crate::scenario::Overrides;
 use crate::{Error, Result, Scenario};
 

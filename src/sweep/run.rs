@@ -5,8 +5,7 @@ use std::ops::ControlFlow;
 use super::measure::measure_runs;
 use super::plan::Plan;
 use super::row::Row;
-use crate::progress::Event;
-use crate::stepper::Stepper;
+use crate::run::{Event, Stepper};
 use crate::{Gpu, Result};
 
 /// Does these runs of a plan, and returns a row for each run and species, in that order.

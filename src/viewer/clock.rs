@@ -1,6 +1,6 @@
 //! Turns wall time into whole steps, so that the frame rate never changes the simulation.
 
-use crate::pacer::MOST_STEPS_IN_A_BATCH;
+use crate::run::MOST_STEPS_IN_A_BATCH;
 
 /// A frame may always spend this many seconds on steps.
 const MIN_STEP_BUDGET: f64 = 0.04;

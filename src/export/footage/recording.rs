@@ -1,0 +1,130 @@
+//! A recording of a simulation, whose frames follow simulated time.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use super::camera_move::CameraMove;
+use super::frame_writer::{FPS_RANGE, FrameWriter};
+use super::framing::{DEFAULT_FPS, Framing};
+use super::timeline::{FrameSink, Timeline};
+use super::video::FrameFormat;
+use crate::export::files::inputs::Inputs;
+use crate::messages::check_range;
+use crate::render::{Photographer, Shot, check_size};
+use crate::run::{Event, Warning};
+use crate::{Error, Result, Runner, Scenario};
+
+/// What [`record`] films, or [`write_usd`](crate::export::write_usd) exports.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Recording {
+    /// The length in simulated seconds, up to 86,400.
+    pub seconds: f64,
+    /// Frames a second, from 0.01 to 1,000. The default is 30.
+    pub fps: f64,
+    /// The size, the warm-up, and the view from which the camera starts.
+    pub framing: Framing,
+    /// How the camera moves. By default it flies through the scenario's keyframes, unless there are none or
+    /// `framing` places it, and otherwise holds still.
+    pub camera_move: Option<CameraMove>,
+}
+
+impl Recording {
+    /// A recording of that many simulated seconds, with the scenario's own view.
+    pub fn new(seconds: f64) -> Self {
+        Self { seconds, fps: DEFAULT_FPS, framing: Framing::default(), camera_move: None }
+    }
+
+    /// The number of its frames, or an error if that would be none or a number is out of range.
+    pub fn frames(&self) -> Result<u64> {
+        let Self { seconds, fps, .. } = *self;
+        check_range("seconds", seconds, 0.0..=86_400.0)?;
+        check_range("fps", fps, FPS_RANGE)?;
+        let frames = (seconds * fps).round() as u64;
+        if frames == 0 {
+            let [seconds_name, fps_name] = ["seconds", "fps"].map(|field| self.framing.naming.of(field));
+            return Err(Error::input(format!("{seconds_name} {seconds} at {fps_name} {fps} is less than a frame")));
+        }
+        Ok(frames)
+    }
+
+    pub(super) fn timeline(&self, scenario: &Scenario) -> Result<Timeline<'_>> {
+        Timeline::new(scenario, &self.framing, self.camera_move.as_ref(), self.fps, self.frames()?)
+    }
+}
+
+/// Runs the warm-up and films the simulation, as `driftwing record` does. Returns the number of frames written.
+///
+/// The path is a video or a folder, as for a [`FrameWriter`]. If the callback stops the recording, the frames so far
+/// are kept, in a video that plays. See [`Event`] for the callback.
+///
+/// ```no_run
+/// use std::ops::ControlFlow;
+///
+/// use driftwing::export::{self, CameraMove, Recording};
+/// use driftwing::{Gpu, Runner, Scenario};
+///
+/// let mut runner = Runner::new(&Gpu::new()?, &Scenario::built_in("desert")?)?;
+/// let mut recording = Recording::new(10.0);
+/// recording.camera_move = Some(CameraMove::Orbit(90.0));
+/// export::record(&mut runner, "desert.mp4", &recording, |_| ControlFlow::Continue(()))?;
+/// # Ok::<(), driftwing::Error>(())
+/// ```
+pub fn record(
+    runner: &mut Runner,
+    path: impl AsRef<Path>,
+    recording: &Recording,
+    mut callback: impl FnMut(Event) -> ControlFlow<()>,
+) -> Result<u64> {
+    Inputs::new(runner.simulation().scenario(), None).protect_from("`path`", path.as_ref())?;
+    let mut prepared = PreparedRecording::new(runner.simulation().scenario(), path.as_ref(), recording)?;
+    let frames = prepared.run(runner, &mut callback)?;
+    if let Some(warning) = prepared.finish()? {
+        // There is nothing left to stop.
+        let _ = callback(Event::Warning(warning));
+    }
+    Ok(frames)
+}
+
+/// A recording whose view is checked and whose file is started, which needs no adapter.
+pub(crate) struct PreparedRecording<'a> {
+    timeline: Timeline<'a>,
+    size: [u32; 2],
+    writer: FrameWriter,
+}
+
+impl<'a> PreparedRecording<'a> {
+    pub fn new(scenario: &Scenario, path: &Path, recording: &'a Recording) -> Result<Self> {
+        let (Recording { fps, framing, .. }, timeline) = (recording, recording.timeline(scenario)?);
+        let format = FrameFormat { size: framing.size, fps: *fps, transparent: framing.transparent };
+        let writer = FrameWriter::start(path, format, timeline.frames, framing.naming)?;
+        Ok(Self { timeline, size: framing.size, writer })
+    }
+
+    /// Returns the number of frames that it wrote.
+    pub fn run(&mut self, runner: &mut Runner, mut callback: impl FnMut(Event) -> ControlFlow<()>) -> Result<u64> {
+        let Self { timeline, size, writer } = self;
+        check_size(&runner.gpu().device, *size)?;
+        let photographer = Photographer::new(runner.gpu())?;
+        if writer.warning.take().is_some_and(|warning| callback(Event::Warning(warning)).is_break()) {
+            return Ok(0);
+        }
+        timeline.play(runner, &mut callback, &mut Filming { photographer, size: *size, writer })
+    }
+
+    pub fn finish(self) -> Result<Option<Warning>> {
+        self.writer.finish()
+    }
+}
+
+struct Filming<'a> {
+    photographer: Photographer,
+    size: [u32; 2],
+    writer: &'a mut FrameWriter,
+}
+
+impl FrameSink for Filming<'_> {
+    fn add_frame(&mut self, runner: &mut Runner, _: u64, shot: &Shot) -> Result<()> {
+        self.writer.push(self.photographer.shoot(runner.simulation().view(), shot, self.size)?)
+    }
+}

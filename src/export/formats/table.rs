@@ -1,0 +1,130 @@
+//! The CSV tables of a run.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::export::files::atomic_file::write_atomically;
+use crate::{Agent, Error, Metrics, Result, Scenario, Variables};
+
+/// Writes the living agents as a CSV of `id,species,x,y,z,vx,vy,vz`, without `z` and `vz` in a flat world.
+///
+/// The numbers read back as the same bits, and the file is a valid spawn file.
+pub fn write_state(path: impl AsRef<Path>, scenario: &Scenario, agents: &[Agent]) -> Result<()> {
+    write_state_with_variables(path, scenario, agents, &Variables::default())
+}
+
+/// Like [`write_state`], with a further column for each variable, as `--state` has. A species that lacks a variable
+/// has an empty cell there.
+pub fn write_state_with_variables(
+    path: impl AsRef<Path>,
+    scenario: &Scenario,
+    agents: &[Agent],
+    variables: &Variables,
+) -> Result<()> {
+    check_species(scenario, agents)?;
+    let ids = agents.iter().map(|agent| agent.id as usize + 1).max().unwrap_or_default();
+    if variables.names.len() != variables.columns.len() || variables.columns.iter().any(|column| column.len() < ids) {
+        return Err(Error::input(format!("each variable needs a column with a value for each of {ids} ids")));
+    }
+    write_atomically(path.as_ref(), |out| encode_state(out, scenario, agents, variables))
+}
+
+/// Writes a series of [`Runner::metrics`](crate::Runner::metrics) as a CSV, with a row for each sample and species.
+pub fn write_metrics(path: impl AsRef<Path>, scenario: &Scenario, samples: &[Vec<Metrics>]) -> Result<()> {
+    let species = scenario.species.len();
+    if let Some(sample) = samples.iter().find(|sample| sample.len() != species) {
+        return Err(Error::input(format!("a sample has {} species, but the scenario has {species}", sample.len())));
+    }
+    write_atomically(path.as_ref(), |out| {
+        encode_metrics_header(out)?;
+        samples.iter().try_for_each(|sample| encode_metrics(out, scenario, sample))
+    })
+}
+
+/// Refuses agents that cannot be from this scenario.
+pub(crate) fn check_species(scenario: &Scenario, agents: &[Agent]) -> Result<()> {
+    let count = scenario.species.len();
+    agents.iter().find(|agent| agent.species >= count).map_or(Ok(()), |Agent { id, species, .. }| {
+        Err(Error::input(format!("agent {id} has the species index {species}, but the scenario has {count} species")))
+    })
+}
+
+/// The columns that `metric_numbers` fills.
+pub(crate) const METRICS: [&str; 6] =
+    ["count", "polarization", "angular_momentum", "mean_speed", "mean_neighbors", "caught"];
+
+pub(crate) fn metric_numbers(metrics: &Metrics) -> [f64; 6] {
+    let Metrics { count, polarization, angular_momentum, mean_speed, mean_neighbors, caught, .. } = *metrics;
+    [count.into(), polarization, angular_momentum, mean_speed, mean_neighbors, caught as f64]
+}
+
+/// Puts an apostrophe before text that a spreadsheet would run as a formula. Text that starts with an apostrophe gets
+/// a second one, so that a reader can always remove the first.
+pub(crate) fn text_cell(text: &str) -> String {
+    let guard = if text.starts_with(['=', '+', '-', '@', '\'', '\t', '\r']) { "'" } else { "" };
+    format!("{guard}{text}")
+}
+
+/// Writes rows, quoting the cells that need it.
+pub(crate) fn encode_rows<Row>(out: &mut dyn Write, rows: impl IntoIterator<Item = Row>) -> io::Result<()>
+where
+    Row: IntoIterator<Item: AsRef<[u8]>>,
+{
+    let mut writer = csv::Writer::from_writer(out);
+    rows.into_iter().try_for_each(|row| writer.write_record(row))?;
+    writer.flush()
+}
+
+pub(crate) fn encode_state(
+    out: &mut dyn Write,
+    scenario: &Scenario,
+    agents: &[Agent],
+    variables: &Variables,
+) -> io::Result<()> {
+    let world = &scenario.world;
+    let header = if world.is_flat() { "id,species,x,y,vx,vy" } else { "id,species,x,y,z,vx,vy,vz" };
+    encode_rows(out, [header.split(',').chain(variables.names.iter().map(String::as_str)).map(text_cell)])?;
+    let rows = agents.iter().filter(|agent| agent.alive).map(|agent| {
+        let floats = world.to_scenario(agent.position).into_iter().chain(world.to_scenario(agent.velocity));
+        let labels = [agent.id.to_string(), text_cell(&scenario.species[agent.species].name)];
+        let own = variables.columns.iter().map(|column| column[agent.id as usize]);
+        // `Debug` gives the shortest text that reads back as the same bits.
+        labels
+            .into_iter()
+            .chain(floats.chain(own).map(|float| if float.is_nan() { String::new() } else { format!("{float:?}") }))
+    });
+    encode_rows(out, rows)
+}
+
+/// A number's cell, which is empty if there is none.
+pub(crate) fn number_cell(number: Option<f64>) -> String {
+    number.map(|number| number.to_string()).unwrap_or_default()
+}
+
+pub(crate) fn encode_measures_header(out: &mut dyn Write, names: &[String]) -> io::Result<()> {
+    encode_rows(out, [["step", "time"].into_iter().chain(names.iter().map(String::as_str)).map(text_cell)])
+}
+
+pub(crate) fn encode_measures(
+    out: &mut dyn Write,
+    scenario: &Scenario,
+    step: u64,
+    measures: &[Option<f32>],
+) -> io::Result<()> {
+    let labels = [step.to_string(), (step as f64 / scenario.steps_per_second).to_string()];
+    encode_rows(out, [labels.into_iter().chain(measures.iter().map(|measure| number_cell(measure.map(f64::from))))])
+}
+
+pub(crate) fn encode_metrics_header(out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "step,time,species,{}", METRICS.join(","))
+}
+
+/// Writes one sample: a row for each species.
+pub(crate) fn encode_metrics(out: &mut dyn Write, scenario: &Scenario, sample: &[Metrics]) -> io::Result<()> {
+    let rows = scenario.species.iter().zip(sample).map(|(species, metrics)| {
+        let time = metrics.step as f64 / scenario.steps_per_second;
+        let labels = [metrics.step.to_string(), time.to_string(), text_cell(&species.name)];
+        labels.into_iter().chain(metric_numbers(metrics).map(|number| number.to_string()))
+    });
+    encode_rows(out, rows)
+}

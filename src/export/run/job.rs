@@ -1,0 +1,165 @@
+//! A run that writes its outputs as it goes.
+
+use std::ops::ControlFlow;
+
+use super::extent::Extent;
+use super::outputs::Outputs;
+use super::run_files::RunFiles;
+use super::sampling::Sampling;
+use crate::export::formats::hash::state_hash;
+use crate::messages::check_range;
+use crate::run::{Event, MAX_COUNT, Stepper};
+use crate::{Counters, Error, Result, Runner, Scenario, Snapshot};
+
+/// How a [`run`](run()) ended.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RunSummary {
+    /// The step that it reached, at which the outputs end.
+    pub step: u64,
+    /// Whether the callback stopped it before its last step.
+    pub stopped: bool,
+    /// The number of living agents.
+    pub agents: usize,
+    /// The totals since step 0, if any species can be born or die.
+    pub life: Option<Counters>,
+    /// The [`state_hash`] of the last step.
+    pub hash: String,
+    /// The mean time that it waited for a step, without the first, in which drivers compile. Files are written while
+    /// the GPU works on, so time a run without any.
+    pub ms_per_step: f64,
+    /// The agent-steps since step 0 whose neighbors were sampled. 0 means that the run was exact.
+    pub over_budget: u64,
+}
+
+/// Runs that many more steps and writes the outputs, as `driftwing run` does.
+///
+/// Every path is tried before the first step, and the series stream to disk. If the callback stops the run, the files
+/// are those of a run of that length. See [`Event`] for the callback.
+///
+/// ```
+/// use std::ops::ControlFlow;
+///
+/// use driftwing::export::{self, Outputs};
+/// use driftwing::{Gpu, Runner, Scenario};
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let folder = folder.path();
+/// let mut runner = Runner::new(&Gpu::new()?, &Scenario::built_in("vicsek")?)?;
+/// let mut outputs = Outputs::default();
+/// outputs.metrics = Some(folder.join("order.csv"));
+/// outputs.every = 10;
+/// let summary = export::run(&mut runner, 50, &outputs, |_| ControlFlow::Continue(()))?;
+/// assert_eq!(summary.step, 50);
+/// # Ok::<(), driftwing::Error>(())
+/// ```
+pub fn run(
+    runner: &mut Runner,
+    steps: u64,
+    outputs: &Outputs,
+    callback: impl FnMut(Event) -> ControlFlow<()>,
+) -> Result<RunSummary> {
+    let simulation = runner.simulation();
+    let checkpoint = outputs.resumed_from.as_ref().filter(|_| outputs.append).map(Snapshot::from_file).transpose()?;
+    PreparedRun::new(simulation.scenario(), simulation.step(), checkpoint.as_ref(), steps, outputs)?
+        .run(runner, callback)
+}
+
+/// A run whose files are started. That needs no adapter, so the program reports a bad path before it opens one.
+pub(crate) struct PreparedRun<'a> {
+    files: RunFiles<'a>,
+    steps: u64,
+    last_step: u64,
+}
+
+impl<'a> PreparedRun<'a> {
+    pub fn new(
+        scenario: &Scenario,
+        first_step: u64,
+        checkpoint: Option<&Snapshot>,
+        steps: u64,
+        outputs: &'a Outputs,
+    ) -> Result<Self> {
+        check_range("steps", steps, 0..=MAX_COUNT)?;
+        outputs.check(scenario)?;
+        let append_to = checkpoint.filter(|checkpoint| outputs.append && checkpoint.step() == first_step);
+        if outputs.append && append_to.is_none() {
+            return Err(Error::input(format!("`append` needs a checkpoint of step {first_step} in `resumed_from`")));
+        }
+        let warm_up = if outputs.warm_up { scenario.scenery.warm_up.into() } else { 0 };
+        let origin = append_to.and_then(Extent::recorded_origin).unwrap_or(warm_up);
+        let (sampling, last_step) = (Sampling { origin, every: outputs.every }, first_step.max(origin) + steps);
+        let files = RunFiles::create(outputs, scenario, sampling, first_step..=last_step, append_to)?;
+        Ok(Self { files, steps: last_step - first_step, last_step })
+    }
+
+    pub fn run(self, runner: &mut Runner, mut callback: impl FnMut(Event) -> ControlFlow<()>) -> Result<RunSummary> {
+        let Self { mut files, steps, last_step } = self;
+        let mut stepper = Stepper::new(steps, &mut callback);
+        files.begin(runner, |warning| _ = stepper.report(Event::Warning(warning)))?;
+        let stepped = step_and_sample(&mut files, runner, &mut stepper, last_step);
+        // The caller keeps the runner, so its view must be up to date also after an error.
+        stepped.and(stepper.catch_up(runner))?;
+        let (step, agents) = (runner.simulation().step(), runner.agents()?);
+        files.finish(runner, &agents, |warning| _ = stepper.report(Event::Warning(warning)))?;
+        Ok(RunSummary {
+            step,
+            stopped: step < last_step,
+            agents: agents.iter().filter(|agent| agent.alive).count(),
+            life: runner.simulation().anyone_is_mortal().then(|| runner.counters()).transpose()?,
+            hash: state_hash(&agents),
+            ms_per_step: stepper.ms_per_step(),
+            over_budget: stepper.check_budget(runner)?,
+        })
+    }
+}
+
+fn step_and_sample(
+    files: &mut RunFiles<'_>,
+    runner: &mut Runner,
+    stepper: &mut Stepper<'_>,
+    last_step: u64,
+) -> Result<()> {
+    files.sample(runner)?;
+    while runner.simulation().step() < last_step {
+        let next = files.next_due(runner.simulation().step()).min(last_step);
+        if !stepper.run_ahead_to(runner, next)? {
+            break;
+        }
+        files.sample(runner)?;
+        if next < last_step {
+            files.save_if_due(runner)?;
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::Gpu;
+
+    #[test]
+    fn a_lost_device_is_an_error_and_keeps_the_older_files() {
+        let folder = tempfile::tempdir().unwrap();
+        let older = ["metrics", "state", "save"].map(|name| folder.path().join(name));
+        older.iter().for_each(|path| fs::write(path, "older").unwrap());
+        let [metrics, state, save] = older.clone().map(Some);
+        let outputs = Outputs { metrics, state, save, ..Outputs::default() };
+        let gpu = Gpu::new().unwrap();
+        let mut runner = Runner::new(&gpu, &Scenario::built_in("vicsek").unwrap()).unwrap();
+
+        let error = run(&mut runner, 20, &outputs, |event| {
+            if matches!(event, Event::Steps { done: 5, .. }) {
+                gpu.device.destroy();
+            }
+            ControlFlow::Continue(())
+        });
+        let error = error.unwrap_err();
+        assert!(matches!(&error, Error::Device(cause) if cause.contains("lost")), "{error}");
+        assert!(older.iter().all(|path| fs::read(path).unwrap() == b"older"));
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), older.len());
+    }
+}

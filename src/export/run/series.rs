@@ -1,0 +1,220 @@
+//! One series of a run: started anew, or carried on from a checkpoint.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, ErrorKind};
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use super::extent::Extent;
+use super::outputs::Outputs;
+use super::sample::{Format, Sample};
+use super::sampling::Sampling;
+use crate::export::files::atomic_file::write_atomically;
+use crate::export::files::growing_file::GrowingFile;
+use crate::export::files::paths::{older_name, resolve, write_error};
+use crate::export::files::sequence::{CLOUDS, FileSequence};
+use crate::export::files::stream::{is_discarded, is_stream};
+use crate::run::Warning;
+use crate::{Error, Result, Scenario, Snapshot};
+
+const ANOTHER_RUN: &str = "it is of another run than the checkpoint, or it was altered";
+
+enum Store {
+    File(GrowingFile),
+    Folder(FileSequence),
+}
+
+pub(super) struct Series<'a> {
+    pub format: Format,
+    path: &'a Path,
+    outputs: &'a Outputs,
+    store: Store,
+    extent: Extent,
+    /// Its samples, if the run reaches its last step.
+    planned: u64,
+    is_continued: bool,
+    /// The last sample that is kept, if the checkpoint does not vouch for it.
+    unproven: Option<Vec<u8>>,
+}
+
+impl<'a> Series<'a> {
+    /// Proves that the path can work and, given a checkpoint to append to, that the series there is its run's.
+    /// No older file changes before `begin`.
+    pub fn open(
+        format: Format,
+        path: &'a Path,
+        outputs: &'a Outputs,
+        sampling: Sampling,
+        steps: &RangeInclusive<u64>,
+        append_to: Option<&Snapshot>,
+    ) -> Result<Self> {
+        let (first, end) = (sampling.first_from(*steps.start()), sampling.first_after(*steps.end()));
+        let (extent, planned) = (Extent::empty(sampling, first), end - first);
+        let recorded = append_to.and_then(|snapshot| Extent::recorded(&format.name(), snapshot));
+        let exists = match format {
+            Format::Clouds => !CLOUDS.files_in(path).is_empty(),
+            _ => path.metadata().is_ok_and(|file| file.len() > 0),
+        };
+        if append_to.is_some() && is_stream(path) {
+            return Err(refusal(path, outputs, "a pipe or a device cannot be read back"));
+        }
+        if !exists && recorded.is_some_and(|recorded| recorded.samples() > 0) {
+            return Err(refusal(path, outputs, "the samples up to the checkpoint are not there"));
+        }
+        let is_continued = append_to.is_some() && exists;
+        let store = match format {
+            Format::Clouds => Store::Folder(FileSequence::create(path, CLOUDS, first..=end.saturating_sub(1))?),
+            _ if is_continued => Store::File(GrowingFile::reopen(path)?),
+            _ => Store::File(GrowingFile::create(path, format.header(planned))?),
+        };
+        let mut series = Self { format, path, outputs, store, extent, planned, is_continued, unproven: None };
+        if is_continued {
+            series.recognize(recorded, *steps.start()).map_err(|cause| refusal(path, outputs, &cause))?;
+        }
+        Ok(series)
+    }
+
+    /// Reads the older samples up to that step, and compares them with the checkpoint's record.
+    fn recognize(&mut self, recorded: Option<Extent>, step: u64) -> Result<(), String> {
+        let sampling = self.extent.sampling;
+        match recorded {
+            Some(recorded) if recorded.sampling != sampling => {
+                let (name, every) = (self.outputs.naming.of("every"), sampling.every);
+                return Err(format!("the checkpoint's run had {name} {}, not {every}", recorded.sampling.every));
+            }
+            None if sampling.number_at(step).is_none() => {
+                return Err(format!("the checkpoint has no record of it, and step {step} has no sample to compare"));
+            }
+            _ => {}
+        }
+        self.extent = Extent::empty(sampling, recorded.map_or(0, |recorded| recorded.first));
+        let last = self.read_until(sampling.first_after(step)).map_err(|error| match error.kind() {
+            ErrorKind::UnexpectedEof => {
+                format!("it lacks samples up to step {step}, so it is cut off or of another run")
+            }
+            _ => error.to_string(),
+        })?;
+        match recorded {
+            Some(recorded) if recorded != self.extent => return Err(ANOTHER_RUN.to_owned()),
+            Some(_) => {}
+            None => self.unproven = Some(last),
+        }
+        Ok(())
+    }
+
+    /// Adds the stored samples before that number to the extent, and returns the last of them.
+    fn read_until(&mut self, end: u64) -> io::Result<Vec<u8>> {
+        let (format, extent, mut last) = (&self.format, &mut self.extent, Vec::new());
+        match &self.store {
+            Store::File(file) => {
+                let mut contents = file.contents();
+                if !format.skip_header(&mut contents)? {
+                    return Err(io::Error::other(ANOTHER_RUN));
+                }
+                while extent.next < end {
+                    last = format.read(&mut contents)?;
+                    extent.add(&last);
+                    // With nobody in the world, all samples are as empty as this one.
+                    if last.is_empty() {
+                        extent.next = end;
+                    }
+                }
+            }
+            Store::Folder(sequence) => {
+                let files = sequence.newest_files();
+                while extent.next < end {
+                    let file = File::open(files.get(&extent.next).ok_or(ErrorKind::UnexpectedEof)?)?;
+                    last = format.read(&mut BufReader::new(file))?;
+                    extent.add(&last);
+                }
+            }
+        }
+        Ok(last)
+    }
+
+    /// Whether `prove` must come before `begin`.
+    pub fn needs_proof(&self) -> bool {
+        self.unproven.is_some()
+    }
+
+    /// Refuses a series that the checkpoint has no record of, unless it leads to the state that was resumed.
+    pub fn prove(&mut self, scenario: &Scenario, present: &Sample) -> Result<()> {
+        match self.unproven.take() {
+            Some(last) if last != self.format.encode(scenario, present) => {
+                Err(refusal(self.path, self.outputs, ANOTHER_RUN))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Drops the samples after the checkpoint. A resumed run that does not append sets the older series aside.
+    pub fn begin(&mut self) -> Result<Option<Warning>> {
+        let moved_to = match &mut self.store {
+            Store::File(file) if self.is_continued => {
+                file.cut(&self.format.header(self.extent.samples()), self.extent.bytes).map(|()| None)?
+            }
+            Store::Folder(sequence) if self.is_continued => sequence.cut(self.extent.next).map(|()| None)?,
+            _ if self.outputs.resumed_from.is_none() => None,
+            Store::Folder(sequence) => sequence.set_aside()?,
+            Store::File(file) if file.is_stream() || !self.path.metadata().is_ok_and(|file| file.len() > 0) => None,
+            Store::File(_) => {
+                let older = if self.path.is_symlink() { resolve(self.path) } else { self.path.to_owned() };
+                let name = older_name(&older);
+                fs::rename(older, &name).map_err(write_error(&name))?;
+                Some(name)
+            }
+        };
+        Ok(moved_to.map(|to| Warning::SetAside { from: self.path.to_owned(), to }))
+    }
+
+    /// Writes a sample, unless the series already has it.
+    pub fn push(&mut self, scenario: &Scenario, sample: &Sample) -> Result<()> {
+        let number = self.extent.sampling.first_from(sample.step);
+        if number < self.extent.next {
+            return Ok(());
+        }
+        let bytes = self.format.encode(scenario, sample);
+        self.extent.add(&bytes);
+        match &mut self.store {
+            Store::File(file) => file.push(bytes),
+            Store::Folder(sequence) => write_atomically(&sequence.path(number), |out| out.write_all(&bytes)),
+        }
+    }
+
+    /// Makes the series valid under its own name, up to its last sample.
+    pub fn secure(&mut self) -> Result<()> {
+        match &mut self.store {
+            Store::File(file) => file.secure(&self.format.header(self.extent.samples())),
+            Store::Folder(_) => Ok(()),
+        }
+    }
+
+    /// Like `secure`, when no more samples will come.
+    pub fn finish(&mut self) -> Result<()> {
+        self.secure()?;
+        let (planned, samples) = (self.planned, self.extent.samples());
+        let is_read = matches!(&self.store, Store::File(file) if file.is_stream()) && !is_discarded(self.path);
+        if is_read && self.format.header(planned) != self.format.header(samples) {
+            let cause = format!("the header that was sent promises {planned} samples, but only {samples} follow");
+            return Err(write_error(self.path)(io::Error::other(cause)));
+        }
+        Ok(())
+    }
+
+    pub fn record(&self, snapshot: &mut Snapshot) {
+        self.extent.record(&self.format.name(), snapshot);
+    }
+
+    /// A warning, if an earlier run left point clouds after this run's last.
+    pub fn leftovers(&self) -> Option<Warning> {
+        match &self.store {
+            Store::File(_) => None,
+            Store::Folder(sequence) => sequence.leftovers(self.extent.next),
+        }
+    }
+}
+
+fn refusal(path: &Path, outputs: &Outputs, cause: &str) -> Error {
+    let append = outputs.naming.of("append");
+    Error::input(format!("cannot append to {}: {cause}; without {append}, a new series starts", path.display()))
+}

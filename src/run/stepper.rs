@@ -1,0 +1,169 @@
+//! Stepping for a long job, which reports its progress, can be stopped and warns of sampled neighbors.
+
+use std::mem::{Discriminant, discriminant};
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use web_time::Instant;
+
+use super::budget::Budget;
+use super::count::MAX_COUNT;
+use super::progress::{Event, Warning};
+use crate::messages::check_range;
+use crate::{Counters, Readback, Result, Runner};
+
+/// How often a long run checks that its neighbor search is still exact.
+const BUDGET_CHECK_INTERVAL: Duration = Duration::from_secs(1);
+
+impl Runner {
+    /// Like [`run`](Self::run), but tells the callback of its progress and its warnings, and stops when that asks it
+    /// to. See [`Event`].
+    pub fn run_reporting(&mut self, steps: u64, mut callback: impl FnMut(Event) -> ControlFlow<()>) -> Result<()> {
+        check_range("steps", steps, 0..=MAX_COUNT)?;
+        let (mut stepper, last_step) = (Stepper::new(steps, &mut callback), self.simulation().step() + steps);
+        let stepped = stepper.run_ahead_to(self, last_step);
+        stepped.and(stepper.catch_up(self))?;
+        stepper.check_budget(self).map(drop)
+    }
+}
+
+/// The steps and the time that they took.
+#[derive(Clone, Copy, Default)]
+struct Timing {
+    steps: u64,
+    time: Duration,
+}
+
+/// Runs the steps of one job, and calls its callback between batches.
+pub(crate) struct Stepper<'a> {
+    callback: &'a mut dyn FnMut(Event) -> ControlFlow<()>,
+    /// What the callback gets before each batch. Batches add to it if it counts steps.
+    progress: Event,
+    stopped: bool,
+    /// The first batch is timed apart from the others, because drivers compile shaders during it.
+    first_batch: Timing,
+    later_batches: Timing,
+    last_budget_check: Instant,
+    requested: Option<Readback<Counters>>,
+    /// The kinds of warning that it has given.
+    warned: Vec<Discriminant<Warning>>,
+}
+
+impl<'a> Stepper<'a> {
+    pub fn new(total_steps: u64, callback: &'a mut dyn FnMut(Event) -> ControlFlow<()>) -> Self {
+        Self {
+            callback,
+            progress: Event::Steps { done: 0, total: total_steps },
+            stopped: false,
+            first_batch: Timing::default(),
+            later_batches: Timing::default(),
+            last_budget_check: Instant::now(),
+            requested: None,
+            warned: Vec::new(),
+        }
+    }
+
+    /// Calls the callback. Returns false once it has asked to stop, now or earlier.
+    pub fn report(&mut self, event: Event) -> bool {
+        self.stopped |= (self.callback)(event).is_break();
+        !self.stopped
+    }
+
+    /// Like `report`, but later batches repeat this event instead of counting steps.
+    #[cfg(feature = "render")]
+    pub fn report_frames(&mut self, done: u64, total: u64) -> bool {
+        self.progress = Event::Frames { done, total };
+        self.report_progress()
+    }
+
+    /// Reports how far the job is. Returns false once the callback has asked to stop.
+    pub fn report_progress(&mut self) -> bool {
+        self.report(self.progress.clone())
+    }
+
+    /// Like `run_ahead_to`, but waits for the last batch.
+    #[cfg(feature = "render")]
+    pub fn run_to(&mut self, runner: &mut Runner, step: u64) -> Result<bool> {
+        let reached = self.run_ahead_to(runner, step)?;
+        self.catch_up(runner).map(|()| reached)
+    }
+
+    /// Runs up to that step, and returns while the last batch runs, so `catch_up` must follow. Returns false if the
+    /// callback stopped it first.
+    pub fn run_ahead_to(&mut self, runner: &mut Runner, step: u64) -> Result<bool> {
+        let budget = Budget::of(runner.simulation().scenario());
+        while runner.simulation().step() < step {
+            if !self.report_progress() {
+                return Ok(false);
+            }
+            let (started, left, is_first) =
+                (Instant::now(), step - runner.simulation().step(), self.first_batch.steps == 0);
+            let steps = if is_first { runner.run_batch(left) } else { runner.run_ahead(left) }?;
+            let timing = if is_first { &mut self.first_batch } else { &mut self.later_batches };
+            timing.steps += steps;
+            timing.time += started.elapsed();
+            self.count_steps(steps);
+            self.watch_budget(&budget, || runner.request(|simulation, encoder| Ok(simulation.read_counters(encoder))))?;
+        }
+        Ok(true)
+    }
+
+    /// Waits for the steps that are running, and brings the view up to date.
+    pub fn catch_up(&mut self, runner: &mut Runner) -> Result<()> {
+        let started = Instant::now();
+        runner.catch_up()?;
+        self.later_batches.time += started.elapsed();
+        Ok(())
+    }
+
+    pub fn count_steps(&mut self, steps: u64) {
+        if let Event::Steps { done, total } = &mut self.progress {
+            *done += steps;
+            // No later batch will report the end.
+            if done == total {
+                self.report_progress();
+            }
+        }
+    }
+
+    /// Now and then asks for the counters, and warns when they have come. This never waits for the GPU.
+    pub fn watch_budget(
+        &mut self,
+        budget: &Budget,
+        request: impl FnOnce() -> Result<Readback<Counters>>,
+    ) -> Result<()> {
+        if let Some(counters) = self.requested.as_mut().and_then(Readback::try_take) {
+            self.requested = None;
+            self.warn_if_over_budget(counters?, budget);
+        }
+        if self.requested.is_none() && self.last_budget_check.elapsed() > BUDGET_CHECK_INTERVAL {
+            (self.requested, self.last_budget_check) = (Some(request()?), Instant::now());
+        }
+        Ok(())
+    }
+
+    /// Returns the agent-steps whose neighbors were not exact or, if there are none, such counts of the metrics. It
+    /// warns of each cause once.
+    pub fn check_budget(&mut self, runner: &mut Runner) -> Result<u64> {
+        let counters = runner.counters()?;
+        self.warn_if_over_budget(counters, &Budget::of(runner.simulation().scenario()));
+        Ok(if counters.over_budget > 0 { counters.over_budget } else { counters.inexact_counts })
+    }
+
+    pub fn warn_if_over_budget(&mut self, counters: Counters, budget: &Budget) {
+        let of_life = [(counters.not_finite, Warning::NotFinite), (counters.refused_births > 0, Warning::NoRoom)];
+        let of_life = of_life.into_iter().filter_map(|(applies, warning)| applies.then_some(warning));
+        for warning in budget.warnings(counters).chain(of_life) {
+            if !self.warned.contains(&discriminant(&warning)) {
+                self.warned.push(discriminant(&warning));
+                self.report(Event::Warning(warning));
+            }
+        }
+    }
+
+    /// The mean time of a step, without the first batch if there were others. It is 0 if there were no steps.
+    pub fn ms_per_step(&self) -> f64 {
+        let timing = [self.later_batches, self.first_batch].into_iter().find(|timing| timing.steps > 0);
+        timing.map_or(0.0, |timing| timing.time.as_secs_f64() * 1000.0 / timing.steps as f64)
+    }
+}
