@@ -33,8 +33,9 @@ mod formats;
 mod run;
 
 pub(crate) use files::atomic_file::write_atomically;
+pub(crate) use files::growing_file::GrowingFile;
 pub(crate) use files::paths::{path_error, write_error};
-pub(crate) use files::stream::{is_stream, open_stream};
+pub(crate) use files::stream::is_stream;
 #[cfg(feature = "render")]
 pub use footage::{CameraMove, FrameWriter, Framing, PictureFile, Recording, record, screenshot, write_usd};
 pub use formats::checkpoint::write_checkpoint;

@@ -1,14 +1,15 @@
 //! A sweep's CSV while the sweep runs.
 
+use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use super::append_file::AppendFile;
 use super::plan::Plan;
 use super::row::Row;
 use super::run::for_each_run;
 use super::shard::Shard;
 use super::table::{self, Records};
+use crate::export::{GrowingFile, path_error};
 use crate::run::Event;
 use crate::{Diagnostic, Error, Gpu, Result};
 
@@ -36,7 +37,7 @@ pub struct SweepFile {
     path: PathBuf,
     plan: Plan,
     shard: Shard,
-    file: AppendFile,
+    file: GrowingFile,
     records: Records,
 }
 
@@ -48,14 +49,17 @@ impl SweepFile {
     pub fn open(path: impl AsRef<Path>, plan: &Plan, shard: Shard) -> Result<Self> {
         let path = path.as_ref();
         plan.check(&plan.runs(shard))?;
-        let (mut file, contents) = AppendFile::open(path)?;
+        let mut file = GrowingFile::open(path, "another sweep is writing to it; give each shard a file of its own")?;
+        let mut contents = Vec::new();
+        file.contents().read_to_end(&mut contents).map_err(path_error(path))?;
         let (records, length) = table::parse(plan, path, &contents)?;
         if records.keys().any(|&(run, _)| !shard.contains(run)) {
             return Err(Error::input(format!("{} holds rows of another shard", path.display())));
         }
-        file.truncate(length)?;
+        file.cut(&[], length)?;
         if length == 0 {
-            file.append(&table::to_bytes([&table::header(plan)]))?;
+            file.push(table::to_bytes([&table::header(plan)]))?;
+            file.secure(&[])?;
         }
         Ok(Self { path: path.to_owned(), plan: plan.clone(), shard, file, records })
     }
@@ -85,7 +89,8 @@ impl SweepFile {
                 new.insert(key, record);
             }
         }
-        self.file.append(&table::to_bytes(new.values()))?;
+        self.file.push(table::to_bytes(new.values()))?;
+        self.file.secure(&[])?;
         self.records.extend(new);
         Ok(())
     }

@@ -22,7 +22,6 @@
 //! # Ok::<(), driftwing::Error>(())
 //! ```
 
-mod append_file;
 mod axis;
 mod combinations;
 mod file;

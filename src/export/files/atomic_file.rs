@@ -1,21 +1,15 @@
 //! Files that appear complete or not at all.
 
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempPath;
-
-use super::paths::{folder_of, path_error, resolve, write_error};
-use super::stream::{is_stream, open_stream};
+use super::output_file::OutputFile;
+use super::paths::write_error;
 use crate::Result;
-
-/// The temporary path and the final one.
-pub(crate) type Rename = (TempPath, PathBuf);
 
 /// Writes a whole file. On any failure an older file of that name stays as it was.
 pub(crate) fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    AtomicFile::create(path)?.finish(|file| write(file))
+    AtomicFile::create(path)?.finish(write)
 }
 
 /// A path that is tried now and written later, so that a kill in between leaves nothing behind.
@@ -28,104 +22,48 @@ pub(crate) struct ReservedFile {
 impl ReservedFile {
     pub fn new(path: &Path) -> Result<Self> {
         let file = AtomicFile::create(path)?;
-        Ok(Self { path: path.to_owned(), stream: file.rename.is_none().then_some(file) })
+        Ok(Self { path: path.to_owned(), stream: file.0.get_ref().is_stream().then_some(file) })
     }
 
     /// Writes the whole file, in place of any older one.
     pub fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        self.stream.take().map_or_else(|| AtomicFile::create(&self.path), Ok)?.finish(|file| write(file))
+        self.stream.take().map_or_else(|| AtomicFile::create(&self.path), Ok)?.finish(write)
     }
 }
 
-/// A file that is written under a hidden name in its folder, and renamed by `commit`. Dropping it first removes it.
+/// A file that is written under a hidden name in its folder, and renamed by `finish`. Dropping it first removes it.
 #[derive(Debug)]
-pub(crate) struct AtomicFile {
-    path: PathBuf,
-    writer: BufWriter<File>,
-    /// A stream has none, because it is written to directly.
-    rename: Option<Rename>,
-}
+pub(crate) struct AtomicFile(BufWriter<OutputFile>);
 
 impl AtomicFile {
     /// Starts the file, which proves that the path can work.
     pub fn create(path: &Path) -> Result<Self> {
-        let (file, rename) = open(path).map_err(path_error(path))?;
-        Ok(Self { path: path.to_owned(), writer: BufWriter::with_capacity(1 << 16, file), rename })
+        Ok(Self(BufWriter::with_capacity(1 << 16, OutputFile::create(path)?)))
     }
 
     /// The path that it was created with.
-    #[cfg(feature = "render")]
     pub fn path(&self) -> &Path {
-        &self.path
+        &self.0.get_ref().path
     }
 
-    /// Where the bytes go until `commit`, for another program to write to.
+    /// Where the bytes go until `finish`, for another program to write to.
     #[cfg(feature = "render")]
     pub fn temporary_path(&self) -> &Path {
-        self.rename.as_ref().map_or(&self.path, |(temporary, _)| temporary)
+        self.0.get_ref().hidden_path().unwrap_or(self.path())
     }
 
-    /// Writes the rest, and commits.
-    pub fn finish(mut self, write: impl FnOnce(&mut Self) -> io::Result<()>) -> Result<()> {
-        write(&mut self).map_err(write_error(&self.path))?;
-        self.commit()
+    /// Writes the contents, and puts the file in place.
+    pub fn finish(mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let written = write(&mut self.0).and_then(|()| self.0.flush());
+        written.and_then(|()| self.0.get_mut().put_in_place()).map_err(write_error(self.path()))
     }
-
-    /// Gives the file its name, once its bytes are on the disk.
-    pub fn commit(mut self) -> Result<()> {
-        let failed = write_error(&self.path);
-        self.writer.flush().map_err(&failed)?;
-        if let Some((temporary, target)) = self.rename {
-            self.writer.get_ref().sync_all().map_err(&failed)?;
-            drop(self.writer);
-            temporary.persist(target).map_err(|refusal| failed(refusal.error))?;
-        }
-        Ok(())
-    }
-}
-
-impl Write for AtomicFile {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.writer.flush()
-    }
-}
-
-/// Opens a hidden file that is to replace `path`, or else the stream that `path` stands for.
-pub(crate) fn open(path: &Path) -> io::Result<(File, Option<Rename>)> {
-    let older = match fs::metadata(path) {
-        Ok(metadata) => Some(metadata),
-        Err(error) if error.kind() == ErrorKind::NotFound => None,
-        Err(error) => return Err(error),
-    };
-    if path.as_os_str().is_empty() || path.to_string_lossy().ends_with(std::path::is_separator) {
-        return Err(io::Error::other("it needs a file name"));
-    }
-    if is_stream(path) {
-        return Ok((open_stream(path)?, None));
-    }
-    if older.is_some() {
-        // A rename would also replace a write-protected file, so ask for the right to write first.
-        OpenOptions::new().write(true).open(path)?;
-    }
-    let target = resolve(path);
-    let (file, temporary) = tempfile::Builder::new()
-        .prefix(".driftwing-")
-        .suffix(".part")
-        .make_in(folder_of(&target), |temporary| File::create_new(temporary))?
-        .into_parts();
-    if let Some(metadata) = older {
-        // Some file systems have no permissions to keep.
-        let _ = file.set_permissions(metadata.permissions());
-    }
-    Ok((file, Some((temporary, target))))
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+    use std::io::ErrorKind;
+
     use super::*;
 
     #[test]

@@ -4,10 +4,10 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use crate::Error;
+use crate::{Error, Result};
 
 /// The path itself, and each link's target in turn.
-pub(crate) fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
+pub(super) fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
     let target = |link: &PathBuf| fs::read_link(link).ok().map(|target| folder_of(link).join(target));
     // Linux follows at most 40 links too.
     std::iter::successors(Some(path.to_owned()), target).take(41)
@@ -56,7 +56,7 @@ pub(crate) fn is_same_file(one: &Path, other: &Path) -> bool {
 }
 
 #[cfg(unix)]
-pub(crate) fn inode(file: &fs::Metadata) -> (u64, u64) {
+pub(super) fn inode(file: &fs::Metadata) -> (u64, u64) {
     use std::os::unix::fs::MetadataExt;
     (file.dev(), file.ino())
 }
@@ -66,8 +66,19 @@ pub(crate) fn both_name(one: &str, other: &str, path: &Path) -> Error {
     Error::input(format!("{one} and {other} both name {}", path.display()))
 }
 
+/// Renames the file at that path, unless there is none or it is empty, and returns its new name.
+pub(crate) fn set_aside(path: &Path) -> Result<Option<PathBuf>> {
+    if !path.metadata().is_ok_and(|file| file.len() > 0) {
+        return Ok(None);
+    }
+    let older = if path.is_symlink() { resolve(path) } else { path.to_owned() };
+    let name = older_name(&older);
+    fs::rename(older, &name).map_err(write_error(&name))?;
+    Ok(Some(name))
+}
+
 /// The first name like `order.old-1.csv` beside that path which nothing has yet.
-pub(crate) fn older_name(path: &Path) -> PathBuf {
+pub(super) fn older_name(path: &Path) -> PathBuf {
     let mut names = (1u64..).map(|number| {
         let mut name = path.file_stem().unwrap_or_default().to_owned();
         name.push(format!(".old-{number}"));

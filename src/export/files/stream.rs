@@ -19,7 +19,7 @@ pub(crate) fn descriptor(path: &Path) -> Option<u32> {
 }
 
 /// Opens a stream behind what it already holds. A named pipe waits here for its reader.
-pub(crate) fn open_stream(path: &Path) -> io::Result<File> {
+pub(super) fn open_stream(path: &Path) -> io::Result<File> {
     // A copy shares the descriptor's position, so whatever the shell writes next goes behind these bytes.
     #[cfg(unix)]
     match descriptor(path) {

@@ -56,21 +56,22 @@ impl PictureFile {
     }
 
     /// Writes the picture and gives the file its name. Only a transparent file keeps the alpha channel.
-    pub fn commit(mut self, picture: RgbaImage) -> Result<()> {
+    pub fn commit(self, picture: RgbaImage) -> Result<()> {
         if picture.is_empty() {
             return Err(Error::input(format!("cannot write {}: the picture is empty", self.file.path().display())));
         }
         let picture = DynamicImage::from(picture);
         let picture = if self.keeps_alpha { picture } else { picture.into_rgb8().into() };
-        let written = if self.jpeg {
-            picture.write_with_encoder(JpegEncoder::new_with_quality(&mut self.file, JPEG_QUALITY))
-        } else {
-            picture.write_with_encoder(PngEncoder::new(&mut self.file))
-        };
-        let cause = |error| match error {
-            ImageError::IoError(error) => error,
-            other => io::Error::other(other),
-        };
-        self.file.finish(|_| written.map_err(cause))
+        self.file.finish(|out| {
+            let written = if self.jpeg {
+                picture.write_with_encoder(JpegEncoder::new_with_quality(out, JPEG_QUALITY))
+            } else {
+                picture.write_with_encoder(PngEncoder::new(out))
+            };
+            written.map_err(|error| match error {
+                ImageError::IoError(error) => error,
+                other => io::Error::other(other),
+            })
+        })
     }
 }

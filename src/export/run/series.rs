@@ -1,6 +1,6 @@
 //! One series of a run: started anew, or carried on from a checkpoint.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufReader, ErrorKind};
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -11,7 +11,7 @@ use super::sample::{Format, Sample};
 use super::sampling::Sampling;
 use crate::export::files::atomic_file::write_atomically;
 use crate::export::files::growing_file::GrowingFile;
-use crate::export::files::paths::{older_name, resolve, write_error};
+use crate::export::files::paths::{set_aside, write_error};
 use crate::export::files::sequence::{CLOUDS, FileSequence};
 use crate::export::files::stream::{is_discarded, is_stream};
 use crate::run::Warning;
@@ -64,7 +64,7 @@ impl<'a> Series<'a> {
         let is_continued = append_to.is_some() && exists;
         let store = match format {
             Format::Clouds => Store::Folder(FileSequence::create(path, CLOUDS, first..=end.saturating_sub(1))?),
-            _ if is_continued => Store::File(GrowingFile::reopen(path)?),
+            _ if is_continued => Store::File(GrowingFile::open(path, "another run is writing to it")?),
             _ => Store::File(GrowingFile::create(path, format.header(planned))?),
         };
         let mut series = Self { format, path, outputs, store, extent, planned, is_continued, unproven: None };
@@ -156,13 +156,8 @@ impl<'a> Series<'a> {
             Store::Folder(sequence) if self.is_continued => sequence.cut(self.extent.next).map(|()| None)?,
             _ if self.outputs.resumed_from.is_none() => None,
             Store::Folder(sequence) => sequence.set_aside()?,
-            Store::File(file) if file.is_stream() || !self.path.metadata().is_ok_and(|file| file.len() > 0) => None,
-            Store::File(_) => {
-                let older = if self.path.is_symlink() { resolve(self.path) } else { self.path.to_owned() };
-                let name = older_name(&older);
-                fs::rename(older, &name).map_err(write_error(&name))?;
-                Some(name)
-            }
+            Store::File(file) if file.is_stream() => None,
+            Store::File(_) => set_aside(self.path)?,
         };
         Ok(moved_to.map(|to| Warning::SetAside { from: self.path.to_owned(), to }))
     }
