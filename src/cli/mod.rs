@@ -12,6 +12,7 @@ mod export;
 mod framing;
 mod interrupt;
 mod options;
+mod output_flags;
 mod progress_bar;
 mod record;
 mod run;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::options::{FLAGS, StartOptions};
+use super::output_flags::FileOptions;
 use super::{console, interrupt, progress_bar, values};
 use crate::export::{Outputs, PreparedRun, RunSummary};
 use crate::run::parse_count;
@@ -36,27 +37,8 @@ pub(super) struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Outputs")]
 struct OutputOptions {
-    /// The last position, velocity and variables of each living agent; also a spawn file
-    #[arg(long, value_name = "FILE.csv")]
-    state: Option<PathBuf>,
-    /// A scent's last densities; may be repeated
-    #[arg(long = "field", value_name = "NAME=FILE.npy")]
-    fields: Vec<String>,
-    /// A series of each species' order, speed, neighbors and losses
-    #[arg(long, value_name = "FILE.csv")]
-    metrics: Option<PathBuf>,
-    /// A series of the scenario's measures
-    #[arg(long, value_name = "FILE.csv")]
-    measures: Option<PathBuf>,
-    /// A series of positions, indexed by sample, id and axis
-    #[arg(long, value_name = "FILE.npy")]
-    trajectory: Option<PathBuf>,
-    /// A series of a scent's densities, indexed by sample and cell; may be repeated
-    #[arg(long = "fields", value_name = "NAME=FILE.npy")]
-    field_series: Vec<String>,
-    /// A series of point clouds, one file a sample
-    #[arg(long, value_name = "DIR")]
-    ply: Option<PathBuf>,
+    #[command(flatten)]
+    files: FileOptions,
     /// Sample the series at every multiple of K steps
     #[arg(long, value_name = "K", default_value = "1", value_parser = values::positive)]
     every: u64,
@@ -122,17 +104,7 @@ impl Args {
 
 impl OutputOptions {
     fn outputs(self, start: &StartOptions, scenario: &Scenario) -> Result<Outputs> {
-        let scent_files = |flag, values: &[String]| -> Result<_> {
-            values.iter().map(|value| scent_and_path(flag, value, scenario)).collect()
-        };
-        Ok(Outputs {
-            state: self.state,
-            fields: scent_files("--field", &self.fields)?,
-            metrics: self.metrics,
-            measures: self.measures,
-            trajectory: self.trajectory,
-            field_series: scent_files("--fields", &self.field_series)?,
-            ply: self.ply,
+        let mut outputs = Outputs {
             every: self.every,
             warm_up: self.warm_up,
             save: self.save,
@@ -141,16 +113,8 @@ impl OutputOptions {
             resumed_from: start.resume.clone(),
             append: self.append,
             naming: FLAGS,
-        })
+            ..Outputs::default()
+        };
+        self.files.add_to(&mut outputs, scenario).map(|()| outputs)
     }
-}
-
-/// Splits `NAME=FILE` after a scent's name, since either half may itself hold an `=`.
-fn scent_and_path(flag: &str, field: &str, scenario: &Scenario) -> Result<(String, PathBuf)> {
-    let names: Vec<&str> = scenario.scents.iter().map(|scent| scent.name.as_str()).collect();
-    let mut splits = field.match_indices('=').map(|(at, _)| (field[..at].to_owned(), field[at + 1..].into()));
-    splits.find(|(name, _)| names.contains(&name.as_str())).ok_or_else(|| {
-        let scents = if names.is_empty() { "it has none".to_owned() } else { names.join(", ") };
-        Error::input(format!("{flag} {field}: it takes NAME=FILE.npy, with one of the scenario's scents ({scents})"))
-    })
 }

@@ -22,7 +22,6 @@ pub fn write_cloud(path: impl AsRef<Path>, runner: &mut Runner) -> Result<()> {
     write_atomically(path.as_ref(), |out| ply::encode(out, scenario, step, &cloud.agents, &cloud.properties))
 }
 
-#[derive(Default)]
 pub(crate) struct Cloud {
     pub agents: Vec<Agent>,
     pub properties: Vec<Property>,

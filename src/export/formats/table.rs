@@ -101,20 +101,6 @@ pub(crate) fn number_cell(number: Option<f64>) -> String {
     number.map(|number| number.to_string()).unwrap_or_default()
 }
 
-pub(crate) fn encode_measures_header(out: &mut dyn Write, names: &[String]) -> io::Result<()> {
-    encode_rows(out, [["step", "time"].into_iter().chain(names.iter().map(String::as_str)).map(text_cell)])
-}
-
-pub(crate) fn encode_measures(
-    out: &mut dyn Write,
-    scenario: &Scenario,
-    step: u64,
-    measures: &[Option<f32>],
-) -> io::Result<()> {
-    let labels = [step.to_string(), (step as f64 / scenario.steps_per_second).to_string()];
-    encode_rows(out, [labels.into_iter().chain(measures.iter().map(|measure| number_cell(measure.map(f64::from))))])
-}
-
 pub(crate) fn encode_metrics_header(out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "step,time,species,{}", METRICS.join(","))
 }

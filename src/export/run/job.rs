@@ -81,7 +81,7 @@ impl<'a> PreparedRun<'a> {
         outputs: &'a Outputs,
     ) -> Result<Self> {
         check_range("steps", steps, 0..=MAX_COUNT)?;
-        outputs.check(scenario)?;
+        let planned = outputs.plan(scenario)?;
         let append_to = checkpoint.filter(|checkpoint| outputs.append && checkpoint.step() == first_step);
         if outputs.append && append_to.is_none() {
             return Err(Error::input(format!("`append` needs a checkpoint of step {first_step} in `resumed_from`")));
@@ -89,7 +89,7 @@ impl<'a> PreparedRun<'a> {
         let warm_up = if outputs.warm_up { scenario.scenery.warm_up.into() } else { 0 };
         let origin = append_to.and_then(Extent::recorded_origin).unwrap_or(warm_up);
         let (sampling, last_step) = (Sampling { origin, every: outputs.every }, first_step.max(origin) + steps);
-        let files = RunFiles::create(outputs, scenario, sampling, first_step..=last_step, append_to)?;
+        let files = RunFiles::create(outputs, planned, sampling, first_step..=last_step, append_to)?;
         Ok(Self { files, steps: last_step - first_step, last_step })
     }
 
@@ -100,8 +100,8 @@ impl<'a> PreparedRun<'a> {
         let stepped = step_and_sample(&mut files, runner, &mut stepper, last_step);
         // The caller keeps the runner, so its view must be up to date also after an error.
         stepped.and(stepper.catch_up(runner))?;
+        files.finish(runner, |warning| _ = stepper.report(Event::Warning(warning)))?;
         let (step, agents) = (runner.simulation().step(), runner.agents()?);
-        files.finish(runner, &agents, |warning| _ = stepper.report(Event::Warning(warning)))?;
         Ok(RunSummary {
             step,
             stopped: step < last_step,

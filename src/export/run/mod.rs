@@ -1,10 +1,13 @@
 //! A run that writes its outputs, as `driftwing run` does.
 
+mod check;
 mod extent;
 mod job;
+mod layout;
+mod output;
 mod outputs;
+mod paths;
 mod run_files;
-mod sample;
 mod sampling;
 mod series;
 

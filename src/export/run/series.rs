@@ -1,21 +1,23 @@
 //! One series of a run: started anew, or carried on from a checkpoint.
 
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, BufReader, ErrorKind};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
 use super::extent::Extent;
+use super::layout::Layout;
+use super::output::{Format, Sample};
 use super::outputs::Outputs;
-use super::sample::{Format, Sample};
 use super::sampling::Sampling;
 use crate::export::files::atomic_file::write_atomically;
 use crate::export::files::growing_file::GrowingFile;
 use crate::export::files::paths::{set_aside, write_error};
-use crate::export::files::sequence::{CLOUDS, FileSequence};
+use crate::export::files::sequence::FileSequence;
 use crate::export::files::stream::{is_discarded, is_stream};
 use crate::run::Warning;
-use crate::{Error, Result, Scenario, Snapshot};
+use crate::{Error, Result, Runner, Snapshot};
 
 const ANOTHER_RUN: &str = "it is of another run than the checkpoint, or it was altered";
 
@@ -25,7 +27,7 @@ enum Store {
 }
 
 pub(super) struct Series<'a> {
-    pub format: Format,
+    format: Format,
     path: &'a Path,
     outputs: &'a Outputs,
     store: Store,
@@ -35,6 +37,7 @@ pub(super) struct Series<'a> {
     is_continued: bool,
     /// The last sample that is kept, if the checkpoint does not vouch for it.
     unproven: Option<Vec<u8>>,
+    requested: VecDeque<Sample>,
 }
 
 impl<'a> Series<'a> {
@@ -50,9 +53,9 @@ impl<'a> Series<'a> {
     ) -> Result<Self> {
         let (first, end) = (sampling.first_from(*steps.start()), sampling.first_after(*steps.end()));
         let (extent, planned) = (Extent::empty(sampling, first), end - first);
-        let recorded = append_to.and_then(|snapshot| Extent::recorded(&format.name(), snapshot));
-        let exists = match format {
-            Format::Clouds => !CLOUDS.files_in(path).is_empty(),
+        let recorded = append_to.and_then(|snapshot| Extent::recorded(&format.name, snapshot));
+        let exists = match format.layout {
+            Layout::Files(pattern) => !pattern.files_in(path).is_empty(),
             _ => path.metadata().is_ok_and(|file| file.len() > 0),
         };
         if append_to.is_some() && is_stream(path) {
@@ -62,12 +65,15 @@ impl<'a> Series<'a> {
             return Err(refusal(path, outputs, "the samples up to the checkpoint are not there"));
         }
         let is_continued = append_to.is_some() && exists;
-        let store = match format {
-            Format::Clouds => Store::Folder(FileSequence::create(path, CLOUDS, first..=end.saturating_sub(1))?),
+        let store = match format.layout {
+            Layout::Files(pattern) => {
+                Store::Folder(FileSequence::create(path, pattern, first..=end.saturating_sub(1))?)
+            }
             _ if is_continued => Store::File(GrowingFile::open(path, "another run is writing to it")?),
-            _ => Store::File(GrowingFile::create(path, format.header(planned))?),
+            _ => Store::File(GrowingFile::create(path, format.layout.header(planned))?),
         };
-        let mut series = Self { format, path, outputs, store, extent, planned, is_continued, unproven: None };
+        let (unproven, requested) = (None, VecDeque::new());
+        let mut series = Self { format, path, outputs, store, extent, planned, is_continued, unproven, requested };
         if is_continued {
             series.recognize(recorded, *steps.start()).map_err(|cause| refusal(path, outputs, &cause))?;
         }
@@ -104,15 +110,15 @@ impl<'a> Series<'a> {
 
     /// Adds the stored samples before that number to the extent, and returns the last of them.
     fn read_until(&mut self, end: u64) -> io::Result<Vec<u8>> {
-        let (format, extent, mut last) = (&self.format, &mut self.extent, Vec::new());
+        let (layout, extent, mut last) = (&self.format.layout, &mut self.extent, Vec::new());
         match &self.store {
             Store::File(file) => {
                 let mut contents = file.contents();
-                if !format.skip_header(&mut contents)? {
+                if !layout.skip_header(&mut contents)? {
                     return Err(io::Error::other(ANOTHER_RUN));
                 }
                 while extent.next < end {
-                    last = format.read(&mut contents)?;
+                    last = layout.read(&mut contents)?;
                     extent.add(&last);
                     // With nobody in the world, all samples are as empty as this one.
                     if last.is_empty() {
@@ -124,7 +130,7 @@ impl<'a> Series<'a> {
                 let files = sequence.newest_files();
                 while extent.next < end {
                     let file = File::open(files.get(&extent.next).ok_or(ErrorKind::UnexpectedEof)?)?;
-                    last = format.read(&mut BufReader::new(file))?;
+                    last = layout.read(&mut BufReader::new(file))?;
                     extent.add(&last);
                 }
             }
@@ -132,15 +138,10 @@ impl<'a> Series<'a> {
         Ok(last)
     }
 
-    /// Whether `prove` must come before `begin`.
-    pub fn needs_proof(&self) -> bool {
-        self.unproven.is_some()
-    }
-
     /// Refuses a series that the checkpoint has no record of, unless it leads to the state that was resumed.
-    pub fn prove(&mut self, scenario: &Scenario, present: &Sample) -> Result<()> {
+    pub fn prove(&mut self, runner: &mut Runner) -> Result<()> {
         match self.unproven.take() {
-            Some(last) if last != self.format.encode(scenario, present) => {
+            Some(last) if last != (self.format.request)(runner)?(runner)? => {
                 Err(refusal(self.path, self.outputs, ANOTHER_RUN))
             }
             _ => Ok(()),
@@ -151,7 +152,7 @@ impl<'a> Series<'a> {
     pub fn begin(&mut self) -> Result<Option<Warning>> {
         let moved_to = match &mut self.store {
             Store::File(file) if self.is_continued => {
-                file.cut(&self.format.header(self.extent.samples()), self.extent.bytes).map(|()| None)?
+                file.cut(&self.format.layout.header(self.extent.samples()), self.extent.bytes).map(|()| None)?
             }
             Store::Folder(sequence) if self.is_continued => sequence.cut(self.extent.next).map(|()| None)?,
             _ if self.outputs.resumed_from.is_none() => None,
@@ -162,13 +163,22 @@ impl<'a> Series<'a> {
         Ok(moved_to.map(|to| Warning::SetAside { from: self.path.to_owned(), to }))
     }
 
-    /// Writes a sample, unless the series already has it.
-    pub fn push(&mut self, scenario: &Scenario, sample: &Sample) -> Result<()> {
-        let number = self.extent.sampling.first_from(sample.step);
-        if number < self.extent.next {
-            return Ok(());
+    /// Asks for the current step's sample, which has that number, unless the series already has it.
+    pub fn request(&mut self, runner: &mut Runner, number: u64) -> Result<()> {
+        if number >= self.extent.next + self.under_way() as u64 {
+            self.requested.push_back((self.format.request)(runner)?);
         }
-        let bytes = self.format.encode(scenario, sample);
+        Ok(())
+    }
+
+    /// How many samples are asked for and not yet written.
+    pub fn under_way(&self) -> usize {
+        self.requested.len()
+    }
+
+    pub fn write_oldest(&mut self, runner: &Runner) -> Result<()> {
+        let Some(sample) = self.requested.pop_front() else { return Ok(()) };
+        let (number, bytes) = (self.extent.next, sample(runner)?);
         self.extent.add(&bytes);
         match &mut self.store {
             Store::File(file) => file.push(bytes),
@@ -179,7 +189,7 @@ impl<'a> Series<'a> {
     /// Makes the series valid under its own name, up to its last sample.
     pub fn secure(&mut self) -> Result<()> {
         match &mut self.store {
-            Store::File(file) => file.secure(&self.format.header(self.extent.samples())),
+            Store::File(file) => file.secure(&self.format.layout.header(self.extent.samples())),
             Store::Folder(_) => Ok(()),
         }
     }
@@ -189,7 +199,7 @@ impl<'a> Series<'a> {
         self.secure()?;
         let (planned, samples) = (self.planned, self.extent.samples());
         let is_read = matches!(&self.store, Store::File(file) if file.is_stream()) && !is_discarded(self.path);
-        if is_read && self.format.header(planned) != self.format.header(samples) {
+        if is_read && self.format.layout.header(planned) != self.format.layout.header(samples) {
             let cause = format!("the header that was sent promises {planned} samples, but only {samples} follow");
             return Err(write_error(self.path)(io::Error::other(cause)));
         }
@@ -197,7 +207,7 @@ impl<'a> Series<'a> {
     }
 
     pub fn record(&self, snapshot: &mut Snapshot) {
-        self.extent.record(&self.format.name(), snapshot);
+        self.extent.record(&self.format.name, snapshot);
     }
 
     /// A warning, if an earlier run left point clouds after this run's last.
