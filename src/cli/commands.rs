@@ -5,9 +5,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::{
-    adapters, bench, catalog, check, console, export, interrupt, record, run, screenshot, sweep, validate, view,
-};
+use super::{adapters, bench, catalog, check, console, footage, interrupt, run, screenshot, sweep, validate, view};
 use crate::Result;
 
 const EXAMPLES: &str = "\
@@ -40,9 +38,9 @@ enum Command {
     /// Render one picture, with no display
     Screenshot(screenshot::Args),
     /// Render numbered PNGs or a video
-    Record(record::Args),
+    Record(footage::RecordArgs),
     /// Write the animation as a USD file, for Blender and other 3D programs
-    Export(export::Args),
+    Export(footage::ExportArgs),
     /// Simulate with no drawing, and write the results
     Run(run::Args),
     /// Run every combination of values and seeds into one CSV

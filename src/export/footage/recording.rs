@@ -11,7 +11,7 @@ use super::video::FrameFormat;
 use crate::export::files::inputs::Inputs;
 use crate::messages::check_range;
 use crate::render::{Photographer, Shot, check_size};
-use crate::run::{Event, Warning};
+use crate::run::Event;
 use crate::{Error, Result, Runner, Scenario};
 
 /// What [`record`] films, or [`write_usd`](crate::export::write_usd) exports.
@@ -74,16 +74,10 @@ pub fn record(
     runner: &mut Runner,
     path: impl AsRef<Path>,
     recording: &Recording,
-    mut callback: impl FnMut(Event) -> ControlFlow<()>,
+    callback: impl FnMut(Event) -> ControlFlow<()>,
 ) -> Result<u64> {
     Inputs::new(runner.simulation().scenario(), None).protect_from("`path`", path.as_ref())?;
-    let mut prepared = PreparedRecording::new(runner.simulation().scenario(), path.as_ref(), recording)?;
-    let frames = prepared.run(runner, &mut callback)?;
-    if let Some(warning) = prepared.finish()? {
-        // There is nothing left to stop.
-        let _ = callback(Event::Warning(warning));
-    }
-    Ok(frames)
+    PreparedRecording::new(runner.simulation().scenario(), path.as_ref(), recording)?.run(runner, callback)
 }
 
 /// A recording whose view is checked and whose file is started, which needs no adapter.
@@ -102,18 +96,19 @@ impl<'a> PreparedRecording<'a> {
     }
 
     /// Returns the number of frames that it wrote.
-    pub fn run(&mut self, runner: &mut Runner, mut callback: impl FnMut(Event) -> ControlFlow<()>) -> Result<u64> {
-        let Self { timeline, size, writer } = self;
-        check_size(&runner.gpu().device, *size)?;
+    pub fn run(self, runner: &mut Runner, mut callback: impl FnMut(Event) -> ControlFlow<()>) -> Result<u64> {
+        let Self { mut timeline, size, mut writer } = self;
+        check_size(&runner.gpu().device, size)?;
         let photographer = Photographer::new(runner.gpu())?;
         if writer.warning.take().is_some_and(|warning| callback(Event::Warning(warning)).is_break()) {
             return Ok(0);
         }
-        timeline.play(runner, &mut callback, &mut Filming { photographer, size: *size, writer })
-    }
-
-    pub fn finish(self) -> Result<Option<Warning>> {
-        self.writer.finish()
+        let frames = timeline.play(runner, &mut callback, &mut Filming { photographer, size, writer: &mut writer })?;
+        if let Some(warning) = writer.finish()? {
+            // There is nothing left to stop.
+            let _ = callback(Event::Warning(warning));
+        }
+        Ok(frames)
     }
 }
 
