@@ -2,7 +2,7 @@
 
 use glam::{IVec3, Vec3, Vec4};
 
-use super::stopwatch::Job;
+use super::sampler::Job;
 use crate::gpu::{
     CommandList, DeviceCaps, Dispatch, Groups, Kernels, Region, Scan, WgslStruct, allocate, kernel_shader, wgsl_struct,
 };

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::baselines::Baseline;
-use super::stopwatch::{Job, PackedRuns, Stopwatch};
+use super::sampler::{Job, PackedRuns, Sampler};
 use crate::gpu::{Timer, Work, allocate};
 use crate::render::{Canvas, Shot};
 use crate::{Gpu, Result, Runner, Scenario};
@@ -35,14 +35,14 @@ pub(crate) struct Row {
 }
 
 impl Row {
-    fn timed(name: &str, agents: u32, watch: &Stopwatch<'_>) -> Self {
+    fn timed(name: &str, agents: u32, sampler: &Sampler<'_>) -> Self {
         Self {
             name: name.to_owned(),
             agents,
-            ms_per_step: watch.median(),
-            median_ms_per_step: watch.median(),
-            best_ms_per_step: watch.best(),
-            agent_steps_per_second: f64::from(agents) * 1e3 / watch.median(),
+            ms_per_step: sampler.median(),
+            median_ms_per_step: sampler.median(),
+            best_ms_per_step: sampler.best(),
+            agent_steps_per_second: f64::from(agents) * 1e3 / sampler.median(),
             ..Self::default()
         }
     }
@@ -85,8 +85,8 @@ pub(super) fn work_of_runner(runner: &mut Runner) -> Result<Work> {
 pub(crate) fn measure(mut runner: Runner, name: &str, steps: Option<u64>) -> Result<Row> {
     let (gpu, scenario) = (runner.gpu().clone(), runner.simulation().scenario().clone());
     let (agents, (memory, scent)) = (starting_agents(&scenario), runner.simulation().memory());
-    let watch = Stopwatch::new(&gpu, &mut runner)?.run(steps)?;
-    let (row, steps_in_a_sample) = (Row::timed(name, agents, &watch), watch.steps);
+    let sampler = Sampler::new(&gpu, &mut runner)?.run(steps)?;
+    let (row, steps_in_a_sample) = (Row::timed(name, agents, &sampler), sampler.steps);
     let over_budget = runner.counters()?.over_budget;
 
     runner.rewind()?;
@@ -123,7 +123,7 @@ fn time_passes(runner: &mut Runner) -> Result<Vec<(&'static str, f64)>> {
 pub(super) fn measure_sweep(gpu: &Gpu, scenarios: Vec<Scenario>, name: &str, steps: Option<u64>) -> Result<Row> {
     let agents = scenarios.iter().map(starting_agents).sum();
     let mut runs = PackedRuns::new(gpu, scenarios)?;
-    let row = Row::timed(name, agents, &Stopwatch::new(gpu, &mut runs)?.run(steps.map(|steps| steps.max(2)))?);
+    let row = Row::timed(name, agents, &Sampler::new(gpu, &mut runs)?.run(steps.map(|steps| steps.max(2)))?);
     let (ensemble, mut encoder) = (&mut runs.ensemble, gpu.encoder());
     let (means, counters) = (ensemble.read_means(&mut encoder), ensemble.read_counters(&mut encoder));
     gpu.submit(encoder)?;
@@ -168,7 +168,7 @@ pub(super) fn measure_drawing(runner: &Runner, name: &str, frames: Option<u64>) 
     let mut encoder = gpu.encoder();
     job.encode(&mut encoder, 1)?;
     gpu.submit(encoder)?;
-    Ok(Row::timed(name, starting_agents(simulation.scenario()), &Stopwatch::new(gpu, &mut job)?.run(frames)?))
+    Ok(Row::timed(name, starting_agents(simulation.scenario()), &Sampler::new(gpu, &mut job)?.run(frames)?))
 }
 
 /// Times the textbook step on the scenario, from the same start as the engine's.
@@ -177,7 +177,7 @@ pub(crate) fn measure_textbook(gpu: &Gpu, scenario: &Scenario, name: &str, steps
     let mut textbook = Baseline::textbook(gpu, scenario, &agents)?;
     textbook.rewind()?;
     let neighbors: f64 = textbook.boids()?.iter().map(|[_, heading]| f64::from(heading.w)).sum();
-    let row = Row::timed(name, agents.len() as u32, &Stopwatch::new(gpu, &mut textbook)?.run(steps)?);
+    let row = Row::timed(name, agents.len() as u32, &Sampler::new(gpu, &mut textbook)?.run(steps)?);
     Ok(Row { neighbors: Some(neighbors / agents.len().max(1) as f64), ..row })
 }
 
@@ -256,7 +256,7 @@ mod tests {
     fn every_sample_runs_the_same_steps() {
         let (gpu, scenario) = (Gpu::new().unwrap(), Workload::Flat.scenario(500).unwrap());
         let mut timed = Runner::new(&gpu, &scenario).unwrap();
-        let steps = Stopwatch::new(&gpu, &mut timed).unwrap().run(Some(100)).unwrap().steps;
+        let steps = Sampler::new(&gpu, &mut timed).unwrap().run(Some(100)).unwrap().steps;
         let mut fresh = Runner::new(&gpu, &scenario).unwrap();
         fresh.run(1 + u64::from(steps)).unwrap();
         assert!(steps <= 20 && timed.agents().unwrap() == fresh.agents().unwrap());

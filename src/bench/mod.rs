@@ -5,7 +5,7 @@ mod ladder;
 mod measure;
 mod murmuration;
 mod ratios;
-mod stopwatch;
+mod sampler;
 mod workloads;
 
 pub(crate) use ladder::{Ladder, climb};

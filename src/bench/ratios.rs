@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::baselines::Baseline;
 use super::measure::{census, work_of_runner};
 use super::murmuration;
-use super::stopwatch::{Job, PackedRuns, Stopwatch};
+use super::sampler::{Job, PackedRuns, Sampler};
 use super::workloads::{self, RADIUS, Workload};
 use crate::scenario::Rule;
 use crate::{Gpu, Result, Runner, Scenario};
@@ -62,12 +62,12 @@ impl Side {
 }
 
 fn race(gpu: &Gpu, name: &str, mut first: Side, mut second: Side) -> Result<Ratio> {
-    let mut watches = [Stopwatch::new(gpu, first.job())?, Stopwatch::new(gpu, second.job())?];
-    watches.iter_mut().for_each(Stopwatch::forget_samples);
+    let mut samplers = [Sampler::new(gpu, first.job())?, Sampler::new(gpu, second.job())?];
+    samplers.iter_mut().for_each(Sampler::forget_samples);
     for _ in 0..ROUNDS {
-        watches.iter_mut().try_for_each(Stopwatch::sample)?;
+        samplers.iter_mut().try_for_each(Sampler::sample)?;
     }
-    let of = watches.map(|watch| watch.median());
+    let of = samplers.map(|sampler| sampler.median());
     let over_budget = first.over_budget(gpu)? + second.over_budget(gpu)?;
     Ok(Ratio { name: name.to_owned(), ratio: of[0] / of[1], of, unit: "ms", over_budget })
 }

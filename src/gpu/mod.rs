@@ -15,6 +15,7 @@ mod program;
 mod readback;
 mod scan;
 mod shader;
+#[cfg_attr(not(feature = "viewer"), allow(dead_code))]
 mod timer;
 mod validation;
 pub(crate) mod wgsl_struct;
@@ -36,6 +37,8 @@ pub use readback::Readback;
 pub(crate) use readback::Region;
 pub(crate) use scan::{SCAN_THREADS, Scan};
 pub(crate) use shader::{Shader, declared_name, module_source};
+#[cfg(feature = "viewer")]
+pub(crate) use timer::Spans;
 pub(crate) use timer::Timer;
 pub(crate) use validation::{WgslError, validate};
 pub(crate) use wgsl_struct::{WgslStruct, array_bytes, wgsl_constants, wgsl_struct};

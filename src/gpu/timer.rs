@@ -1,12 +1,34 @@
-//! Timing passes with timestamp queries.
+//! Timing the GPU's work: by its own timestamps, or by the host's clock.
 
-#[cfg(feature = "app")]
+use std::cell::OnceCell;
+
+use web_time::Instant;
+
 use super::device::Gpu;
-#[cfg(feature = "app")]
 use super::readback::{Readback, Region};
+use crate::Result;
 
 const MOST_PASSES: u32 = 64;
 
+thread_local! {
+    /// A page has one device. Some allow few query sets, and a browser frees them late.
+    static PAGE_QUERIES: OnceCell<wgpu::QuerySet> = const { OnceCell::new() };
+}
+
+impl Gpu {
+    /// The seconds from an idle GPU to the end of the work that `submit` starts. It blocks.
+    pub(crate) fn time(&self, submit: impl FnOnce() -> Result<()>) -> Result<f64> {
+        self.wait()?;
+        let began = Instant::now();
+        submit()?;
+        self.wait().map(|()| began.elapsed().as_secs_f64())
+    }
+}
+
+/// The name and the milliseconds of each span.
+pub(crate) type Spans = Vec<(&'static str, f64)>;
+
+/// Times named spans of work by timestamps, and blocks nothing.
 pub(crate) struct Timer {
     queries: wgpu::QuerySet,
     passes: u32,
@@ -14,23 +36,45 @@ pub(crate) struct Timer {
     marks: Vec<(&'static str, u32)>,
 }
 
-#[cfg(feature = "app")]
 impl Timer {
     /// Starts timing, on a device that has timestamps.
     pub fn start(device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder) -> Option<Self> {
         device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| {
             let (label, ty) = (Some("timer"), wgpu::QueryType::Timestamp);
-            let queries = device.create_query_set(&wgpu::QuerySetDescriptor { label, ty, count: 2 * MOST_PASSES });
+            let create = || device.create_query_set(&wgpu::QuerySetDescriptor { label, ty, count: 2 * MOST_PASSES });
+            let in_page = cfg!(target_family = "wasm");
+            let queries = if in_page { PAGE_QUERIES.with(|kept| kept.get_or_init(create).clone()) } else { create() };
             let mut timer = Self { queries, passes: 0, marks: Vec::new() };
             // lavapipe takes a timestamp only when the next one is asked for, so the first real pass has no start.
-            let descriptor = wgpu::ComputePassDescriptor { label, timestamp_writes: timer.next_pass() };
-            drop(encoder.begin_compute_pass(&descriptor));
+            timer.stamp(encoder);
             timer
         })
     }
 
+    /// Takes the time in an empty pass, which lets a span hold work whose own passes are not timed.
+    pub fn stamp(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        let descriptor = wgpu::ComputePassDescriptor { label: Some("timer"), timestamp_writes: self.next_pass() };
+        drop(encoder.begin_compute_pass(&descriptor));
+    }
+
+    /// The timestamps for one more pass.
+    pub(super) fn next_pass(&mut self) -> Option<wgpu::ComputePassTimestampWrites<'_>> {
+        let index = Some(self.passes).filter(|&index| index < MOST_PASSES)?;
+        self.passes += 1;
+        Some(wgpu::ComputePassTimestampWrites {
+            query_set: &self.queries,
+            beginning_of_pass_write_index: Some(2 * index),
+            end_of_pass_write_index: Some(2 * index + 1),
+        })
+    }
+
+    /// Ends the span of that name.
+    pub fn mark(&mut self, name: &'static str) {
+        self.marks.push((name, self.passes));
+    }
+
     /// The milliseconds up to each mark from the one before.
-    pub fn finish(self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) -> Readback<Vec<(&'static str, f64)>> {
+    pub fn finish(self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) -> Readback<Spans> {
         let count = 2 * self.passes;
         let resolved = gpu.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("timestamps"),
@@ -48,7 +92,6 @@ impl Timer {
 }
 
 /// The ticks of each span. Apple's GPUs give 0 for the empty pass that comes first.
-#[cfg(feature = "app")]
 fn spans(stamps: &[[u64; 2]], marks: &[(&'static str, u32)]) -> impl Iterator<Item = (&'static str, u64)> {
     let mut last = stamps.as_flattened().iter().copied().find(|&stamp| stamp > 0).unwrap_or_default();
     marks.iter().map(move |&(name, passes)| {
@@ -59,25 +102,7 @@ fn spans(stamps: &[[u64; 2]], marks: &[(&'static str, u32)]) -> impl Iterator<It
     })
 }
 
-impl Timer {
-    /// The timestamps for one more pass.
-    pub(super) fn next_pass(&mut self) -> Option<wgpu::ComputePassTimestampWrites<'_>> {
-        let index = Some(self.passes).filter(|&index| index < MOST_PASSES)?;
-        self.passes += 1;
-        Some(wgpu::ComputePassTimestampWrites {
-            query_set: &self.queries,
-            beginning_of_pass_write_index: Some(2 * index),
-            end_of_pass_write_index: Some(2 * index + 1),
-        })
-    }
-
-    /// Ends the span of that name.
-    pub(super) fn mark(&mut self, name: &'static str) {
-        self.marks.push((name, self.passes));
-    }
-}
-
-#[cfg(all(test, feature = "app"))]
+#[cfg(test)]
 mod tests {
     use super::*;
 

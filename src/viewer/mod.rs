@@ -39,8 +39,6 @@ mod scent_brush;
 mod sliders;
 mod stopwatch;
 mod surface;
-#[cfg(target_family = "wasm")]
-mod timestamps;
 mod tuning;
 mod ui;
 mod view;

@@ -118,7 +118,7 @@ impl WindowSurface {
     }
 
     /// The seconds that pictures of full size took, as far as they have become known since the last call.
-    pub fn draw_times(&self) -> impl Iterator<Item = f64> {
+    pub fn draw_times(&mut self) -> impl Iterator<Item = f64> {
         self.stopwatch.laps().map(|lap| lap.seconds)
     }
 

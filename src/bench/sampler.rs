@@ -2,8 +2,6 @@
 //!
 //! A flock that ran on from sample to sample would clump, and its later samples would time another workload.
 
-use std::time::Instant;
-
 use crate::{Ensemble, Gpu, Result, Runner, Scenario};
 
 /// A sample lasts about this long, so that its fixed cost does not count...
@@ -61,7 +59,7 @@ impl Job for PackedRuns {
     }
 }
 
-pub(super) struct Stopwatch<'a> {
+pub(super) struct Sampler<'a> {
     gpu: &'a Gpu,
     job: &'a mut dyn Job,
     /// The steps in a sample.
@@ -70,26 +68,26 @@ pub(super) struct Stopwatch<'a> {
     samples: Vec<f64>,
 }
 
-impl<'a> Stopwatch<'a> {
+impl<'a> Sampler<'a> {
     /// Runs a sample that does not count, in which drivers compile, and sizes the others by it.
     pub fn new(gpu: &'a Gpu, job: &'a mut dyn Job) -> Result<Self> {
-        let mut watch = Self { gpu, job, steps: 2, samples: Vec::new() };
-        watch.sample()?;
+        let mut sampler = Self { gpu, job, steps: 2, samples: Vec::new() };
+        sampler.sample()?;
         // An even number, so that half of a sweep's steps are sampled.
-        watch.steps = (SAMPLE_MILLISECONDS / watch.best()).clamp(2.0, MOST_STEPS_IN_A_SAMPLE) as u32 & !1;
-        Ok(watch)
+        sampler.steps = (SAMPLE_MILLISECONDS / sampler.best()).clamp(2.0, MOST_STEPS_IN_A_SAMPLE) as u32 & !1;
+        Ok(sampler)
     }
 
     pub fn sample(&mut self) -> Result<()> {
         self.job.rewind()?;
-        let began = Instant::now();
-        for first in (0..self.steps).step_by(STEPS_IN_A_SUBMISSION as usize) {
-            let mut encoder = self.gpu.encoder();
-            self.job.encode(&mut encoder, STEPS_IN_A_SUBMISSION.min(self.steps - first))?;
-            self.gpu.start(encoder)?;
-        }
-        self.gpu.wait()?;
-        self.samples.push(began.elapsed().as_secs_f64() * 1e3 / f64::from(self.steps));
+        let seconds = self.gpu.time(|| {
+            (0..self.steps).step_by(STEPS_IN_A_SUBMISSION as usize).try_for_each(|first| {
+                let mut encoder = self.gpu.encoder();
+                self.job.encode(&mut encoder, STEPS_IN_A_SUBMISSION.min(self.steps - first))?;
+                self.gpu.start(encoder).map(drop)
+            })
+        })?;
+        self.samples.push(seconds * 1e3 / f64::from(self.steps));
         self.samples.sort_by(f64::total_cmp);
         Ok(())
     }
