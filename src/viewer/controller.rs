@@ -10,7 +10,6 @@ use super::files::screenshot;
 use super::input::action::{Action, FrameInput};
 use super::open_scenario::OpenScenario;
 use super::surface::WindowSurface;
-use super::tuning::Tuning;
 use super::ui::overlay::Overlay;
 use super::ui::status::Status;
 use super::view::View;
@@ -42,8 +41,6 @@ pub(super) struct Controller {
     view: View,
     inspector: Inspector,
     reload_error: Option<String>,
-    /// The slider values that reloads and resets have taken away.
-    set_aside: Tuning,
     /// The scenario's warnings that have been shown.
     warnings: Vec<Diagnostic>,
     /// The settings of the picture on the screen, or `None` if the simulation has changed since it was drawn.
@@ -63,7 +60,6 @@ impl Controller {
             view,
             inspector: Inspector::default(),
             reload_error: None,
-            set_aside: Tuning::default(),
             warnings: Vec::new(),
             drawn: None,
             preview_left: 0.0,
@@ -188,16 +184,18 @@ impl Controller {
                 if !tuning.is_empty() {
                     overlay.messages.info("The parameters are reset. U brings back your tuning");
                 }
-                self.set_aside.merge(tuning);
+                self.document.follow(&baseline, None);
+                self.document.revisions.took(&tuning);
             }
-            Action::RestoreTuning if self.set_aside.is_empty() => {
-                overlay.messages.info("There is no tuning to bring back");
-            }
-            Action::RestoreTuning => {
-                let (restored, all) = self.set_aside.apply(sliders, simulation)?;
-                self.set_aside = Tuning::default();
-                report(overlay, format!("Brought back {restored} of {all} tuned values"));
-            }
+            Action::RestoreTuning => self.document.revisions.bring_back(|tuning| {
+                if tuning.is_empty() {
+                    overlay.messages.info("There is no tuning to bring back");
+                } else {
+                    let (restored, all) = tuning.apply(sliders, simulation)?;
+                    report(overlay, format!("Brought back {restored} of {all} tuned values"));
+                }
+                Ok(())
+            })?,
 
             Action::Edit(edit) => self.edit(edit, surface, overlay)?,
             Action::Inspect(aim) => {
@@ -275,7 +273,7 @@ impl Controller {
             log(&format!("The sliders took the file's values. U brings back yours: {}", tuning.flags()));
         }
         let hint = (!tuning.is_empty()).then(|| "Reloaded with the file's values. U brings back your tuning".into());
-        self.set_aside.merge(tuning);
+        self.document.revisions.took(&tuning);
         self.report_warnings(overlay, hint);
         Ok(())
     }

@@ -5,7 +5,7 @@ use crate::scenario::{Overrides, Tunable};
 use crate::{Result, Scenario, Simulation};
 
 /// The sliders whose values are not the scenario's.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Tuning(Vec<Tunable>);
 
 /// A key with an index may come to mean another rule, so the group must match too.
@@ -25,9 +25,9 @@ impl Tuning {
     }
 
     /// Adds a newer tuning, whose values win.
-    pub fn merge(&mut self, newer: Self) {
+    pub fn merge(&mut self, newer: &Self) {
         self.0.retain(|old| !newer.0.iter().any(|new| is_same(old, new)));
-        self.0.extend(newer.0);
+        self.0.extend_from_slice(&newer.0);
     }
 
     /// The options that make the same changes, quoted for a shell.

@@ -26,7 +26,7 @@ struct Typed {
 
 /// Always describes the scenario that is running. What was refused is kept beside that, until it is mended.
 pub(in crate::viewer) struct Document {
-    revisions: Revisions,
+    pub revisions: Revisions,
     /// What the controls show. It keeps a key that was added with its default value, which a scenario would drop.
     values: Json,
     /// Why `values` are not running.
@@ -41,7 +41,7 @@ pub(in crate::viewer) struct Document {
 impl Document {
     /// `original` is the text that the scenario was read from, if there was one.
     pub fn new(scenario: &Scenario, original: &[u8]) -> Self {
-        let stored = Revision { scenario: scenario.clone(), text: scenario.to_toml_like(original), change: "".into() };
+        let stored = Revision::new(scenario.clone(), scenario.to_toml_like(original), "");
         let revisions = Revisions::new(stored.clone());
         Self { revisions, values: scenario.values(), refusal: None, typed: None, stored, is_edited: false }
     }
@@ -147,7 +147,7 @@ impl Document {
                 match checked(Scenario::from_draft(&text, files.clone(), folder)) {
                     Ok(scenario) => {
                         let change = file.unwrap_or_else(|| "the text".into());
-                        self.push(Revision { scenario, text, change }, Some(gesture));
+                        self.push(Revision::new(scenario, text, change), Some(gesture));
                         self.typed = None;
                     }
                     Err(error) => self.typed = Some(Typed { file, text, files, mistake: diagnostic(error)? }),
@@ -200,14 +200,14 @@ impl Document {
             let text = scenario.to_toml_like(self.text().as_bytes());
             let change = Some(self.scenario().changed_key(scenario)).filter(|key| !key.is_empty());
             let change = change.unwrap_or_else(|| "several keys".into());
-            self.push(Revision { scenario: scenario.clone(), text, change }, gesture);
+            self.push(Revision::new(scenario.clone(), text, change), gesture);
         }
     }
 
     /// Takes note that the scenario has been read from `original` again. That can be undone, so no edit is lost.
     pub fn reloaded(&mut self, scenario: &Scenario, original: &[u8]) {
         let text = scenario.to_toml_like(original);
-        self.push(Revision { scenario: scenario.clone(), text, change: "the reload".into() }, None);
+        self.push(Revision::new(scenario.clone(), text, "the reload"), None);
         self.mark_stored();
     }
 

@@ -6,8 +6,11 @@ use super::control::{Control, SCHEMA, kind_of};
 use super::document::{Document, UNDER_CHECK};
 use super::edit::Edit;
 use super::names::follow_renaming;
+use super::revisions::{DEPTH, Revision};
 use super::starters::Starters;
 use crate::scenario::{members, words};
+use crate::viewer::sliders::Sliders;
+use crate::viewer::tuning::Tuning;
 use crate::{Error, Scenario};
 
 fn cat() -> Document {
@@ -50,6 +53,26 @@ fn one_drag_is_one_undo_and_a_new_edit_ends_the_redos() {
     assert_eq!(document.redoable(), None);
     let expected = original.replace("speed = 125", "speed = 127").replace("count = 60", "count = 5");
     assert_eq!(document.unsaved(), [(None, expected.into())]);
+}
+
+#[test]
+fn a_tuning_that_a_reset_took_comes_back_once_however_long_ago() {
+    let (mut document, baseline) = (cat(), Scenario::built_in("cat").unwrap());
+    let tuned = set(&mut document, "/params/detection", 85.into(), 1).unwrap();
+    document.follow(&baseline, None);
+    document.revisions.took(&Tuning::of(&Sliders::new(&tuned), &baseline));
+    let bring_back = |document: &mut Document| document.revisions.bring_back(|it| Ok(it.flags())).unwrap();
+
+    // An undo has brought it back already.
+    edit(&mut document, Edit::Undo, 2);
+    assert_eq!(bring_back(&mut document), "");
+    edit(&mut document, Edit::Redo, 2);
+    for change in 0..=DEPTH {
+        document.revisions.push(Revision::new(baseline.clone(), String::new(), change.to_string()), None);
+    }
+    assert!(document.revisions.bring_back(|_| Err::<(), _>(Error::input("refused"))).is_err());
+    assert_eq!(bring_back(&mut document), "--set params.detection=85");
+    assert_eq!(bring_back(&mut document), "");
 }
 
 #[test]
