@@ -81,7 +81,7 @@ impl Args {
             self.sweep(&plan)?
         } else {
             sweep::merge(&plan, &self.merge, &self.output)?;
-            (plan.run_count() as usize, plan.run_count() as usize)
+            (plan.run_count as usize, plan.run_count as usize)
         };
         console::summarize([&*self.output], format_args!("{}: {done} of {total} runs", self.output.display()))
     }

@@ -45,7 +45,7 @@ pub use formats::hash::state_hash;
 pub use formats::npy::{write_field, write_npy};
 pub use formats::ply::write_ply;
 pub(crate) use formats::table;
-pub use formats::table::{write_metrics, write_state, write_state_with_variables};
+pub use formats::table::{write_metrics, write_state};
 pub use run::{Outputs, RunSummary, run};
 
 #[cfg(feature = "app")]

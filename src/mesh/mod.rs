@@ -3,9 +3,8 @@
 //! A [`Gltf`] gives a file's triangles, its camera, or its creature as an [`AnimatedMesh`]. A [`GlbMesh`]
 //! makes such a file of a host's own geometry.
 
-pub mod limits;
-
 pub(crate) mod built_in;
+pub(crate) mod limits;
 
 mod animated;
 mod distance;

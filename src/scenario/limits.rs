@@ -40,7 +40,7 @@ pub const SMALLEST: f64 = 1e-6;
 pub const AGENTS: u32 = 1 << 30;
 /// Species.
 pub const SPECIES: usize = 64;
-/// Different creatures that are made from model files. [`mesh::limits`](crate::mesh::limits) has what each may hold.
+/// Different creatures that are made from model files.
 pub const MODELS: usize = 16;
 /// Rules of one species.
 pub const RULES: usize = 32;

@@ -53,7 +53,7 @@ fn gather(gpu: &Gpu, plan: &Plan, runs: &[u64], first: usize) -> Result<Vec<Pack
     // Most runs differ from the one before only in their seed, and reading a scenario can take longer than running it.
     let mut last: Option<(u64, CompiledWorld)> = None;
     for (place, &run) in runs.iter().enumerate().skip(first) {
-        let combination = run / plan.seeds();
+        let combination = run / plan.settings.seeds;
         let world = match last.take() {
             Some((before, world)) if before == combination => world.with_seed(plan.seed(run)),
             _ => CompiledWorld::new(plan.scenario(run)?)?,
@@ -65,7 +65,7 @@ fn gather(gpu: &Gpu, plan: &Plan, runs: &[u64], first: usize) -> Result<Vec<Pack
             break;
         }
         if index == packs.len() {
-            let capacity = Ensemble::batch_size(&gpu.device, &world, plan.batch())?;
+            let capacity = Ensemble::batch_size(&gpu.device, &world, plan.settings.batch)?;
             packs.push(Pack { places: Vec::new(), worlds: Vec::new(), capacity });
         }
         let pack = &mut packs[index];
@@ -97,10 +97,10 @@ fn measure_pack(
     budget: &Budget,
     stepper: &mut Stepper<'_>,
 ) -> Result<Option<Vec<Vec<Numbers>>>> {
-    let (steps, every, mut pacer) = (plan.steps(), plan.every(), Pacer::new(gpu));
-    let is_sampled = |step: u64| step > plan.burn_in() && (steps - step).is_multiple_of(every);
+    let (steps, every, mut pacer) = (plan.settings.steps, plan.settings.every, Pacer::new(gpu));
+    let is_sampled = |step: u64| step > plan.settings.burn_in && (steps - step).is_multiple_of(every);
     // For each world, those of each species' metrics and then those of the measures.
-    let columns = plan.base().species.len() * METRICS.len() + plan.base().measures.len();
+    let columns = plan.settings.base.species.len() * METRICS.len() + plan.settings.base.measures.len();
     let mut moments = vec![Moments::default(); ensemble.worlds() * columns];
     if plan.further_columns().next().is_some() {
         ensemble.log_samples()?;
@@ -110,7 +110,8 @@ fn measure_pack(
             return Ok(None);
         }
         // A batch ends before the sample that the log has no room for.
-        let end = ensemble.room_in_log().map_or(steps, |room| ensemble.step().max(plan.burn_in()) + room * every);
+        let end =
+            ensemble.room_in_log().map_or(steps, |room| ensemble.step().max(plan.settings.burn_in) + room * every);
         let left = end.min(steps) - ensemble.step();
         let batch = pacer.submit(left, |encoder, batch| ensemble.encode_steps(encoder, batch, is_sampled))?;
         stepper.count_steps(batch * ensemble.worlds() as u64);
@@ -143,7 +144,7 @@ fn add_logged(gpu: &Gpu, ensemble: &mut Ensemble, moments: &mut [Moments]) -> Re
 fn numbers(plan: &Plan, means: Vec<Means>, moments: &[Moments]) -> Vec<Numbers> {
     let (metrics, measures) = moments.split_at(means.len() * METRICS.len());
     let row = |(means, metrics): (Means, &[Moments])| {
-        let stats = metrics.iter().chain(measures).flat_map(|it| plan.stats().iter().map(|&stat| it.get(stat)));
+        let stats = metrics.iter().chain(measures).flat_map(|it| plan.settings.stats.iter().map(|&stat| it.get(stat)));
         Numbers { means, more: measures.iter().map(Moments::mean).chain(stats).collect() }
     };
     means.into_iter().zip(metrics.chunks(METRICS.len())).map(row).collect()
@@ -171,7 +172,7 @@ mod tests {
             measure_pack(&gpu, ensemble, &plan, &budget, &mut Stepper::new(4, &mut go_on)).unwrap().unwrap();
             ensemble.compilations()
         };
-        let counts: Vec<usize> = (0..plan.run_count()).map(compilations_after).collect();
+        let counts: Vec<usize> = (0..plan.run_count).map(compilations_after).collect();
         assert!(counts[0] > 0);
         assert_eq!(counts, [counts[0]; 16]);
     }

@@ -21,11 +21,11 @@ pub fn merge(plan: &Plan, shard_files: &[impl AsRef<Path>], output: impl AsRef<P
         let unreadable = |error| Error::input(format!("cannot read {}: {error}", path.display()));
         all.extend(table::parse(plan, path, &fs::read(path).map_err(unreadable)?)?.0);
     }
-    let missing = (0..plan.run_count()).filter(|&run| !table::has_run(plan, &all, run)).count();
+    let missing = (0..plan.run_count).filter(|&run| !table::has_run(plan, &all, run)).count();
     if missing > 0 {
         return Err(Error::input(format!(
             "{missing} of {} runs are in none of these files: start the unfinished shards again",
-            plan.run_count()
+            plan.run_count
         )));
     }
     write_atomically(output, |out| encode_rows(out, [&table::header(plan)].into_iter().chain(all.values())))

@@ -42,8 +42,6 @@ pub use file::SweepFile;
 pub use merge::merge;
 pub use plan::{Plan, PlanBuilder};
 pub use row::Row;
-
-pub use crate::sim::Means;
 pub use run::run;
 pub use shard::Shard;
 pub use stats::Stat;

@@ -19,26 +19,27 @@ use crate::{Error, Result, Scenario};
 /// their order, and the seeds are innermost.
 #[derive(Clone, Debug)]
 pub struct Plan {
-    settings: PlanBuilder,
+    pub(super) settings: PlanBuilder,
     /// The table and the axes, outermost first.
-    loops: Vec<Combinations>,
-    run_count: u64,
-    name: String,
+    pub(super) loops: Vec<Combinations>,
+    pub(crate) run_count: u64,
+    /// A hash of the scenario, its files and the settings. It is in the `sweep` column of every row of a file.
+    pub(super) name: String,
 }
 
 /// The settings of a [`Plan`], which [`build`](Self::build) checks.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct PlanBuilder {
-    base: Scenario,
+    pub(super) base: Scenario,
     table: Option<Combinations>,
     axes: Vec<Axis>,
-    seeds: u64,
-    steps: u64,
-    burn_in: u64,
-    every: u64,
-    stats: Vec<Stat>,
-    batch: Option<u64>,
+    pub(super) seeds: u64,
+    pub(super) steps: u64,
+    pub(super) burn_in: u64,
+    pub(super) every: u64,
+    pub(super) stats: Vec<Stat>,
+    pub(super) batch: Option<u64>,
     pub(crate) naming: Naming,
 }
 
@@ -161,16 +162,6 @@ impl Plan {
         }
     }
 
-    /// The scenario before any value is varied.
-    pub fn base(&self) -> &Scenario {
-        &self.settings.base
-    }
-
-    /// The varied keys and their values.
-    pub fn axes(&self) -> &[Axis] {
-        &self.settings.axes
-    }
-
     /// Every key that is varied: those of the table, then those of the axes.
     pub fn keys(&self) -> Vec<&str> {
         self.loops.iter().flat_map(Combinations::keys).map(String::as_str).collect()
@@ -184,49 +175,9 @@ impl Plan {
 
     /// The names of [`Row::more`](super::Row::more).
     pub(super) fn further_columns(&self) -> impl Iterator<Item = String> {
-        let measures = self.base().measures.iter().map(|measure| &*measure.name);
-        let stats = |column| self.stats().iter().map(move |stat| format!("{column}_{}", stat.name()));
+        let measures = self.settings.base.measures.iter().map(|measure| &*measure.name);
+        let stats = |column| self.settings.stats.iter().map(move |stat| format!("{column}_{}", stat.name()));
         measures.clone().map(String::from).chain(METRICS.into_iter().chain(measures).flat_map(stats))
-    }
-
-    /// The step after which the averaged ones begin.
-    pub fn burn_in(&self) -> u64 {
-        self.settings.burn_in
-    }
-
-    /// The further columns of each metric and measure.
-    pub fn stats(&self) -> &[Stat] {
-        &self.settings.stats
-    }
-
-    /// The runs of each combination.
-    pub fn seeds(&self) -> u64 {
-        self.settings.seeds
-    }
-
-    /// The most runs at once, if that was set.
-    pub fn batch(&self) -> Option<u64> {
-        self.settings.batch
-    }
-
-    /// The steps in each run.
-    pub fn steps(&self) -> u64 {
-        self.settings.steps
-    }
-
-    /// The distance between the steps that are averaged.
-    pub fn every(&self) -> u64 {
-        self.settings.every
-    }
-
-    /// The number of runs in all.
-    pub fn run_count(&self) -> u64 {
-        self.run_count
-    }
-
-    /// A hash of the scenario, its files and these settings. It is in the `sweep` column of every row of a file.
-    pub fn name(&self) -> &str {
-        &self.name
     }
 
     /// The numbers of a shard's runs, in ascending order.
@@ -244,7 +195,7 @@ impl Plan {
     }
 
     fn apply_values(&self, run: u64) -> Result<Scenario> {
-        let vary = self.naming().of("vary");
+        let vary = self.settings.naming.of("vary");
         let mut overrides = Overrides::default().with_seed(self.seed(run));
         for (key, value) in self.keys().into_iter().zip(self.values(run)) {
             overrides = if key == "agents" {
@@ -254,11 +205,11 @@ impl Plan {
                 overrides.with(key, value)
             };
         }
-        let scenario = self.base().overridden(&overrides)?;
-        if !scenario.species.iter().map(|it| &it.name).eq(self.base().species.iter().map(|it| &it.name)) {
+        let scenario = self.settings.base.overridden(&overrides)?;
+        if !scenario.species.iter().map(|it| &it.name).eq(self.settings.base.species.iter().map(|it| &it.name)) {
             return Err(Error::input(format!("{vary} cannot change which species there are")));
         }
-        if !scenario.measures.iter().map(|it| &it.name).eq(self.base().measures.iter().map(|it| &it.name)) {
+        if !scenario.measures.iter().map(|it| &it.name).eq(self.settings.base.measures.iter().map(|it| &it.name)) {
             return Err(Error::input(format!("{vary} cannot change which measures there are")));
         }
         Ok(scenario)
@@ -267,13 +218,13 @@ impl Plan {
     /// Checks the values of these runs, so that a bad one is reported before the first run and not hours later.
     pub fn check(&self, runs: &[u64]) -> Result<()> {
         // Runs that differ only in their seed are valid together.
-        let mut combinations = runs.chunk_by(|one, next| one / self.seeds() == next / self.seeds());
+        let mut combinations = runs.chunk_by(|one, next| one / self.settings.seeds == next / self.settings.seeds);
         combinations.try_for_each(|repeats| self.scenario(repeats[0]).and_then(|_| self.refuse_overlap(repeats[0])))
     }
 
     /// Refuses measures that the table has no place for.
     fn check_columns(&self) -> Result<()> {
-        if self.base().species.is_empty() && !self.base().measures.is_empty() {
+        if self.settings.base.species.is_empty() && !self.settings.base.measures.is_empty() {
             return Err(Error::input(
                 "a sweep has a row for each species, so its measures need one; its `count` may be 0",
             ));
@@ -286,7 +237,7 @@ impl Plan {
 
     /// Refuses axes that spell one key differently, since the later would win and the earlier's column would be false.
     fn refuse_overlap(&self, run: u64) -> Result<()> {
-        let (base, seed) = (self.base(), self.seed(run).to_string());
+        let (base, seed) = (&self.settings.base, self.seed(run).to_string());
         let changes = self.keys().into_iter().zip(self.values(run));
         let (mut changes, total): (Vec<_>, Vec<_>) = changes.partition(|&(key, _)| key != "agents");
         let mut names: Vec<String> = changes.iter().map(|&(key, _)| key.to_owned()).collect();
@@ -296,7 +247,7 @@ impl Plan {
             names.push("agents".to_owned());
         }
         changes.push(("seed", &seed));
-        names.push(self.naming().of("seeds"));
+        names.push(self.settings.naming.of("seeds"));
         base.first_overlap(&changes).map_or(Ok(()), |(earlier, later)| {
             Err(Error::input(format!("{} is varied twice: {} sets it too", names[earlier], names[later])))
         })
@@ -306,16 +257,8 @@ impl Plan {
         check_range("run", run, 0..=self.run_count - 1)
     }
 
-    pub(super) fn naming(&self) -> Naming {
-        self.settings.naming
-    }
-
     pub(super) fn seed(&self, run: u64) -> u64 {
-        self.base().seed + run % self.seeds()
-    }
-
-    pub(super) fn loops(&self) -> &[Combinations] {
-        &self.loops
+        self.settings.base.seed + run % self.settings.seeds
     }
 
     /// Each key's value in a run.

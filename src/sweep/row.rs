@@ -29,7 +29,7 @@ pub struct Row {
     /// The further columns, by name: the mean of each measure, and then the [stats](super::Stat). `None` is an empty cell.
     #[serde(default)]
     pub more: Vec<(String, Option<f64>)>,
-    /// The plan's [`name`](Plan::name), which keeps the row out of another sweep's file.
+    /// A hash of the plan, which keeps the row out of another sweep's file.
     pub sweep: String,
 }
 
@@ -46,10 +46,10 @@ impl Row {
             run,
             values: plan.values(run).into_iter().map(str::to_owned).collect(),
             seed: plan.seed(run),
-            species: plan.base().species[species].name.clone(),
+            species: plan.settings.base.species[species].name.clone(),
             means,
             more: plan.further_columns().zip(more).collect(),
-            sweep: plan.name().to_owned(),
+            sweep: plan.name.clone(),
         }
     }
 }

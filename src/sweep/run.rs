@@ -30,7 +30,7 @@ pub(super) fn for_each_run(
     mut callback: impl FnMut(Event) -> ControlFlow<()>,
     mut finished: impl FnMut(Vec<Row>) -> Result<()>,
 ) -> Result<()> {
-    let mut stepper = Stepper::new(plan.steps().saturating_mul(runs.len() as u64), &mut callback);
+    let mut stepper = Stepper::new(plan.settings.steps.saturating_mul(runs.len() as u64), &mut callback);
     measure_runs(gpu, plan, runs, &mut stepper, &mut |runs| {
         let mut rows = Vec::new();
         for (run, numbers) in runs {

@@ -24,7 +24,7 @@ impl Shard {
     }
 
     /// Whether a run is in this share. Shards take the runs in turn, so each gets some of the slow combinations.
-    pub fn contains(self, run: u64) -> bool {
+    pub(super) fn contains(self, run: u64) -> bool {
         run % self.count == self.index
     }
 }

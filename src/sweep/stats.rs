@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use crate::{Error, Result};
 
-/// A further column for each metric and measure. It parses from its [`name`](Self::name).
+/// A further column for each metric and measure. It parses from the name that `--stats` takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Stat {
@@ -18,7 +18,7 @@ pub enum Stat {
 
 impl Stat {
     /// `m2`, `m4` or `final`, which its columns' names end in.
-    pub fn name(self) -> &'static str {
+    pub(super) fn name(self) -> &'static str {
         match self {
             Self::M2 => "m2",
             Self::M4 => "m4",

@@ -29,15 +29,15 @@ pub(super) fn header(plan: &Plan) -> StringRecord {
 
 /// A row's run and species, and its cells, if it is of this sweep.
 pub(super) fn record(plan: &Plan, row: &Row) -> Option<((u64, usize), StringRecord)> {
-    let species = plan.base().species.iter().position(|species| species.name == row.species)?;
-    if row.sweep != plan.name() || row.run >= plan.run_count() || row.more.len() != plan.further_columns().count() {
+    let species = plan.settings.base.species.iter().position(|species| species.name == row.species)?;
+    if row.sweep != plan.name || row.run >= plan.run_count || row.more.len() != plan.further_columns().count() {
         return None;
     }
     let values = plan.values(row.run).into_iter().map(value_cell);
     let labels = [plan.seed(row.run).to_string(), text_cell(&row.species)];
     let numbers = row.means.to_array().map(Some).into_iter().chain(row.more.iter().map(|(_, number)| *number));
     let numbers = numbers.map(number_cell);
-    Some(((row.run, species), values.chain(labels).chain(numbers).chain([plan.name().to_owned()]).collect()))
+    Some(((row.run, species), values.chain(labels).chain(numbers).chain([plan.name.clone()]).collect()))
 }
 
 /// A varied value as its column shows it. A negative number is not a formula, so it gets no apostrophe.
@@ -57,7 +57,7 @@ pub(super) fn numbers(plan: &Plan, record: &StringRecord) -> Option<Numbers> {
 
 /// Whether the run has a row for every species.
 pub(super) fn has_run(plan: &Plan, records: &Records, run: u64) -> bool {
-    (0..plan.base().species.len()).all(|species| records.contains_key(&(run, species)))
+    (0..plan.settings.base.species.len()).all(|species| records.contains_key(&(run, species)))
 }
 
 pub(super) fn to_bytes<'a>(records: impl IntoIterator<Item = &'a StringRecord>) -> Vec<u8> {
@@ -83,7 +83,7 @@ pub(super) fn parse(plan: &Plan, path: &Path, contents: &[u8]) -> Result<(Record
     if reader.headers().ok() != Some(&header) {
         return Err(refusal(None, "it has other columns").into());
     }
-    let [vary, seeds, steps] = ["vary", "seeds", "steps"].map(|setting| plan.naming().of(setting));
+    let [vary, seeds, steps] = ["vary", "seeds", "steps"].map(|setting| plan.settings.naming.of(setting));
     let other_settings = format!("another scenario, {vary}, {seeds}, {steps} or other option");
     let index = RowIndex::new(plan);
     let mut records = Records::new();
@@ -109,8 +109,8 @@ impl<'a> RowIndex<'a> {
     fn new(plan: &'a Plan) -> Self {
         let cells = |row: &Vec<String>| row.iter().map(|value| value_cell(value)).collect();
         let places = |it: &Combinations| (it.keys().len(), it.rows().iter().map(cells).zip(0..).collect());
-        let species = plan.base().species.iter().map(|species| text_cell(&species.name)).zip(0..).collect();
-        Self { plan, loops: plan.loops().iter().map(places).collect(), species }
+        let species = plan.settings.base.species.iter().map(|species| text_cell(&species.name)).zip(0..).collect();
+        Self { plan, loops: plan.loops.iter().map(places).collect(), species }
     }
 
     fn run_and_species(&self, record: &StringRecord) -> Option<(u64, usize)> {
@@ -120,9 +120,9 @@ impl<'a> RowIndex<'a> {
             let values: Vec<String> = cells.by_ref().take(*keys).map(str::to_owned).collect();
             combination = combination * places.len() as u64 + places.get(&values)?;
         }
-        let repeat = cells.next()?.parse::<u64>().ok()?.checked_sub(self.plan.base().seed)?;
+        let repeat = cells.next()?.parse::<u64>().ok()?.checked_sub(self.plan.settings.base.seed)?;
         let species = *self.species.get(cells.next()?)?;
-        let belongs = repeat < self.plan.seeds() && cells.next_back()? == self.plan.name();
-        belongs.then(|| (combination * self.plan.seeds() + repeat, species))
+        let belongs = repeat < self.plan.settings.seeds && cells.next_back()? == self.plan.name;
+        belongs.then(|| (combination * self.plan.settings.seeds + repeat, species))
     }
 }

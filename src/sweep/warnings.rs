@@ -7,8 +7,8 @@ impl Plan {
     /// The [warnings](crate::Scenario::warnings) of its scenarios, each once. Every row of the table and every value
     /// of every axis is tried, with the other keys at their first value.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        let (mut runs, mut stride) = (vec![0], self.run_count());
-        for count in self.loops().iter().map(|it| it.rows().len() as u64) {
+        let (mut runs, mut stride) = (vec![0], self.run_count);
+        for count in self.loops.iter().map(|it| it.rows().len() as u64) {
             stride /= count;
             runs.extend((1..count).map(|value| value * stride));
         }

@@ -7,7 +7,8 @@ use crate::Error;
 
 /// Whether there is a desktop to open a window on. On Linux, that means that X11 or Wayland is named in the
 /// environment.
-pub fn has_display() -> bool {
+#[cfg(feature = "app")]
+pub(crate) fn has_display() -> bool {
     let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     cfg!(any(windows, target_os = "macos")) || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
 }

@@ -45,7 +45,8 @@ mod view;
 mod window;
 mod workbench;
 
-pub use display::has_display;
+#[cfg(feature = "app")]
+pub(crate) use display::has_display;
 #[cfg(not(target_family = "wasm"))]
 pub use event_loop::run;
 pub use options::Options;

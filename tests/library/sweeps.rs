@@ -8,9 +8,13 @@ use driftwing::{Event, Gpu, Scenario};
 use crate::support::{assert_refused, go_on, start, stop_if, straight};
 
 fn plan() -> Plan {
+    plan_of(4)
+}
+
+fn plan_of(steps: u64) -> Plan {
     let mut scenario = straight();
     scenario.seed = 5;
-    Plan::builder(scenario, 4).vary("species.pair.speed", [2, 3]).seeds(2).batch(2).build().unwrap()
+    Plan::builder(scenario, steps).vary("species.pair.speed", [2, 3]).seeds(2).batch(2).build().unwrap()
 }
 
 #[test]
@@ -49,7 +53,7 @@ fn resuming_adding_rows_and_merging_all_give_the_same_file() {
     sweep::merge(&plan, &[path("odd.csv"), path("even.csv")], path("merged.csv")).unwrap();
     assert_eq!(fs::read(path("merged.csv")).unwrap(), fs::read(path("resumed.csv")).unwrap());
 
-    let longer = Plan::builder(plan.base().clone(), 6).axis(plan.axes()[0].clone()).seeds(2).build().unwrap();
+    let longer = plan_of(6);
     assert_refused(SweepFile::open(path("merged.csv"), &longer, Shard::ALL), "different sweep");
     assert_refused(SweepFile::open(path("longer.csv"), &longer, Shard::ALL).unwrap().add(&rows), "another sweep");
 }
@@ -82,7 +86,7 @@ fn stats_are_those_of_the_steps_after_the_burn_in_however_the_runs_are_packed() 
     SweepFile::open(&path, &alone, Shard::ALL).unwrap().run(&gpu, go_on).unwrap();
     assert_eq!(fs::read(&path).unwrap(), sweep::to_csv(&plan, &rows).unwrap());
     assert_eq!(SweepFile::open(&path, &plan, Shard::ALL).unwrap().rows().unwrap(), rows);
-    let later = builder().burn_in(5).stats(plan.stats().to_vec()).build().unwrap();
+    let later = builder().burn_in(5).stats([Stat::M2, Stat::M4, Stat::Final]).build().unwrap();
     assert_refused(SweepFile::open(&path, &later, Shard::ALL), "different sweep");
     assert_refused(sweep::to_csv(&later, &rows), "another sweep");
 }

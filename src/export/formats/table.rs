@@ -10,23 +10,8 @@ use crate::{Agent, Error, Metrics, Result, Scenario, Variables};
 ///
 /// The numbers read back as the same bits, and the file is a valid spawn file.
 pub fn write_state(path: impl AsRef<Path>, scenario: &Scenario, agents: &[Agent]) -> Result<()> {
-    write_state_with_variables(path, scenario, agents, &Variables::default())
-}
-
-/// Like [`write_state`], with a further column for each variable, as `--state` has. A species that lacks a variable
-/// has an empty cell there.
-pub fn write_state_with_variables(
-    path: impl AsRef<Path>,
-    scenario: &Scenario,
-    agents: &[Agent],
-    variables: &Variables,
-) -> Result<()> {
     check_species(scenario, agents)?;
-    let ids = agents.iter().map(|agent| agent.id as usize + 1).max().unwrap_or_default();
-    if variables.names.len() != variables.columns.len() || variables.columns.iter().any(|column| column.len() < ids) {
-        return Err(Error::input(format!("each variable needs a column with a value for each of {ids} ids")));
-    }
-    write_atomically(path.as_ref(), |out| encode_state(out, scenario, agents, variables))
+    write_atomically(path.as_ref(), |out| encode_state(out, scenario, agents, &Variables::default()))
 }
 
 /// Writes a series of [`Runner::metrics`](crate::Runner::metrics) as a CSV, with a row for each sample and species.

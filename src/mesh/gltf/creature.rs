@@ -67,7 +67,7 @@ impl Gltf<'_> {
     }
 
     /// Finds what [`creature`](Self::creature) would refuse, short of damage inside an image, in much less time.
-    pub fn check_creature(&self, options: &CreatureOptions<'_>) -> Result<()> {
+    pub(crate) fn check_creature(&self, options: &CreatureOptions<'_>) -> Result<()> {
         self.reading(|| Rigged::read(self, options).map(drop))
     }
 }
