@@ -88,7 +88,7 @@ fn param(scenario: &Scenario, name: &str, range: Range) -> CheckResult {
     if matches!(range, Range::Whole(..)) && scenario.ramps.contains_key(name) {
         return invalid(format!("is `params.{name}`, which has keyframes, but this number cannot change in a run"));
     }
-    check_schema(&mut value.into(), &schema_types::number(range))
+    check_schema(&mut value.into(), &forms::number(range))
         .map_err(|error| CheckError { message: format!("is `params.{name}`, which here {}", error.message), ..error })
 }
 
