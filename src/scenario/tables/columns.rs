@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
+use super::coordinates::Coordinates;
 use super::frames::Selection;
-use super::table::Table;
 use crate::error::Diagnostic;
 use crate::scenario::types::species::SpawnTable;
 use crate::scenario::types::world::World;
@@ -27,7 +27,7 @@ pub(in crate::scenario) fn read_variable(
 /// The rows of a table with a column for each of the world's axes, in world space.
 pub(in crate::scenario) fn read_points(text: &str, world: &World) -> Result<Vec<Vec3>, Diagnostic> {
     let mut points = Vec::new();
-    Table::find(text, &["x", "y", "z"][..world.size.len()])?.for_each_row(|row| {
+    Coordinates::find(text, &["x", "y", "z"][..world.size.len()])?.for_each_row(|row| {
         let parts = row.needed().iter().map(|&column| row.number(column)).collect::<Result<Vec<f64>, _>>()?;
         points.push(world.to_world(&parts));
         Ok(())

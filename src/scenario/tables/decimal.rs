@@ -12,7 +12,7 @@ pub(crate) enum Mark {
 
 impl Mark {
     /// The decimal mark and the mark that would group thousands beside it.
-    fn signs(self) -> (char, char) {
+    pub fn signs(self) -> (char, char) {
         match self {
             Self::Point => ('.', ','),
             Self::Comma => (',', '.'),

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::table::{Row, Table};
+use super::coordinates::Coordinates;
+use super::table::Row;
 use crate::error::Diagnostic;
 use crate::messages::printable;
 use crate::rules::Value;
@@ -19,7 +20,7 @@ const ROUNDING: f64 = 1e-13;
 
 /// The rows of a table that a `where` picks.
 pub(super) struct Selection<'a> {
-    pub table: Table<'a>,
+    pub table: Coordinates<'a>,
     /// Each column of the `where`, with its name and its value.
     conditions: Vec<(usize, &'a str, &'a Value)>,
 }
@@ -27,7 +28,7 @@ pub(super) struct Selection<'a> {
 impl<'a> Selection<'a> {
     pub fn new(text: &'a str, world: &World, spawn: &'a SpawnTable) -> Result<Self, Diagnostic> {
         let needed: &[_] = if world.is_flat() { &["x", "y", "vx", "vy"] } else { &["x", "y", "z", "vx", "vy", "vz"] };
-        let table = Table::find(text, needed)?;
+        let table = Coordinates::find(text, needed)?;
         let conditions = spawn.filter.iter().map(|(name, value)| Ok((table.named_column(name)?, &**name, value)));
         Ok(Self { conditions: conditions.collect::<Result<_, Diagnostic>>()?, table })
     }
@@ -95,8 +96,7 @@ pub(in crate::scenario) fn repeated_id(scenario: &Scenario, spawn: &SpawnTable) 
              `where = {{ {example} }}` in `spawn` picks one frame",
             printable(row.text(id))
         );
-        warning =
-            Some(Diagnostic { file: Some(spawn.file.clone()), line: Some(row.line()), ..Diagnostic::new(message) });
+        warning = Some(Diagnostic { file: Some(spawn.file.clone()), line: Some(row.line), ..Diagnostic::new(message) });
         Err(Diagnostic::default())
     });
     warning
