@@ -85,7 +85,7 @@ impl OpenScenario {
     /// Reads the file again. The simulation continues if the changes allow that, and otherwise restarts.
     pub fn reload(&mut self, surface: &mut WindowSurface) -> Result<()> {
         let Some(file) = &mut self.file else { return Ok(()) };
-        let scenario = file.reload()?;
+        let scenario = Scenario { shapes: self.baseline.shapes.clone(), ..file.reload()? };
         if self.change(surface, &scenario)? {
             self.playback = Playback::new(scenario.scenery.warm_up);
         }

@@ -27,8 +27,9 @@ impl Scenario {
     }
 
     /// The scenario that this text describes. A file that is not among `files` is read from `folder`.
-    pub(crate) fn from_draft(toml: &str, files: Files, folder: &Path) -> Result<Self> {
-        Self::read(toml, Origin { label: None, folder: Some(folder), files }, &Overrides::default())
+    pub(crate) fn with_text(&self, toml: &str, files: Files, folder: &Path) -> Result<Self> {
+        let read = Self::read(toml, Origin { label: None, folder: Some(folder), files }, &Overrides::default())?;
+        Ok(Self { shapes: self.shapes.clone(), ..read })
     }
 
     /// Whether both have the same files. Those that they share are not read, because a file may be huge.

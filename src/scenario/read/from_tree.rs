@@ -75,7 +75,7 @@ impl Scenario {
         if !are_plain {
             let mut tree = self.tree();
             let settled = Self::from_values(&mut tree).map_err(|error| error.diagnostic(&tree))?;
-            *self = Self { files: std::mem::take(&mut self.files), ..settled };
+            *self = Self { files: std::mem::take(&mut self.files), shapes: self.shapes.clone(), ..settled };
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -13,10 +14,14 @@ use crate::scenario::read::text::decode_text;
 
 type Files = BTreeMap<String, Arc<[u8]>>;
 
-/// Every check, slider and run of a sweep resolves its scenario again, and a field takes up to seconds to make.
-static MADE: Mutex<Vec<Made>> = Mutex::new(Vec::new());
-/// How many of the latest are kept while nothing uses them.
+/// How many of the latest shapes are kept while nothing uses them.
 const KEPT_UNUSED: usize = 4;
+
+/// The shapes that a scenario has made. Its clones and the scenarios derived from it share them.
+///
+/// Every check, slider and run of a sweep resolves its scenario again, and a field takes up to seconds to make.
+#[derive(Clone, Default)]
+pub(crate) struct Shapes(Arc<Mutex<Vec<Made>>>);
 
 /// How a file becomes a solid.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,16 +35,18 @@ pub(super) enum Reading {
 }
 
 struct Made {
-    reading: Reading,
     /// The file, and then those that it names.
     sources: Vec<(String, Arc<[u8]>)>,
     shape: Arc<FileShape>,
 }
 
-/// A file's solid. While one is in use, reading the same bytes in the same way gives the same one.
+/// A file's solid. Two are equal if the same files were read in the same way, even by different scenarios.
 pub(crate) struct FileShape {
     pub field: DistanceField,
     surface: Surface,
+    reading: Reading,
+    /// A hash of its files, because shapes are compared in every frame.
+    sources_hash: u64,
 }
 
 enum Surface {
@@ -47,26 +54,32 @@ enum Surface {
     Walls(Mask, DVec2),
 }
 
-impl FileShape {
-    pub(super) fn of(name: &str, files: &Files, reading: Reading) -> Result<Arc<Self>> {
-        let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
+impl Shapes {
+    /// The shape of the bytes that `files` now has under that name.
+    pub(super) fn get(&self, name: &str, files: &Files, reading: Reading) -> Result<Arc<FileShape>> {
+        let mut made = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let is_current = |(name, bytes): &(String, Arc<[u8]>)| {
             files.get(name).is_some_and(|now| Arc::ptr_eq(now, bytes) || now == bytes)
         };
-        let is_it = |it: &Made| it.reading == reading && it.sources[0].0 == name && it.sources.iter().all(is_current);
+        let is_it =
+            |it: &Made| it.shape.reading == reading && it.sources[0].0 == name && it.sources.iter().all(is_current);
         let mut entry = match made.iter().position(is_it) {
             Some(index) => made.remove(index),
-            None => Made::new(name, files, reading)?,
+            None => {
+                let mut rank = 0..;
+                made.retain(|it| rank.next() < Some(KEPT_UNUSED) || Arc::strong_count(&it.shape) > 1);
+                Made::new(name, files, reading)?
+            }
         };
         // Next time, comparing the pointers is enough.
         entry.sources.iter_mut().for_each(|(name, bytes)| *bytes = files[name].clone());
         let shape = entry.shape.clone();
         made.insert(0, entry);
-        let mut rank = 0..;
-        made.retain(|it| rank.next() < Some(KEPT_UNUSED) || Arc::strong_count(&it.shape) > 1);
         Ok(shape)
     }
+}
 
+impl FileShape {
     /// What is drawn of it, in coordinates in which its field runs from -1 to 1.
     pub fn triangles(&self) -> Vec<[Vec3; 3]> {
         let (center, half) = (self.field.center.as_vec3(), self.field.half.as_vec3());
@@ -85,10 +98,10 @@ impl Made {
         let failed = |cause: String| Error::from(Diagnostic { file: Some(name.to_owned()), ..Diagnostic::new(cause) });
         let bytes = files.get(name).ok_or_else(|| failed("is not among the scenario's files".into()))?;
         let mut sources = vec![(name.to_owned(), bytes.clone())];
-        let shape = match reading {
+        let (field, surface) = match reading {
             Reading::Picture(size) => {
                 let mask = Mask::read(bytes).map_err(failed)?;
-                FileShape { field: DistanceField::of_mask(&mask, size), surface: Surface::Walls(mask, size) }
+                (DistanceField::of_mask(&mask, size), Surface::Walls(mask, size))
             }
             Reading::Mesh { resolution, is_hollow } => {
                 let extension = Path::new(name).extension().unwrap_or_default().to_ascii_lowercase();
@@ -111,21 +124,81 @@ impl Made {
                     return Err(failed(format!("has {count} triangles, past the limit of {limit}")));
                 }
                 let field = DistanceField::of_triangles(&triangles, resolution, is_hollow).map_err(failed)?;
-                FileShape { field, surface: Surface::Triangles(triangles) }
+                (field, Surface::Triangles(triangles))
             }
         };
-        Ok(Self { reading, sources, shape: Arc::new(shape) })
+        let sources_hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&sources);
+        Ok(Self { sources, shape: Arc::new(FileShape { field, surface, reading, sources_hash }) })
     }
 }
 
 impl PartialEq for FileShape {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other)
+        self.reading == other.reading && self.sources_hash == other.sources_hash
     }
 }
 
 impl fmt::Debug for FileShape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("FileShape").field("nodes", &self.field.nodes).finish_non_exhaustive()
+    }
+}
+
+/// What has been made so far is no part of what a scenario describes.
+impl PartialEq for Shapes {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl fmt::Debug for Shapes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Shapes").finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scenario::{Overrides, Scenario};
+
+    const TOML: &str = "[world]\nsize = [20, 20, 20]\nboundary = 'bounce'\n\
+                        [[obstacle]]\nshape = 'mesh'\nfile = 'a.obj'\ncenter = [0, 5, 0]\nresolution = 8";
+
+    fn pyramid(height: u32) -> Files {
+        let obj = format!("v 0 0 0\nv 1 0 0\nv 0 {height} 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
+        [("a.obj".to_owned(), obj.as_bytes().into())].into()
+    }
+
+    fn shape(scenario: &Scenario) -> Arc<FileShape> {
+        scenario.solids().unwrap().remove(0).file.unwrap()
+    }
+
+    #[test]
+    fn derived_scenarios_share_a_shape_and_others_get_an_equal_one() {
+        let scenario = Scenario::from_parts(TOML, pyramid(1)).unwrap();
+        let mut set = scenario.clone();
+        set.set("obstacle[0].scale", "2").unwrap();
+        let overridden = set.overridden(&Overrides::default().with_seed(5)).unwrap();
+        // Nothing holds the shape in between.
+        let made = Arc::downgrade(&shape(&overridden));
+        let shares_it = |other: &Scenario| made.ptr_eq(&Arc::downgrade(&shape(other)));
+        assert!(shares_it(&scenario) && shares_it(&set));
+        #[cfg(feature = "viewer")]
+        assert!(shares_it(&scenario.with_text(TOML, pyramid(1), Path::new("")).unwrap()));
+        let read_again = Scenario::from_parts(TOML, pyramid(1)).unwrap();
+        assert_eq!(read_again, scenario);
+        assert_eq!(shape(&read_again), shape(&scenario));
+        assert!(!shares_it(&read_again));
+    }
+
+    #[test]
+    fn other_bytes_or_another_resolution_give_another_shape() {
+        let scenario = Scenario::from_parts(TOML, pyramid(1)).unwrap();
+        let (first, mut taller, mut finer) = (shape(&scenario), scenario.clone(), scenario.clone());
+        (taller.files, finer.obstacles[0].resolution) = (pyramid(3), Some(9));
+        assert!(shape(&taller) != first && shape(&finer) != first);
+        assert!((shape(&taller).field.center.y - 1.5).abs() < 1e-6);
+        assert!(Arc::ptr_eq(&shape(&scenario), &first));
     }
 }

@@ -7,7 +7,7 @@ mod resolve;
 mod set;
 mod shape;
 
-pub(crate) use file::FileShape;
+pub(crate) use file::{FileShape, Shapes};
 pub(crate) use free_space::spawn_attempts;
 pub(crate) use set::Solids;
 pub(crate) use shape::Solid;

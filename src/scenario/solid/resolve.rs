@@ -2,7 +2,7 @@
 
 use glam::{DQuat, DVec3, Vec3, Vec3Swizzles};
 
-use super::file::{FileShape, Reading};
+use super::file::Reading;
 use super::shape::Solid;
 use crate::error::{Diagnostic, Result};
 use crate::mesh::{self, DistanceField};
@@ -47,7 +47,7 @@ impl Scenario {
     /// One obstacle in world space.
     pub(crate) fn solid(&self, obstacle: &Obstacle) -> Result<Solid> {
         let (world, size) = (&self.world, self.world.vector(&self.world.size).abs());
-        let read = |reading| FileShape::of(obstacle.file.as_deref().unwrap_or_default(), &self.files, reading);
+        let read = |reading| self.shapes.get(obstacle.file.as_deref().unwrap_or_default(), &self.files, reading);
         // `offset` leads from the obstacle's `center` to the solid's.
         let (offset, half, file) = match obstacle.shape {
             Shape::Mesh => {

@@ -39,6 +39,7 @@ impl Scenario {
             sun: Default::default(),
             scenery: Default::default(),
             files: BTreeMap::new(),
+            shapes: Default::default(),
         }
     }
 }

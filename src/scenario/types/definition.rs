@@ -16,6 +16,7 @@ use super::serde_helpers::{is_default, one, sixty};
 use super::species::Species;
 use super::world::World;
 use crate::scenario::limits;
+use crate::scenario::solid::Shapes;
 
 /// A world and all that lives in it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -78,6 +79,8 @@ pub struct Scenario {
     /// The contents of the files that it names, by the name as written.
     #[serde(skip)]
     pub files: BTreeMap<String, Arc<[u8]>>,
+    #[serde(skip)]
+    pub(crate) shapes: Shapes,
 }
 
 impl Scenario {

@@ -144,7 +144,7 @@ impl Document {
                     Some(name) => drop(files.insert(name.clone(), typed.as_bytes().into())),
                     None => text = typed,
                 }
-                match checked(Scenario::from_draft(&text, files.clone(), folder)) {
+                match checked(self.scenario().with_text(&text, files.clone(), folder)) {
                     Ok(scenario) => {
                         let change = file.unwrap_or_else(|| "the text".into());
                         self.push(Revision::new(scenario, text, change), Some(gesture));

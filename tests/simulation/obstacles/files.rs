@@ -138,3 +138,13 @@ fn a_checkpoint_holds_the_files_and_resumes_to_the_same_bits() {
     let error = sim.edit().set("obstacle[1].resolution", 31.0).unwrap_err();
     assert!(error.to_string().contains("cannot change the obstacles' meshes or pictures"), "{error}");
 }
+
+#[test]
+fn tune_takes_a_mesh_that_was_read_again_but_no_other() {
+    let mut scenario = with_mesh("a.obj", obj(&cube()));
+    let mut sim = start(&scenario);
+    sim.edit().tune(&with_mesh("a.obj", obj(&cube()))).unwrap();
+    scenario.files.insert("a.obj".into(), obj(&cube()[1..]).into());
+    let error = sim.edit().tune(&scenario).unwrap_err();
+    assert!(error.to_string().contains("cannot change the obstacles' meshes or pictures"), "{error}");
+}
