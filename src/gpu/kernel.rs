@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::buffer::filled;
 use super::caps::DeviceCaps;
 use super::error_scope::scoped_now;
+use super::flags::Flag;
 use super::mesa::hide_uniforms;
 use super::program::{Program, Resource};
 use super::shader::Shader;
@@ -132,7 +133,7 @@ impl Kernels {
             return Ok(&self.compiled[index]);
         }
         let mesa = self.caps.mesa;
-        let linked = shader.clone().with_feature("MESA_LOOP_LIMIT", mesa.limits_loops).link(&[entry])?;
+        let linked = shader.clone().with_flag(Flag::MESA_LOOP_LIMIT, mesa.limits_loops).link(&[entry])?;
         let wgsl = if mesa.specializes_on_uniforms { hide_uniforms(linked, entry) } else { linked.to_string() };
         if !self.by_text.contains_key(&wgsl) {
             self.compiled.push(self.compile(shader, entry, &wgsl)?);

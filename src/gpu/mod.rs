@@ -9,6 +9,7 @@ mod device;
 #[path = "../../tests/common/environment.rs"]
 mod environment;
 mod error_scope;
+mod flags;
 mod kernel;
 mod mesa;
 mod program;
@@ -30,6 +31,7 @@ pub(crate) use commands::{CommandList, Work};
 pub use device::Gpu;
 pub(crate) use device::WATCHDOG;
 pub(crate) use error_scope::scoped;
+pub(crate) use flags::Flag;
 pub(crate) use kernel::{Dispatch, GROUP_SIZE, Groups, Kernels, MOST_GROUPS_ALONG_AN_AXIS, kernel_shader};
 pub(crate) use mesa::MesaFaults;
 pub(crate) use program::Resource;

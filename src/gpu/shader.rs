@@ -13,6 +13,7 @@ use wesl::syntax::{
     ModulePath, PathOrigin, TranslationUnit,
 };
 
+use super::flags::{FLAGS, Flag};
 use crate::error::{Error, Result};
 
 static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/shaders");
@@ -20,12 +21,12 @@ static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/shaders");
 /// Stands between an item's name and its module's in the linked text.
 const SEPARATOR: &str = "__";
 
-/// A root module, with the generated modules and the features that it is linked with.
+/// A root module, with the generated modules and the flags that it is linked with.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Shader {
     root: String,
     modules: BTreeMap<String, Cow<'static, str>>,
-    features: BTreeSet<&'static str>,
+    flags: BTreeSet<Flag>,
     /// Whether any module holds WGSL that a user wrote.
     pub(super) has_user_code: bool,
 }
@@ -33,7 +34,7 @@ pub(crate) struct Shader {
 impl Shader {
     /// `root` is a path such as `render::sky`.
     pub fn new(root: impl Into<String>) -> Self {
-        Self { root: root.into(), modules: BTreeMap::new(), features: BTreeSet::new(), has_user_code: false }
+        Self { root: root.into(), modules: BTreeMap::new(), flags: BTreeSet::new(), has_user_code: false }
     }
 
     /// Adds a module that is not a file.
@@ -49,19 +50,19 @@ impl Shader {
         Self { has_user_code: true, ..self.with_module(path, source) }
     }
 
-    /// Adds the generated modules and the features of another shader.
+    /// Adds the generated modules and the flags of another shader.
     #[must_use]
     pub fn with_all_of(mut self, other: &Self) -> Self {
         self.modules.extend(other.modules.clone());
-        self.features.extend(&other.features);
+        self.flags.extend(&other.flags);
         self.has_user_code |= other.has_user_code;
         self
     }
 
-    /// Switches a feature on or off for the modules' `@if`.
+    /// Switches a flag on or off for the modules' `@if`.
     #[must_use]
-    pub fn with_feature(mut self, feature: &'static str, is_on: bool) -> Self {
-        _ = if is_on { self.features.insert(feature) } else { self.features.remove(feature) };
+    pub fn with_flag(mut self, flag: Flag, is_on: bool) -> Self {
+        _ = if is_on { self.flags.insert(flag) } else { self.flags.remove(&flag) };
         self
     }
 
@@ -77,10 +78,10 @@ impl Shader {
 
     /// WGSL that holds these items of the root module and all that they use.
     pub fn link(&self, items: &[&str]) -> Result<TranslationUnit> {
-        let flags = self.features.iter().map(|feature| ((*feature).to_owned(), wesl::Feature::Enable)).collect();
+        let flags = FLAGS.iter().map(|(flag, name)| ((*name).to_owned(), self.flags.contains(flag).into())).collect();
         let options = wesl::CompileOptions {
             keep: Some(items.iter().map(|item| (*item).to_owned()).collect()),
-            features: wesl::Features { flags, ..Default::default() },
+            features: wesl::Features { flags, default: wesl::Feature::Error },
             // naga validates the result, and knows more built-in functions. Unit tests also check the imports.
             validate: cfg!(test),
             ..Default::default()

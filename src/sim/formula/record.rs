@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::gpu::Shader;
+use crate::gpu::{Flag, Shader};
 use crate::model::{HISTORY_PLANE, Model, Selection, Species};
 use crate::scenario::Initial;
 
@@ -102,7 +102,7 @@ pub(in crate::sim) fn configure(
     );
     shader
         .with_module("generated::record", module)
-        .with_feature("HAS_RECORD", life.needs.has_record)
-        .with_feature("COUNTS_CATCHES", life.needs.counts_catches)
-        .with_feature("IS_MORTAL", life.needs.is_mortal)
+        .with_flag(Flag::HAS_RECORD, life.needs.has_record)
+        .with_flag(Flag::COUNTS_CATCHES, life.needs.counts_catches)
+        .with_flag(Flag::IS_MORTAL, life.needs.is_mortal)
 }

@@ -2,7 +2,7 @@
 
 use super::simulation::Records;
 use crate::error::Result;
-use crate::gpu::{MesaFaults, Shader, Tuning};
+use crate::gpu::{Flag, MesaFaults, Shader, Tuning};
 use crate::scenario::Scenario;
 use crate::sim::state::{actors, sample_log, schedule};
 use crate::sim::steering::living_groups;
@@ -31,8 +31,8 @@ pub fn shader_sources(scenario: &Scenario, records: Records) -> Result<Vec<Strin
     shaders.extend(search::kernels(tuning));
     let place = |species: usize, shader: &Shader| {
         let is_sorted = world.model.queries().any(|(_, query)| query.searches(species));
-        let shader = shader.clone().with_feature("IS_SORTED", is_sorted);
-        shader.with_feature("IN_CELL_ORDER", is_sorted && tuning == Tuning::Gpu)
+        let shader = shader.clone().with_flag(Flag::IS_SORTED, is_sorted);
+        shader.with_flag(Flag::IN_CELL_ORDER, is_sorted && tuning == Tuning::Gpu)
     };
     shaders.extend(world.life.all(&world.model, place));
     for (index, species) in world.species.iter().enumerate() {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::buffers::ledger_wgsl;
 use super::{demand, generate, measure_job};
 use crate::formula::Expression;
-use crate::gpu::Shader;
+use crate::gpu::{Flag, Shader};
 use crate::model::{Emitter, Model};
 use crate::sim::formula::SampledScents;
 use crate::sim::steering::Numbers;
@@ -27,7 +27,9 @@ impl Modules {
     pub fn shader(&self, file: &str) -> Shader {
         let looks_after = matches!(file, "measures" | "paint");
         let shader = self.shader.clone().with_root(format!("sim::life::{file}"));
-        shader.with_feature("AFTER_STEP", looks_after).with_feature("SCENT_AT_REST", looks_after || file == "emission")
+        shader
+            .with_flag(Flag::AFTER_STEP, looks_after)
+            .with_flag(Flag::SCENT_AT_REST, looks_after || file == "emission")
     }
 }
 
@@ -88,7 +90,7 @@ impl LifeKernels {
             all.extend(species.color_by.iter().map(|_| (modules.shader("paint"), &["paint"][..])));
             all.push((modules.shader("upkeep"), &["start_variables", "write_variable", "publish_all"]));
             if species.life.needs.is_mortal {
-                let from_host = |file| modules.shader(file).with_feature("FROM_HOST", true);
+                let from_host = |file| modules.shader(file).with_flag(Flag::FROM_HOST, true);
                 all.extend([placed("plan"), from_host("plan")].map(|shader| (shader, &["plan_births"][..])));
                 all.extend([placed("births"), from_host("births")].map(|shader| (shader, &["add_newcomers"][..])));
                 all.push((from_host("upkeep"), &["find_free_ids", "clear_empty_ids", "kill"]));

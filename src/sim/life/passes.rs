@@ -6,7 +6,7 @@ use super::buffers::{LifeBuffers, ledger_blocks};
 use super::demand;
 use super::kernels::{LifeKernels, formulas_of, scents_of};
 use crate::error::{Error, Result};
-use crate::gpu::{CommandList, Dispatch, Groups, Resource, Shader, Tuning, WgslStruct};
+use crate::gpu::{CommandList, Dispatch, Flag, Groups, Resource, Shader, Tuning, WgslStruct};
 use crate::sim::scent::{FieldState, pitch};
 use crate::sim::search::Search;
 use crate::sim::state::builder::PassBuilder;
@@ -61,8 +61,8 @@ impl Bindings<'_> {
         let modules = modules.ok_or_else(|| Error::Device(format!("`{name}` has no {entry} kernel")))?;
         let is_in_cell_order =
             matches!(order, Order::AsInAStep | Order::AfterTheSort) && self.search.is_in_cell_order(species);
-        let shader = modules.shader(file).with_feature("IN_CELL_ORDER", is_in_cell_order);
-        let shader = shader.with_feature("FROM_HOST", order == Order::FromHost);
+        let shader = modules.shader(file).with_flag(Flag::IN_CELL_ORDER, is_in_cell_order);
+        let shader = shader.with_flag(Flag::FROM_HOST, order == Order::FromHost);
         let ledger = Vec::from_iter(self.buffers.ledgers[species].iter().map(|ledger| ("ledger", ledger.into())));
         let mut dispatch =
             modules.scents.bound(builder, self.fields, name, &[own, &ledger].concat(), |builder, all| {
@@ -101,7 +101,8 @@ impl Bindings<'_> {
                 own.extend(field.texels.iter().map(|texels| ("new_texels", Resource::from(texels))));
                 own.extend(field.walls());
                 let threads = builder.threads(field.cells.iter().product());
-                let shader = Shader::new("sim::life::resting_scent").with_feature("BLOCKED", !field.walls().is_empty());
+                let shader =
+                    Shader::new("sim::life::resting_scent").with_flag(Flag::BLOCKED, !field.walls().is_empty());
                 builder.dispatch(&shader, "copy_texels", &own, threads)
             });
             Ok(FieldPass { scent, from: from? })

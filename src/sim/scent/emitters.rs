@@ -5,7 +5,9 @@ use glam::{DVec3, IVec3, Vec3};
 use super::field::{FieldState, Geometry};
 use super::plan::{blows_first, small_ratio, spreads, wind_cells};
 use crate::error::{Error, Result};
-use crate::gpu::{Dispatch, Groups, MOST_GROUPS_ALONG_AN_AXIS, Resource, Shader, WgslStruct, array_bytes, wgsl_struct};
+use crate::gpu::{
+    Dispatch, Flag, Groups, MOST_GROUPS_ALONG_AN_AXIS, Resource, Shader, WgslStruct, array_bytes, wgsl_struct,
+};
 use crate::model::{self, Model};
 use crate::sim::search::Search;
 use crate::sim::state::builder::PassBuilder;
@@ -117,7 +119,7 @@ fn layers(footprint: IVec3) -> i32 {
 
 impl Emitters<'_> {
     fn shader(&self, model: &Model) -> Shader {
-        deposit_shader().with_feature("BLOCKED", model.scents[self.scent].blocked)
+        deposit_shader().with_flag(Flag::BLOCKED, model.scents[self.scent].blocked)
     }
 
     /// How many loop rounds a deposit takes for each cell. Finding the walls takes a second one.
@@ -265,7 +267,7 @@ impl Emitters<'_> {
             let own = [("emitters", (&emitter.buffer).into()), ("layers", (&layer_count).into())];
             let shader = self
                 .shader(builder.model())
-                .with_feature("SPREADS", spreads(builder.model(), self.scent, species, emit.radius));
+                .with_flag(Flag::SPREADS, spreads(builder.model(), self.scent, species, emit.radius));
             let shader = search.configure_for(shader, species);
             let mut dispatch = builder.over_species(
                 species,

@@ -7,7 +7,7 @@ use super::field::{Drift, Field, FieldState, Geometry, ScentParams, pitch};
 use super::physics::{BLOCKED, DRIFTED, OPEN, Physics, PhysicsBuilder, record_sided};
 use super::plan::{loss, round_spread, small_ratio, wind_cells};
 use crate::error::Result;
-use crate::gpu::{CommandList, Dispatch, Resource, Shader, WgslStruct, array_bytes};
+use crate::gpu::{CommandList, Dispatch, Flag, Resource, Shader, WgslStruct, array_bytes};
 use crate::model::{Model, Scent};
 use crate::sim::search::Search;
 use crate::sim::state::builder::PassBuilder;
@@ -15,13 +15,13 @@ use crate::sim::state::world::UNLIMITED;
 
 /// Every shader of a field, with its entry points.
 pub(in crate::sim) fn kernels() -> Vec<(Shader, &'static [&'static str])> {
-    let last = |module: &str| Shader::new(module).with_feature("WRITES_TEXELS", true);
+    let last = |module: &str| Shader::new(module).with_flag(Flag::WRITES_TEXELS, true);
     vec![
         (deposit_shader(), &["deposit_one", "deposit_species"]),
-        (deposit_shader().with_feature("SPREADS", true), &["deposit_species"]),
-        (deposit_shader().with_feature("SPREADS", true).with_feature("IN_CELL_ORDER", true), &["deposit_species"]),
+        (deposit_shader().with_flag(Flag::SPREADS, true), &["deposit_species"]),
+        (deposit_shader().with_flag(Flag::SPREADS, true).with_flag(Flag::IN_CELL_ORDER, true), &["deposit_species"]),
         (
-            deposit_shader().with_feature("SPREADS", true).with_feature("BLOCKED", true),
+            deposit_shader().with_flag(Flag::SPREADS, true).with_flag(Flag::BLOCKED, true),
             &["deposit_one", "deposit_species"],
         ),
         (Shader::new(OPEN), &["collect_deposits", "convolve"]),
@@ -29,7 +29,7 @@ pub(in crate::sim) fn kernels() -> Vec<(Shader, &'static [&'static str])> {
         (Shader::new(BLOCKED), &["diffuse", "convolve", "blow"]),
         (last(BLOCKED), &["decay"]),
         (last(DRIFTED), &["interpolate_drift", "store_drifted_texels"]),
-        (last(DRIFTED).with_feature("BLOCKED", true), &["interpolate_drift", "store_drifted_texels"]),
+        (last(DRIFTED).with_flag(Flag::BLOCKED, true), &["interpolate_drift", "store_drifted_texels"]),
     ]
 }
 

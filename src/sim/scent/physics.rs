@@ -6,7 +6,7 @@ use super::field::{FieldState, column_depth};
 use super::heat;
 use super::plan::{PhysicsPlan, round_spread};
 use crate::error::Result;
-use crate::gpu::{CommandList, Dispatch, Resource, Shader, Tuning};
+use crate::gpu::{CommandList, Dispatch, Flag, Resource, Shader, Tuning};
 use crate::model::Model;
 use crate::sim::state::builder::{PassBuilder, Resources};
 
@@ -82,8 +82,8 @@ impl PhysicsBuilder<'_, '_> {
     ) -> Result<SidedPass> {
         let flips = !["collect_deposits", "decay", "store_drifted_texels"].contains(&entry);
         let shader =
-            Shader::new(module).with_feature("WRITES_TEXELS", texels == Texels::Write && self.state.texels.is_some());
-        let shader = shader.with_feature("BLOCKED", self.builder.model().scents[self.scent].blocked);
+            Shader::new(module).with_flag(Flag::WRITES_TEXELS, texels == Texels::Write && self.state.texels.is_some());
+        let shader = shader.with_flag(Flag::BLOCKED, self.builder.model().scents[self.scent].blocked);
         let mut from = |side: usize| {
             let [before, after] = [side, side ^ usize::from(flips)].map(|side| Resource::from(&self.state.sides[side]));
             let sides = [("before", before), ("quads_before", before), ("after", after), ("quads_after", after)];

@@ -4,7 +4,7 @@ use super::entries::Entries;
 use super::grid::{Grid, Grids};
 use super::plan::cell_capacity;
 use super::tree::{BUDGETS_SEARCHED_WHOLE, TREE_ROW_BITS, TreeBuffers};
-use crate::gpu::{Allocator, DeviceCaps, Scan, Shader, Tuning, WgslStruct, wgsl_constants, wgsl_struct};
+use crate::gpu::{Allocator, DeviceCaps, Flag, Scan, Shader, Tuning, WgslStruct, wgsl_constants, wgsl_struct};
 use crate::model::IdRanges;
 use crate::sim::state::builder::Resources;
 
@@ -38,7 +38,7 @@ pub(in crate::sim) fn configure(shader: Shader, tuning: Tuning) -> Shader {
     let numbers = wgsl_constants!(BUDGETS_SEARCHED_WHOLE, RECORD_ROW_BITS, TREE_ROW_BITS);
     Scan::configure(shader)
         .with_module("generated::grid", [Grid::wgsl(), Sorting::wgsl(), numbers].concat())
-        .with_feature("PLAIN_SEARCH", tuning == Tuning::Gpu)
+        .with_flag(Flag::PLAIN_SEARCH, tuning == Tuning::Gpu)
 }
 
 /// The most agents, in all worlds together, that the device holds when this search sorts them.
@@ -138,8 +138,8 @@ impl Search {
     /// Tells a kernel that runs over one species where that species is.
     pub fn configure_for(&self, shader: Shader, species: usize) -> Shader {
         shader
-            .with_feature("IS_SORTED", self.entries.sorted[species])
-            .with_feature("IN_CELL_ORDER", self.is_in_cell_order(species))
+            .with_flag(Flag::IS_SORTED, self.entries.sorted[species])
+            .with_flag(Flag::IN_CELL_ORDER, self.is_in_cell_order(species))
     }
 
     pub fn sorting(&self, cells: u32) -> Sorting {

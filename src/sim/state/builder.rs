@@ -11,7 +11,7 @@ pub(crate) struct PassBuilder<'a> {
     /// One for each world. They differ only in numbers.
     pub models: Vec<&'a Model>,
     pub ids: &'a IdRanges,
-    /// The generated modules and the features that all kernels share.
+    /// The generated modules and the flags that all kernels share.
     pub base: &'a Shader,
     /// What any kernel may bind.
     pub shared: Resources<'a>,

@@ -3,7 +3,7 @@
 use glam::{DVec3, UVec3, Vec3};
 
 use super::distances::{DISTANCE_ROW_BITS, first_node};
-use crate::gpu::{Shader, WgslStruct, wgsl_constants, wgsl_struct};
+use crate::gpu::{Flag, Shader, WgslStruct, wgsl_constants, wgsl_struct};
 use crate::model::Model;
 use crate::scenario::{Shape, Solid, spawn_attempts};
 
@@ -73,10 +73,10 @@ impl ObstacleLayout {
         );
         shader
             .with_module("generated::obstacles", module)
-            .with_feature("HAS_OBSTACLES", self.count > 0)
-            .with_feature("OBSTACLES_WRAP", self.wrap)
-            .with_feature("OBSTACLES_TURN", self.turn)
-            .with_feature("OBSTACLES_HAVE_FIELDS", self.have_fields)
+            .with_flag(Flag::HAS_OBSTACLES, self.count > 0)
+            .with_flag(Flag::OBSTACLES_WRAP, self.wrap)
+            .with_flag(Flag::OBSTACLES_TURN, self.turn)
+            .with_flag(Flag::OBSTACLES_HAVE_FIELDS, self.have_fields)
     }
 
     fn slot_bytes(self) -> usize {

@@ -2,7 +2,7 @@
 
 use super::obstacles::ObstacleLayout;
 use super::{counters, species, world};
-use crate::gpu::{Shader, kernel_shader};
+use crate::gpu::{Flag, Shader, kernel_shader};
 use crate::model::Model;
 
 /// The most elements of each uniform array, which holds those of all worlds in 64 KiB.
@@ -41,7 +41,7 @@ pub(crate) fn base_shader(model: &Model, worlds: u32, number_quads: usize) -> Sh
     ObstacleLayout::of(model)
         .configure(kernel_shader("sim"))
         .with_module("generated::scenario", format!("const FLAT = {};\n{counts}", model.space.is_flat))
-        .with_feature("HAS_SEEN", !model.seen_planes().is_empty())
+        .with_flag(Flag::HAS_SEEN, !model.seen_planes().is_empty())
         .with_module("generated::world", world::wgsl())
         .with_module("generated::species", species::wgsl())
         .with_module("generated::counters", counters::wgsl())

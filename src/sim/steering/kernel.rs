@@ -9,7 +9,7 @@ use super::searches::SharedSearch;
 use super::senses::Watcher;
 use crate::error::Result;
 use crate::formula::Expression;
-use crate::gpu::{Dispatch, Shader};
+use crate::gpu::{Dispatch, Flag, Shader};
 use crate::model::Model;
 use crate::scenario::Speed;
 use crate::sim::formula::{self, SampledScents};
@@ -60,12 +60,12 @@ impl SpeciesKernels {
         let sets_variables = !own.life.senses.is_empty() || rules.iter().any(|rule| rule.life.uses_own_variables);
         let has_subject = own.life.needs.has_record || own.steering_formulas().next().is_some();
         let step = (scents.configure(step).with_all_of(&record))
-            .with_feature("HAS_SUBJECT", has_subject)
-            .with_feature("SETS_VARIABLES", sets_variables)
-            .with_feature("OWN_PARAMS", !own.own_numbers.is_empty())
-            .with_feature("HAS_MAX_PITCH", own.max_pitch.is_some())
-            .with_feature("CAN_BE_KILLED", own.hunters.iter().any(|hunt| hunt.kills))
-            .with_feature("IS_COUNTED_PREY", !own.hunters.is_empty() && model.anyone_counts_catches());
+            .with_flag(Flag::HAS_SUBJECT, has_subject)
+            .with_flag(Flag::SETS_VARIABLES, sets_variables)
+            .with_flag(Flag::OWN_PARAMS, !own.own_numbers.is_empty())
+            .with_flag(Flag::HAS_MAX_PITCH, own.max_pitch.is_some())
+            .with_flag(Flag::CAN_BE_KILLED, own.hunters.iter().any(|hunt| hunt.kills))
+            .with_flag(Flag::IS_COUNTED_PREY, !own.hunters.is_empty() && model.anyone_counts_catches());
         let custom_rules = rules.into_iter().filter_map(|rule| {
             let hooks = rule.module("hooks");
             Some((rule.custom?, hooks))

@@ -4,7 +4,7 @@ use encase::internal::CreateFrom;
 use encase::{ShaderSize, ShaderType, StorageBuffer};
 use glam::{Vec3, Vec4};
 
-use crate::gpu::{Shader, WgslStruct, wgsl_constants, wgsl_struct};
+use crate::gpu::{Flag, Shader, WgslStruct, wgsl_constants, wgsl_struct};
 use crate::scenario::limits;
 
 /// The module that a kernel with the feature PROBED reports to.
@@ -99,5 +99,5 @@ pub(in crate::sim) fn probe_shader(step: Shader) -> Shader {
     let structs = [ProbedAgent::wgsl(), ProbedRule::wgsl(), ProbedNeighbor::wgsl()].concat();
     let module = structs + &wgsl_constants!(MOST_NEIGHBORS, MOST_RECEPTORS, MOST_RULES);
     let probe = step.with_root("sim::steering::probe").with_module("generated::report", module);
-    probe.with_feature("PROBED", true).with_feature("SCENT_AT_REST", true)
+    probe.with_flag(Flag::PROBED, true).with_flag(Flag::SCENT_AT_REST, true)
 }

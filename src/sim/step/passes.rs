@@ -9,7 +9,7 @@ use super::probe::ProbePasses;
 use super::ramps::Ramps;
 use super::table::{number_quads, numbers_in_uniforms, table_bytes};
 use crate::error::Result;
-use crate::gpu::{Dispatch, Kernels, MesaFaults, Shader, Tuning, WgslStruct, allocate};
+use crate::gpu::{Dispatch, Flag, Kernels, MesaFaults, Shader, Tuning, WgslStruct, allocate};
 use crate::model::Model;
 use crate::sim::life::{Bindings, LifePasses, MeasurePasses};
 use crate::sim::scent::{self, FieldPasses};
@@ -24,9 +24,9 @@ use crate::sim::steering::living_groups::over_the_living;
 /// The generated modules and the features that all kernels of a run share.
 pub(crate) fn run_shader(world: &CompiledWorld, worlds: u32, tuning: Tuning, mesa: MesaFaults) -> Shader {
     let base = base_shader(&world.model, worlds, number_quads(&world.numbers));
-    let base = base.with_feature("HAS_EMISSIONS", world.model.emission_planes() > 0);
-    let base = base.with_feature("HAS_WALLS", world.model.scents.iter().any(|scent| scent.blocked));
-    let base = base.with_feature("NUMBERS_IN_UNIFORMS", numbers_in_uniforms(world, worlds, tuning, mesa));
+    let base = base.with_flag(Flag::HAS_EMISSIONS, world.model.emission_planes() > 0);
+    let base = base.with_flag(Flag::HAS_WALLS, world.model.scents.iter().any(|scent| scent.blocked));
+    let base = base.with_flag(Flag::NUMBERS_IN_UNIFORMS, numbers_in_uniforms(world, worlds, tuning, mesa));
     scent::configure(search::configure(base, tuning), tuning)
 }
 
@@ -53,7 +53,7 @@ impl Constants {
         let spans = (0..model.species.len()).map(|index| SpeciesSpan::of(model, &state.ids, index));
         Ok(Self {
             base: run_shader(&worlds[0], count, state.search.tuning, kernels.caps.mesa)
-                .with_feature("HAS_TREES", grids.has_trees()),
+                .with_flag(Flag::HAS_TREES, grids.has_trees()),
             world: kernels.constants("world", &World::of(model, count).bytes()),
             sorting: kernels.constants("sorting", &state.search.sorting(grids.cells).bytes()),
             table: kernels.constants(
