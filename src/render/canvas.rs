@@ -3,10 +3,11 @@
 use wgpu::TextureFormat;
 
 use super::film::{Film, Finish};
+use super::passes;
 use super::renderer::Renderer;
 use super::settings::{Frame, Shot, Target};
 use super::shutter::Shutter;
-use super::{appearance, passes};
+use crate::cast::appearance;
 use crate::gpu::{block_on, scoped};
 use crate::{Error, Result, SimView};
 

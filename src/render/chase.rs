@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::appearance;
 use super::camera::Camera;
+use crate::cast::appearance;
 use crate::{Agent, Scenario};
 
 /// Seconds in which the camera swings most of the way to a new heading.

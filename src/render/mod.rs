@@ -4,7 +4,6 @@
 //! paints a whole picture into a texture of yours. A [`Photographer`] returns an image, and is the only one that
 //! submits work or waits for it. Each call that needs an answer from the device also has an `_async` form.
 
-mod appearance;
 mod apron;
 mod backdrop;
 mod camera;
@@ -19,7 +18,7 @@ mod globals;
 mod ground;
 mod images;
 mod landscape;
-mod models;
+mod mesh_buffers;
 mod passes;
 mod photographer;
 mod pipeline;

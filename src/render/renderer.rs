@@ -1,6 +1,5 @@
 //! The renderer that draws in a host's own pass.
 
-use super::appearance;
 use super::backdrop::Backdrop;
 use super::context::Context;
 use super::creatures::Creatures;
@@ -11,6 +10,7 @@ use super::scenery::{RockGroup, Scenery};
 use super::scent::Scent;
 use super::settings::{Frame, Target};
 use super::shadows::ShadowMaps;
+use crate::cast::appearance;
 use crate::gpu::{WgslStruct, block_on, scoped};
 use crate::{Error, Result, Scenario, SimView};
 

@@ -4,7 +4,8 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3};
 
-use super::models::{Joint, Material, Mesh, ring};
+use crate::mesh::built_in::rig::Joint;
+use crate::mesh::built_in::shapes::{Material, Mesh, ring};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum RockShape {

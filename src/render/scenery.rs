@@ -11,12 +11,13 @@ use super::context::Context;
 use super::ground::Ground;
 use super::images::{Horizon, Images};
 use super::landscape::{Landscape, ROCK_MESHES, RockInstance};
-use super::models::{Mesh, MeshBuffers, Vertex};
+use super::mesh_buffers::MeshBuffers;
 use super::pipeline::PipelineBuilder;
 use super::rocks::{self, SHAPES, VARIANTS};
 use super::shadows::ShadowMaps;
 use super::{passes, shaders};
 use crate::gpu::{Program, filled, scoped};
+use crate::mesh::built_in::shapes::{Mesh, Vertex};
 use crate::scenario::FileShape;
 use crate::{Result, Scenario};
 

@@ -4,13 +4,8 @@ use glam::{UVec3, Vec3, Vec4};
 
 use super::creatures::layout;
 use super::shadows;
-use crate::gpu::{WgslStruct, WgslType, wgsl_struct};
+use crate::gpu::{WgslStruct, WgslType, wgsl_constants, wgsl_struct};
 use crate::scenario::limits;
-
-/// The WGSL declarations of these Rust constants, each as a `u32`.
-macro_rules! wgsl_constants {
-    ($($name:ident),*) => { [$(format!("const {} = {}u;\n", stringify!($name), $name)),*].concat() };
-}
 
 pub(super) const MAX_SPECIES: usize = limits::SPECIES;
 
