@@ -1,8 +1,8 @@
 // The sky's color, the haze and the ambient light.
 
+import package::common::math::ease;
 import package::generated::globals::{CUSTOM_HAZE, FLOOR, HAZE};
 import package::render::frame::{frame, has_flag};
-import package::render::math::ease;
 
 // The clear sky, for a unit direction. Under the horizon it is the color of the haze.
 fn clear_sky(direction: vec3<f32>) -> vec3<f32> {

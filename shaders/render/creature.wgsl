@@ -1,16 +1,17 @@
 // Draws the creatures and their shadows. One instance of a draw is a batch of several creatures.
 
 import package::common::agent::mark_unfold;
-import package::generated::creatures::{APPEARANCES, Appearance, BINS, DrawCommand, Extra, Instance};
+import package::common::math::{ease, quat_rotate};
+import package::generated::cast::{APPEARANCES, AppearanceRecord};
+import package::generated::creatures::{BINS, DrawCommand, Extra, Instance};
 import package::render::atmosphere::{ambient, haze};
 import package::render::color::to_output_color;
 import package::render::frame::frame;
 import package::render::instance::{drawn_size, unpack_appearance, unpack_pose, unpack_sunlight_and_variation};
-import package::render::math::{ease, quat_rotate};
 import package::render::samplers::repeat_sampler;
 import package::render::shadows::{project_floor_shadow, project_shadow};
 
-var<uniform> appearances: array<Appearance, APPEARANCES>;
+var<uniform> appearances: array<AppearanceRecord, APPEARANCES>;
 var<uniform> draws: array<DrawCommand, BINS>;
 var<storage> instances: array<Instance>;
 var<storage> extras: array<Extra>;

@@ -1,28 +1,19 @@
 // Sorts the creatures into bins by model and level of detail, and fills in the indirect draws.
 // Each bin is in order of id, whichever way the threads run, so that one state gives one picture.
 
-import package::common::agent::{
-    ActorState, Triple, from_triple, mark_active, mark_last_heading, mark_species, mark_turn_rate
-};
-import package::generated::creatures::{
-    APPEARANCES, Appearance, BINS, CULL_GROUP_SIZE, DrawCommand, Extra, FIRST_ACTOR, HIDDEN_BIN, Instance, MAX_ACTORS
-};
-import package::generated::globals::FULL_DETAIL;
+import package::cast::placement::{Creature, appearances, blended_pose, gait_of, load_creature, motion_of};
+import package::common::math::random_from_seed;
+import package::generated::cast::Moment;
+import package::generated::creatures::{BINS, CULL_GROUP_SIZE, DrawCommand, Extra, HIDDEN_BIN, Instance};
+import package::generated::globals::{FULL_DETAIL, SMOOTH_WINGS};
 import package::render::frame::{frame, has_flag};
 import package::render::instance::{drawn_size, pack_instance, pack_pose, unpack_appearance, with_sunlight};
-import package::render::math::{heading_of, random_from_seed};
-import package::render::placement::{drift_of, lowest_height, orientation, pose_of, restfulness, within_round};
 import package::render::samplers::{clamp_sampler, shadow_sampler};
 import package::render::shadows::{flock_shadow_map, rock_shadow_map, shadow_coordinates};
 
 const MASK_WORDS = CULL_GROUP_SIZE / 32u;
 const NOT_DRAWN = 0xffu;
 
-var<uniform> appearances: array<Appearance, APPEARANCES>;
-var<uniform> actors: array<ActorState, MAX_ACTORS>;
-var<storage> positions: array<Triple>;
-var<storage> velocities: array<Triple>;
-var<storage> marks: array<vec2<u32>>;
 // Each agent's `color_by`. It is a short array of zeros if no species has one.
 var<storage> colors: array<u32>;
 var<storage, read_write> extras: array<Extra>;
@@ -35,33 +26,8 @@ var<storage, read_write> instances: array<Instance>;
 var<workgroup> bin_members: array<atomic<u32>, BINS * MASK_WORDS>;
 var<workgroup> sums: array<u32, CULL_GROUP_SIZE>;
 
-// An agent or an actor. The actors are numbered after the agents.
-struct Creature {
-    center: vec3<f32>,
-    velocity: vec3<f32>,
-    appearance: u32,
-    present: bool,
-    rest: f32,
-}
-
-fn load_creature(index: u32) -> Creature {
-    var creature: Creature;
-    if index < frame.agents {
-        let mark = marks[index];
-        let velocity = from_triple(velocities[index]);
-        let position = from_triple(positions[index]);
-        creature = Creature(position, velocity, mark_species(mark), mark_active(mark), 0.0);
-    } else if index - frame.agents < frame.actors {
-        let actor = actors[index - frame.agents];
-        let appearance = FIRST_ACTOR + index - frame.agents;
-        creature = Creature(actor.position, actor.velocity, appearance, actor.is_active != 0u, 0.0);
-    }
-    // Stepping back along the velocity, unlike blending with the last position, leaves no streak after a wrap.
-    creature.center -= creature.velocity * frame.lag;
-    let appearance = appearances[creature.appearance];
-    creature.rest = restfulness(appearance, creature.center.y, length(creature.velocity));
-    creature.center.y = max(creature.center.y, lowest_height(appearance, index, creature.rest));
-    return creature;
+fn shown() -> Moment {
+    return Moment(frame.time, frame.lag, frame.lag_fraction, frame.agents, frame.actors);
 }
 
 fn bin_of(creature: Creature) -> u32 {
@@ -91,7 +57,7 @@ fn sort_into_bins(
 ) {
     let group = id.y * extent.x + id.x;
     let index = group * CULL_GROUP_SIZE + lane;
-    let bin = bin_of(load_creature(index));
+    let bin = bin_of(load_creature(shown(), index));
     let bit = 1u << (lane % 32u);
     if bin != NOT_DRAWN {
         atomicOr(&bin_members[bin * MASK_WORDS + lane / 32u], bit);
@@ -164,31 +130,18 @@ fn write_instances(
     if group >= group_count() || (extras[index].bin_rank & 0xffu) == NOT_DRAWN {
         return;
     }
-    let creature = load_creature(index);
-    let appearance = appearances[creature.appearance];
-    var heading: vec3<f32>;
-    var turn_rate = 0.0;
-    var drift: f32;
-    if index < frame.agents {
-        let mark = marks[index];
-        heading = heading_of(mix(heading_of(creature.velocity), mark_last_heading(mark), frame.lag_fraction));
-        turn_rate = mark_turn_rate(mark);
-        let covered = length(creature.velocity) * appearance.elapsed;
-        drift = within_round(extras[index].drift + drift_of(appearance, index, covered, appearance.elapsed));
-        extras[index].drift = drift;
-    } else {
-        let actor = actors[index - frame.agents];
-        heading = heading_of(actor.heading);
-        drift = drift_of(appearance, index, actor.travelled - length(actor.velocity) * frame.lag, frame.time);
-    }
-    let rotation = orientation(appearance, heading, turn_rate, creature.rest);
+    let creature = load_creature(shown(), index);
+    let motion = motion_of(shown(), index, creature, extras[index].drift);
+    extras[index].drift = motion.drift;
+    let gait = gait_of(shown(), appearances[creature.appearance], index, motion.drift, has_flag(SMOOTH_WINGS));
+    let rotation = motion.rotation;
     let packed = pack_instance(creature.appearance, random_from_seed(index ^ 0x20000000u));
 
     let bin = extras[index].bin_rank & 0xffu;
     let slot = draws[bin].start + bin_counts[group * BINS + bin] + (extras[index].bin_rank >> 8u);
     let at = creature.center;
     instances[slot] = Instance(at.x, at.y, at.z, pack2x16snorm(rotation.xy), pack2x16snorm(rotation.zw), packed);
-    extras[slot].pose = pack_pose(pose_of(appearance, index, drift, creature.rest));
+    extras[slot].pose = pack_pose(blended_pose(gait, creature.rest));
     extras[slot].color = select(0u, colors[min(index, arrayLength(&colors) - 1u)], index < frame.agents);
 }
 

@@ -3,12 +3,12 @@
 // The aprons around rocks are the same surface, raised, so nothing shows where they meet the dunes.
 // Lengths are in units of `frame.scale`.
 
+import package::common::math::ease;
 import package::generated::globals::{CUSTOM_GROUND, FLAT};
 import package::generated::ground::{APRON_RINGS, APRON_SECTORS, GRAIN_SIDE, GROUND_SECTORS};
 import package::render::atmosphere::haze;
 import package::render::color::to_output_color;
 import package::render::frame::{frame, has_flag, project_scenery};
-import package::render::math::ease;
 import package::render::samplers::repeat_sampler;
 import package::render::sand::{SAND_COLOR, SHADOW_TINT, ambient_weight, sunlit_sand};
 import package::render::shadows::{flock_visibility, rock_visibility, shadow_coordinates};

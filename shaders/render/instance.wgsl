@@ -1,5 +1,6 @@
 // What culling and drawing the creatures share.
 
+import package::cast::placement::Pose;
 import package::generated::creatures::{APPEARANCE_BITS, FRAME_BITS};
 import package::render::frame::frame;
 
@@ -25,12 +26,6 @@ fn unpack_sunlight_and_variation(packed: u32) -> vec2<f32> {
 fn drawn_size(size: f32, depth: f32) -> f32 {
     let room = 0.4 * sqrt(frame.pixels.x * frame.pixels.y / f32(frame.agents + 1u));
     return max(size, min(2.5, room) * depth / frame.focal_length);
-}
-
-// Two frames of a model, and how far a creature is from the first to the second.
-struct Pose {
-    frames: vec2<u32>,
-    blend: f32,
 }
 
 fn pack_pose(pose: Pose) -> u32 {

@@ -1,11 +1,11 @@
 // Draws each receptor as a dot on a stalk: bright where it smells, dark where it does not.
 
 import package::common::agent::{Triple, from_triple, mark_active, mark_smells, mark_species};
+import package::common::math::{axes_along, ease, heading_of};
 import package::generated::globals::FLAT;
 import package::generated::receptors::{MAX_RECEPTORS, MAX_SPECIES, VERTICES_PER_RECEPTOR};
 import package::render::color::to_output_color;
 import package::render::frame::{frame, has_flag};
-import package::render::math::{axes_along, ease, heading_of};
 
 // For each species: distance, yaw, pitch and size. The size is negative where there is no receptor.
 var<uniform> receptors: array<vec4<f32>, MAX_SPECIES * MAX_RECEPTORS>;

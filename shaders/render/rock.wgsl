@@ -1,9 +1,9 @@
 // Draws the obstacles, the mesas on the horizon and the teapot.
 
+import package::common::math::ease;
 import package::render::atmosphere::{ambient, haze};
 import package::render::color::to_output_color;
 import package::render::frame::{frame, project_scenery};
-import package::render::math::ease;
 import package::render::rock_instance::{RockInput, rotate_to_world, world_position};
 import package::render::samplers::repeat_sampler;
 import package::render::sand::{SAND_COLOR, ambient_weight};

@@ -1,6 +1,6 @@
 // Places a rock mesh in the world.
 
-import package::render::math::quat_rotate;
+import package::common::math::quat_rotate;
 
 struct RockInput {
     @location(0) position: vec3<f32>,

@@ -1,9 +1,9 @@
 // Blends the scent over the picture: as a glow with sparks in a 3D world, and as an overlay on a flat one.
 
+import package::common::math::{ease, random_from_seed};
 import package::render::color::to_output_color;
 import package::render::frame::frame;
 import package::render::fullscreen::{FullscreenVertex, fullscreen_vertex};
-import package::render::math::{ease, random_from_seed};
 import package::render::samplers::clamp_sampler;
 
 var volume: texture_3d<f32>;

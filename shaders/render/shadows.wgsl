@@ -1,8 +1,8 @@
 // The shadow maps, and how much light gets past what they hold.
 
+import package::common::math::ease;
 import package::generated::shadows::{FLOOR_MAP_AGENTS, FLOOR_MAP_AGENTS_OVER_DUNES, FLOOR_MAP_SIDE};
 import package::render::frame::frame;
-import package::render::math::ease;
 import package::render::samplers::{clamp_sampler, shadow_sampler};
 
 // The depth of the rocks along the light.

@@ -1,11 +1,11 @@
 // Draws the sky: sun, moon, stars and clouds.
 
+import package::common::math::{ease, random_from_seed};
 import package::generated::globals::{BACKGROUND, CUSTOM_HAZE, CUSTOM_SKY, FLOOR};
 import package::render::atmosphere::{clear_sky, horizon_color};
 import package::render::color::{encode, tone_map};
 import package::render::frame::{frame, has_flag};
 import package::render::fullscreen::{FullscreenVertex, fullscreen_vertex};
-import package::render::math::{ease, random_from_seed};
 import package::render::samplers::clamp_sampler;
 
 var skybox: texture_cube<f32>;

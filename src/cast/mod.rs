@@ -4,14 +4,8 @@
 
 pub(crate) mod appearance;
 mod creature_model;
-mod placement;
 mod role;
 
 #[cfg(feature = "render")]
 pub(crate) use creature_model::CreatureModel;
-pub(crate) use placement::Motion;
-#[cfg(feature = "render")]
-pub(crate) use placement::Placement;
-pub(crate) use role::Cast;
-#[cfg(feature = "render")]
-pub(crate) use role::Role;
+pub(crate) use role::{Cast, Role};

@@ -45,4 +45,4 @@ pub(crate) use timer::Timer;
 pub(crate) use validation::{WgslError, validate};
 pub(crate) use wgsl_struct::{WgslStruct, array_bytes, wgsl_constants, wgsl_struct};
 #[cfg(feature = "render")]
-pub(crate) use {error_scope::block_on, program::Program, wgsl_struct::WgslType};
+pub(crate) use {error_scope::block_on, program::Program};

@@ -9,7 +9,7 @@ macro_rules! wgsl_types {
     ($($rust:ty = $wgsl:literal),*) => { $(impl WgslType for $rust { const NAME: &'static str = $wgsl; })* };
 }
 wgsl_types!(f32 = "f32", u32 = "u32", glam::UVec2 = "vec2u", glam::Vec3 = "vec3f", glam::UVec3 = "vec3u");
-wgsl_types!(glam::IVec3 = "vec3i");
+wgsl_types!(glam::IVec3 = "vec3i", glam::Vec2 = "vec2f", glam::Vec4 = "vec4f", glam::Mat4 = "mat4x4f");
 
 /// The WGSL declarations of Rust's `u32` constants, so that no number is written twice.
 macro_rules! wgsl_constants {

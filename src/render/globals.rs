@@ -9,16 +9,9 @@ use super::daylight::Daylight;
 use super::images::Horizon;
 use super::landscape::Landscape;
 use super::settings::{Frame, Target};
-use crate::gpu::{WgslStruct, WgslType, wgsl_struct};
+use crate::gpu::{WgslStruct, wgsl_struct};
+use crate::sim::appearances::shown_time;
 use crate::{Scenario, SimView};
-
-impl WgslType for Mat4 {
-    const NAME: &'static str = "mat4x4f";
-}
-
-impl WgslType for Vec2 {
-    const NAME: &'static str = "vec2f";
-}
 
 /// Tells whether a flag is set for a picture.
 type FlagTest = fn(&Scenario, &Frame, &Target) -> bool;
@@ -149,8 +142,7 @@ impl Globals {
             sun: frame.sun.direction(),
             night,
             light,
-            // This restarts each hour, before float32 gets too coarse for a wingbeat.
-            time: ((view.time - lag) % 3600.0) as f32,
+            time: shown_time(view.time - lag),
             light_color,
             lag: lag as f32,
             lag_fraction,

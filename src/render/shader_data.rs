@@ -1,11 +1,12 @@
 //! The constants and structs that the renderer shares with its shaders, which import them from `package::generated`.
 
-use glam::{UVec3, Vec3, Vec4};
+use glam::{UVec3, Vec3};
 
 use super::creatures::layout;
 use super::shadows;
-use crate::gpu::{WgslStruct, WgslType, wgsl_constants, wgsl_struct};
+use crate::gpu::{WgslStruct, wgsl_constants, wgsl_struct};
 use crate::scenario::limits;
+use crate::sim::appearances;
 
 pub(super) const MAX_SPECIES: usize = limits::SPECIES;
 
@@ -23,10 +24,6 @@ pub(super) const VERTICES_PER_RECEPTOR: u32 = 9;
 pub(super) const SCENT_GROUP_SIZE: u32 = 64;
 /// The buffer of maxima holds a bounding box, then each scent's peak density from this index on.
 pub(super) const FIRST_PEAK: usize = 8;
-
-impl WgslType for Vec4 {
-    const NAME: &'static str = "vec4f";
-}
 
 wgsl_struct! {
     /// How a canvas's picture becomes its target's.
@@ -61,8 +58,9 @@ pub(super) fn array_bytes<T: encase::ShaderType>(count: usize) -> u64 {
 }
 
 /// The name and the WGSL of each module.
-pub(super) fn modules() -> [(&'static str, String); 6] {
+pub(super) fn modules() -> [(&'static str, String); 7] {
     [
+        ("generated::cast", appearances::wgsl()),
         ("generated::creatures", layout::wgsl()),
         ("generated::shadows", shadows::wgsl()),
         ("generated::ground", wgsl_constants!(GROUND_SECTORS, APRON_SECTORS, APRON_RINGS, GRAIN_SIDE)),

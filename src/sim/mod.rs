@@ -15,7 +15,7 @@ pub use host::columns::Columns;
 pub use host::coordinates::Vectors;
 pub use host::ensemble::Ensemble;
 pub use host::inspect::{InspectedNeighbor, InspectedReceptor, InspectedRule, Inspection};
-pub(crate) use host::marks::MarkedAgent;
+pub(crate) use host::placements::Placement;
 pub use host::read::{ActorState, Agent, Field};
 pub use host::simulation::Records;
 pub use host::simulation::Simulation;
@@ -23,9 +23,9 @@ pub use host::snapshot::Snapshot;
 pub use host::sources::{check_custom_rules, shader_sources};
 pub use host::variables::Variables;
 pub use host::view::SimView;
-#[cfg(feature = "render")]
-pub(crate) use state::actors::ActorRecord;
 pub use state::agents::VariableBuffer;
+#[cfg(feature = "render")]
+pub(crate) use state::appearances;
 pub use state::counters::{Catch, Catches, Counters};
 pub use state::life_events::{Birth, Death, LifeEvents};
 pub(crate) use step::compiled_world::CompiledWorld;

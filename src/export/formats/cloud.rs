@@ -6,9 +6,9 @@ use std::path::Path;
 use glam::Quat;
 
 use super::ply::{self, Property, STATE};
-use crate::cast::{Cast, Motion};
+use crate::cast::Cast;
 use crate::export::files::atomic_file::write_atomically;
-use crate::sim::MarkedAgent;
+use crate::sim::Placement;
 use crate::{Agent, Gpu, Readback, Result, Runner, Variables};
 
 /// Writes the simulation's current step as one of the clouds of `driftwing run --ply`.
@@ -17,7 +17,7 @@ use crate::{Agent, Gpu, Readback, Result, Runner, Variables};
 /// and the variables.
 pub fn write_cloud(path: impl AsRef<Path>, runner: &mut Runner) -> Result<()> {
     let cast = Cast::of(runner.simulation().scenario(), &[])?;
-    let cloud = RequestedCloud::new(runner)?.take(runner.gpu(), &cast)?;
+    let cloud = RequestedCloud::new(runner, &cast)?.take(runner.gpu())?;
     let (scenario, step) = (runner.simulation().scenario(), runner.simulation().step());
     write_atomically(path.as_ref(), |out| ply::encode(out, scenario, step, &cloud.agents, &cloud.properties))
 }
@@ -29,35 +29,33 @@ pub(crate) struct Cloud {
 
 /// A cloud on its way from the GPU.
 pub(crate) struct RequestedCloud {
-    time: f64,
     /// From world space to the scenario's coordinates.
     to_scenario: Quat,
-    agents: Readback<Vec<MarkedAgent>>,
+    agents: Readback<Vec<Agent>>,
+    placements: Readback<Vec<Placement>>,
     variables: Readback<Variables>,
 }
 
 impl RequestedCloud {
-    pub fn new(runner: &mut Runner) -> Result<Self> {
+    pub fn new(runner: &mut Runner, cast: &Cast) -> Result<Self> {
         let is_flat = runner.simulation().scenario().world.is_flat();
         Ok(Self {
-            time: runner.simulation().time(),
             to_scenario: if is_flat { Quat::from_rotation_x(FRAC_PI_2) } else { Quat::IDENTITY },
-            agents: runner.request(|simulation, encoder| Ok(simulation.read_marked_agents(encoder)))?,
+            agents: runner.request(|simulation, encoder| Ok(simulation.read_agents(encoder)))?,
+            // With no drift, a cloud depends on its own step alone, and so a resumed series equals an unbroken one.
+            placements: runner
+                .request(|simulation, encoder| simulation.read_placements(encoder, cast, 1.0, (&[], 0.0)))?,
             variables: runner.request(|simulation, encoder| Ok(simulation.read_variables(encoder)))?,
         })
     }
 
-    pub fn take(self, gpu: &Gpu, cast: &Cast) -> Result<Cloud> {
-        let (agents, variables, time) = (gpu.take(self.agents)?, gpu.take(self.variables)?, self.time);
-        let pose = |&MarkedAgent { agent, heading, turn_rate, .. }: &MarkedAgent| {
-            let (index, position, speed) = (agent.id, agent.position, agent.velocity.length());
-            // With no drift, a cloud depends on its own step alone, and so a resumed series equals an unbroken one.
-            let motion = Motion { index, position, speed, heading, turn_rate, time, drift: 0.0 };
-            let placed = cast.species[agent.species].place(&motion);
-            let [x, y, z, w] = (self.to_scenario * placed.rotation).to_array();
+    pub fn take(self, gpu: &Gpu) -> Result<Cloud> {
+        let (agents, variables) = (gpu.take(self.agents)?, gpu.take(self.variables)?);
+        let pose = |placed: &Placement| {
+            let [x, y, z, w] = (self.to_scenario * Quat::from_vec4(placed.rotation)).to_array();
             [x, y, z, w, placed.phase]
         };
-        let poses: Vec<[f32; 5]> = agents.iter().map(pose).collect();
+        let poses: Vec<[f32; 5]> = gpu.take(self.placements)?[..agents.len()].iter().map(pose).collect();
         let column = |(part, name): (usize, &str)| (name.to_owned(), poses.iter().map(|pose| pose[part]).collect());
         let mut properties: Vec<Property> =
             ["qx", "qy", "qz", "qw", "phase"].into_iter().enumerate().map(column).collect();
@@ -67,6 +65,6 @@ impl RequestedCloud {
             }
             properties.push((name, column));
         }
-        Ok(Cloud { agents: agents.iter().map(|marked| marked.agent).collect(), properties })
+        Ok(Cloud { agents, properties })
     }
 }

@@ -4,9 +4,7 @@ use std::sync::Arc;
 
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BufferUsages};
 
-use super::layout::{
-    ALL_BIN, APPEARANCES, Appearance, BINS, BINS_PER_MODEL, CULL_GROUP_SIZE, DrawCommand, Extra, FIRST_ACTOR, Instance,
-};
+use super::layout::{ALL_BIN, BINS, BINS_PER_MODEL, CULL_GROUP_SIZE, DrawCommand, Extra, Instance};
 use super::model_buffers::{BatchVertex, ModelBuffers, floor_shadow_bins};
 use crate::cast::{Cast, Role};
 use crate::gpu::{Program, WgslStruct, scoped};
@@ -17,6 +15,7 @@ use crate::render::pipeline::PipelineBuilder;
 use crate::render::shader_data::array_bytes;
 use crate::render::shadows::{ShadowMaps, floor_map_size};
 use crate::render::{passes, shaders};
+use crate::sim::appearances::{APPEARANCES, AppearanceRecord, FIRST_ACTOR};
 use crate::{Error, Result, SimView};
 
 /// From this level of detail on, a mesh with no texture is lit per vertex.
@@ -75,7 +74,7 @@ impl Creatures {
         let buffers = &[Some(BatchVertex::LAYOUT)];
         let pipeline = |name| PipelineBuilder::new(device, &draw_program, name).vertex_buffers(buffers);
         let draw_usage = BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::INDIRECT;
-        let appearance_bytes = array_bytes::<Appearance>(APPEARANCES);
+        let appearance_bytes = array_bytes::<AppearanceRecord>(APPEARANCES);
         Ok(Self {
             cast: Cast::default(),
             uploaded: Vec::new(),
@@ -210,11 +209,11 @@ impl Creatures {
         let elapsed = bindings.last_time.replace(time).map_or(0.0, |last| (time - last) as f32);
         let appearance = |role: &Role| {
             let model = self.cast.models.iter().position(|model| Arc::ptr_eq(model, &role.model));
-            Appearance::of(role, model.unwrap_or_default(), elapsed).bytes()
+            AppearanceRecord::of(role, (model.unwrap_or_default() * BINS_PER_MODEL) as u32, elapsed).bytes()
         };
         for (first, roles) in [(0, &self.cast.species), (FIRST_ACTOR, &self.cast.actors)] {
             let bytes: Vec<_> = roles.iter().flat_map(appearance).collect();
-            context.upload(encoder, &self.appearances, array_bytes::<Appearance>(first), &bytes);
+            context.upload(encoder, &self.appearances, array_bytes::<AppearanceRecord>(first), &bytes);
         }
         let mut commands = Vec::new();
         for (index, (buffers, _)) in bindings.models.iter().enumerate() {

@@ -1,11 +1,9 @@
 //! The constants and structs that the creatures' shaders import from `package::generated::creatures`.
 
-use glam::Vec3;
-
-use crate::cast::Role;
 use crate::gpu::{WgslStruct, wgsl_constants, wgsl_struct};
 use crate::mesh::{self, LEVELS};
 use crate::scenario::limits;
+use crate::sim::appearances::APPEARANCES;
 
 /// Each model has a bin for each level of detail, and then this one for the creatures that are out of view. Its
 /// draw casts their shadows on the floor, and those of the levels that are no finer than its mesh.
@@ -17,45 +15,12 @@ pub(super) const BINS_PER_MODEL: usize = LEVELS + 2;
 pub(super) const BINS: usize = (10 + limits::MODELS) * BINS_PER_MODEL;
 pub(super) const CULL_GROUP_SIZE: u32 = 128;
 
-const MAX_ACTORS: usize = limits::ACTORS;
-/// The table of appearances holds the species, then the actors from this index on.
-pub(super) const FIRST_ACTOR: usize = limits::SPECIES;
-pub(super) const APPEARANCES: usize = FIRST_ACTOR + MAX_ACTORS;
-
 const APPEARANCE_BITS: u32 = APPEARANCES.next_power_of_two().ilog2();
 const FRAME_BITS: u32 = (2 * mesh::limits::CLIP_FRAMES).next_power_of_two().ilog2();
 const _: () = assert!(APPEARANCE_BITS <= 16 && 2 * FRAME_BITS <= 24, "`instance.wgsl` has no room for more");
 const _: () = assert!(BINS < 255, "a bin is stored in a byte, and 255 means none");
 
 wgsl_struct! {
-    /// A [`Role`], which explains most of the fields.
-    struct Appearance {
-        color: Vec3,
-        size: f32,
-        accent: Vec3,
-        /// The first bin of its model.
-        first_bin: u32,
-        beat_rate: f32,
-        pace_speed: f32,
-        tempo_spread: f32,
-        glide_beats: f32,
-        rest_speed: f32,
-        /// Above this height it keeps flying when it is still.
-        hover_height: f32,
-        stagger: f32,
-        max_bank: f32,
-        clearance: f32,
-        standing: f32,
-        reach: f32,
-        /// Loops of the resting clip a second.
-        rest_rate: f32,
-        moving_frames: u32,
-        resting_frames: u32,
-        held_frames: u32,
-        /// Simulated seconds since the last picture.
-        elapsed: f32,
-    }
-
     /// One creature as it is drawn.
     struct Instance {
         x: f32,
@@ -103,41 +68,10 @@ wgsl_struct! {
     }
 }
 
-impl Appearance {
-    /// `model` is the index of the role's model among those that are drawn.
-    pub(super) fn of(role: &Role, model: usize, elapsed: f32) -> Self {
-        let (look, mesh) = (&role.appearance, &role.model.mesh);
-        Self {
-            color: look.color,
-            size: look.size,
-            accent: look.accent,
-            first_bin: (model * BINS_PER_MODEL) as u32,
-            beat_rate: role.beat_rate,
-            pace_speed: role.pace_speed,
-            tempo_spread: role.tempo_spread,
-            glide_beats: role.glide_beats,
-            rest_speed: role.rest_speed,
-            hover_height: if role.hovers { look.size } else { f32::MAX },
-            stagger: role.stagger,
-            max_bank: look.max_bank,
-            clearance: role.model.clearance,
-            standing: role.model.standing,
-            reach: role.model.reach,
-            rest_rate: if mesh.resting.seconds > 0.0 { mesh.resting.seconds.recip() } else { 0.0 },
-            moving_frames: mesh.moving.frames.len() as u32,
-            resting_frames: mesh.resting.frames.len() as u32,
-            held_frames: role.held_frames as u32,
-            elapsed,
-        }
-    }
-}
-
 /// The module's WGSL.
 pub(in crate::render) fn wgsl() -> String {
     let parts = [
-        wgsl_constants!(HIDDEN_BIN, BINS, CULL_GROUP_SIZE),
-        wgsl_constants!(MAX_ACTORS, FIRST_ACTOR, APPEARANCES, APPEARANCE_BITS, FRAME_BITS),
-        Appearance::wgsl(),
+        wgsl_constants!(HIDDEN_BIN, BINS, CULL_GROUP_SIZE, APPEARANCE_BITS, FRAME_BITS),
         Instance::wgsl(),
         Extra::wgsl(),
         DrawCommand::wgsl(),

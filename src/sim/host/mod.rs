@@ -6,7 +6,7 @@ pub(super) mod coordinates;
 pub(super) mod edit;
 pub(super) mod ensemble;
 pub(super) mod inspect;
-pub(super) mod marks;
+pub(super) mod placements;
 pub(super) mod read;
 pub(super) mod simulation;
 pub(super) mod snapshot;

@@ -1,5 +1,6 @@
 //! A scenario's shaders, without a device.
 
+use super::placements;
 use super::simulation::Records;
 use crate::error::Result;
 use crate::gpu::{Flag, MesaFaults, Shader, Tuning};
@@ -20,6 +21,7 @@ pub fn shader_sources(scenario: &Scenario, records: Records) -> Result<Vec<Strin
     let mut shaders: Vec<(_, &[&str])> = vec![
         (populate::shader(), &["spawn_all", "fit_rows", "apply_edits"]),
         (Shader::new("sim::columns"), &["write_positions", "write_velocities", "write_active"]),
+        (placements::shader(), &["place"]),
         (schedule::shader(), &["advance"]),
         (living_groups::shader(), &["count_groups"]),
         (replay::shader(), &["replay"]),

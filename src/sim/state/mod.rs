@@ -2,6 +2,7 @@
 
 pub(super) mod actors;
 pub(super) mod agents;
+pub(crate) mod appearances;
 pub(super) mod builder;
 pub(super) mod counters;
 pub(super) mod distances;

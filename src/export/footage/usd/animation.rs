@@ -9,15 +9,14 @@ use super::identities::Identities;
 use super::samples::TimeSamples;
 use super::stage::{Prim, Stage};
 use super::syntax::{identifiers, short};
-use crate::cast::{Motion, Placement};
 use crate::export::files::paths::write_error;
 use crate::export::footage::timeline::FrameSink;
 use crate::gpu::{Readback, Region};
 use crate::mesh::linear;
 use crate::render::{Camera, Shot};
 use crate::run::Stepper;
-use crate::sim::{ActorRecord, MarkedAgent};
-use crate::{Result, Runner, Variables};
+use crate::sim::Placement;
+use crate::{Agent, Result, Runner, Variables};
 
 pub(super) struct Animation<'a> {
     stage: &'a Stage<'a>,
@@ -25,89 +24,59 @@ pub(super) struct Animation<'a> {
     /// The file that errors name.
     path: &'a Path,
     identities: Identities,
-    /// Each agent's [`Motion::drift`], and the time of the frame that they are for.
-    drifts: Vec<f32>,
+    /// Every agent and then every actor in the latest frame, and that frame's time.
+    placements: Vec<Placement>,
     last_time: Option<f64>,
-}
-
-/// The moment that a frame shows.
-#[derive(Clone, Copy)]
-struct Moment {
-    frame: u64,
-    time: f64,
-    /// By how much it lags the last step's end, in seconds and as a fraction of a step.
-    lag: f32,
-    lag_fraction: f32,
 }
 
 impl<'a> Animation<'a> {
     pub fn new(stage: &'a Stage<'a>, samples: &'a mut TimeSamples<Prim>, path: &'a Path, runner: &Runner) -> Self {
-        let slots = runner.simulation().agent_count();
-        let (identities, drifts) = (Identities::new(slots), vec![0.0; slots as usize]);
-        Self { stage, samples, path, identities, drifts, last_time: None }
+        let identities = Identities::new(runner.simulation().agent_count());
+        Self { stage, samples, path, identities, placements: Vec::new(), last_time: None }
     }
 
     fn add_species(
         &mut self,
         species: usize,
-        agents: &[MarkedAgent],
+        agents: &[Agent],
         variables: &Variables,
         colors: &[[u8; 4]],
-        moment: Moment,
+        frame: u64,
     ) -> io::Result<()> {
-        let (role, Moment { frame, time, lag, lag_fraction }) = (&self.stage.cast.species[species], moment);
-        let elapsed = (time - self.last_time.unwrap_or(time)) as f32;
-        let living = agents.iter().filter(|marked| marked.agent.species == species && marked.agent.active);
-        let place = |&MarkedAgent { agent, heading, last_heading, turn_rate, .. }: &MarkedAgent| {
-            let (index, speed, drift) = (agent.id, agent.velocity.length(), &mut self.drifts[agent.id as usize]);
-            *drift = (*drift + role.drift_in(index, speed, elapsed)) % 5.0;
-            let position = agent.position - agent.velocity * lag;
-            let heading = heading.lerp(last_heading, lag_fraction).normalize_or(heading);
-            role.place(&Motion { index, position, speed, heading, turn_rate, time, drift: *drift })
-        };
-        let placed: Vec<Placement> = living.clone().map(place).collect();
+        let living = agents.iter().filter(|agent| agent.species == species && agent.active);
+        let placed: Vec<Placement> = living.clone().map(|agent| self.placements[agent.id as usize]).collect();
         let (prim, samples) = (Prim::Species(species), &mut *self.samples);
         let names: Vec<&str> = self.stage.scenario.species[species].life.vars.iter().map(|it| it.0.as_str()).collect();
         for (name, primvar) in names.iter().zip(identifiers(&names)) {
             let column = variables.column(name).map_err(io::Error::other)?;
-            let values: Vec<f32> = living.clone().map(|marked| column[marked.agent.id as usize]).collect();
+            let values: Vec<f32> = living.clone().map(|agent| column[agent.id as usize]).collect();
             samples.add(prim, &format!("float[] primvars:vars:{primvar}"), frame, values)?;
         }
         if self.stage.scenario.species[species].color_by.is_some() {
             let color = |[red, green, blue, _]: [u8; 4]| short(linear([red, green, blue]), Vec3::round);
-            let shown: Vec<Vec3> = living.clone().map(|marked| color(colors[marked.agent.id as usize])).collect();
+            let shown: Vec<Vec3> = living.clone().map(|agent| color(colors[agent.id as usize])).collect();
             samples.add(prim, "color3f[] primvars:color_by", frame, shown)?;
         }
-        let ids: Vec<u64> = living.clone().map(|marked| self.identities.of(marked.agent.id)).collect();
+        let ids: Vec<u64> = living.clone().map(|agent| self.identities.of(agent.id)).collect();
         samples.add(prim, "int64[] ids", frame, ids)?;
         samples.add(prim, "point3f[] positions", frame, placed.iter().map(|it| it.position).collect::<Vec<_>>())?;
-        let orientation = |it: &Placement| Quat::from_vec4(short(it.rotation.into(), Vec4::round));
+        let orientation = |it: &Placement| Quat::from_vec4(short(it.rotation, Vec4::round));
         samples.add(prim, "quath[] orientations", frame, placed.iter().map(orientation).collect::<Vec<_>>())?;
-        samples.add(prim, "vector3f[] velocities", frame, living.map(|it| it.agent.velocity).collect::<Vec<_>>())?;
+        samples.add(prim, "vector3f[] velocities", frame, living.map(|it| it.velocity).collect::<Vec<_>>())?;
         self.add_poses(prim, frame, &placed)
     }
 
     fn add_poses(&mut self, prim: Prim, frame: u64, placed: &[Placement]) -> io::Result<()> {
         let poses = self.stage.poses_of(prim);
-        let indices: Vec<u64> = placed.iter().map(|it| poses.index_of(it.frame)).collect();
+        let indices: Vec<u64> = placed.iter().map(|it| poses.index_of(it.frame as usize)).collect();
         self.samples.add(prim, "int[] protoIndices", frame, indices)?;
         let phases: Vec<f32> = placed.iter().map(|it| short(it.phase, f32::floor)).collect();
         self.samples.add(prim, "float[] primvars:phase", frame, phases)
     }
 
-    fn add_actor(
-        &mut self,
-        actor: usize,
-        record: &ActorRecord,
-        Moment { frame, time, lag, .. }: Moment,
-    ) -> io::Result<()> {
-        let (role, index) = (&self.stage.cast.actors[actor], (self.drifts.len() + actor) as u32);
-        let (velocity, heading) = (Vec3::from(record.velocity), Vec3::from(record.heading).normalize_or(Vec3::X));
-        let (position, speed) = (Vec3::from(record.position) - velocity * lag, velocity.length());
-        let drift = role.drift_after(index, record.travelled - speed * lag, time);
-        let placed = role.place(&Motion { index, position, speed, heading, turn_rate: 0.0, time, drift });
-        self.add_transform(Prim::Actor(actor), frame, placed.position, placed.rotation)?;
-        let visibility = if record.is_active != 0 { "inherited" } else { "invisible" };
+    fn add_actor(&mut self, actor: usize, placed: Placement, frame: u64) -> io::Result<()> {
+        self.add_transform(Prim::Actor(actor), frame, placed.position, Quat::from_vec4(placed.rotation))?;
+        let visibility = if placed.is_active != 0 { "inherited" } else { "invisible" };
         self.samples.add(Prim::Actor(actor), "token visibility", frame, visibility)?;
         self.add_poses(Prim::ActorBody(actor), frame, &[placed])
     }
@@ -129,15 +98,14 @@ impl<'a> Animation<'a> {
         catches.catches.iter().for_each(|catch| self.identities.end(catch.prey));
         if catches.dropped > 0 {
             // The list overflowed. A mark does not tell a respawn from a wrap, and a new id is harmless after either.
-            let jumped = read_marked_agents(runner)?.into_iter().filter(|marked| marked.jumped);
-            jumped.for_each(|marked| self.identities.end(marked.agent.id));
+            let cast = &self.stage.cast;
+            let placements =
+                runner.read(|simulation, encoder| simulation.read_placements(encoder, cast, 1.0, (&[], 0.0)))?;
+            let jumped = (0..).zip(placements).filter(|(_, placed)| placed.jumped != 0);
+            jumped.for_each(|(id, _)| self.identities.end(id));
         }
         Ok(())
     }
-}
-
-fn read_marked_agents(runner: &mut Runner) -> Result<Vec<MarkedAgent>> {
-    runner.read(|simulation, encoder| Ok(simulation.read_marked_agents(encoder)))
 }
 
 /// Each agent's `color_by` in sRGB, by id. It is empty if no species has one.
@@ -171,22 +139,22 @@ impl FrameSink for Animation<'_> {
             // Those of the warm-up do not count.
             runner.catches()?;
         }
-        let (agents, variables, colors) = (read_marked_agents(runner)?, runner.variables()?, read_colors(runner)?);
+        let (agents, variables, colors) = (runner.agents()?, runner.variables()?, read_colors(runner)?);
         self.identities.see_generations(&variables.generations);
-        let actors = runner.read(|simulation, encoder| Ok(simulation.read_actor_records(encoder)))?;
-        agents.iter().filter(|marked| !marked.agent.active).for_each(|marked| self.identities.end(marked.agent.id));
+        agents.iter().filter(|agent| !agent.active).for_each(|agent| self.identities.end(agent.id));
 
-        let lag = f64::from(1.0 - shot.blend) / self.stage.scenario.steps_per_second;
-        let time = runner.simulation().time() - lag;
-        let moment = Moment { frame, time, lag: lag as f32, lag_fraction: 1.0 - shot.blend };
+        let time = runner.simulation().time() - f64::from(1.0 - shot.blend) / self.stage.scenario.steps_per_second;
+        let elapsed = self.last_time.replace(time).map_or(0.0, |last| (time - last) as f32);
+        let (cast, earlier) = (&self.stage.cast, (&self.placements[..], elapsed));
+        self.placements =
+            runner.read(|simulation, encoder| simulation.read_placements(encoder, cast, shot.blend, earlier))?;
         let failed = write_error(self.path);
         for species in 0..self.stage.cast.species.len() {
-            self.add_species(species, &agents, &variables, &colors, moment).map_err(&failed)?;
+            self.add_species(species, &agents, &variables, &colors, frame).map_err(&failed)?;
         }
-        for (actor, record) in actors.iter().enumerate() {
-            self.add_actor(actor, record, moment).map_err(&failed)?;
+        for actor in 0..self.stage.cast.actors.len() {
+            self.add_actor(actor, self.placements[agents.len() + actor], frame).map_err(&failed)?;
         }
-        self.last_time = Some(time);
         self.add_camera(frame, &shot.camera).map_err(failed)
     }
 }
