@@ -50,9 +50,9 @@ pub use sim::{
     InspectedReceptor, InspectedRule, Inspection, LifeEvents, Means, Metrics, SimView, Simulation, Snapshot,
     VariableBuffer, Variables, Vectors, check_custom_rules,
 };
-#[doc(hidden)]
-pub use sim::{Records, shader_sources};
 pub use {glam, wgpu};
+#[doc(hidden)]
+pub use {gpu::Tuning, sim::shader_sources};
 
 /// Keeps the manual's code compiling.
 #[cfg(all(doctest, feature = "render"))]

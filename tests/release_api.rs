@@ -20,8 +20,8 @@ use driftwing::scenario::{
 };
 use driftwing::wgpu::{self, CommandEncoder, Device, Queue, RenderPass, TextureFormat, TextureView};
 use driftwing::{
-    ActorState, Agent, Catch, Catches, Counters, Diagnostic, Error, Field, Gpu, Metrics, Readback, Records, Result,
-    Runner, Scenario, SimView, Simulation, Snapshot,
+    ActorState, Agent, Catch, Catches, Counters, Diagnostic, Error, Field, Gpu, Metrics, Readback, Result, Runner,
+    Scenario, SimView, Simulation, Snapshot, Tuning,
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -290,13 +290,13 @@ implements!([Copy + Debug + Send + Sync]: SimView<'static>);
 // Items that the release hid from its documentation.
 
 signatures! {
-    [Records::Buffer, Records::Texture] => [Records; 2];
-    Simulation::with_records => fn(&Device, &Queue, &Scenario, Records) -> Result<Simulation>;
+    [Tuning::Gpu, Tuning::Software] => [Tuning; 2];
+    Simulation::with_tuning => fn(&Device, &Queue, &Scenario, Tuning) -> Result<Simulation>;
     Simulation::memory => fn(&Simulation) -> (u64, u64);
     Simulation::compilations => fn(&Simulation) -> usize;
-    driftwing::shader_sources => fn(&Scenario, Records) -> Result<Vec<String>>;
+    driftwing::shader_sources => fn(&Scenario, Tuning) -> Result<Vec<String>>;
 }
-implements!([Copy + Debug + Eq]: Records);
+implements!([Copy + Debug + Eq]: Tuning);
 
 // Drawing.
 

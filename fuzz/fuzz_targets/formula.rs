@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use driftwing::{Records, Scenario, shader_sources};
+use driftwing::{Tuning, Scenario, shader_sources};
 
 const SCENARIO: &str = "[world]\nsize = [9, 9]\nboundary = 'wrap'\n[params]\nk = 2\n[[scent]]\nname = 's'\ncell = 3\n\
                         [[species]]\nname = 'a'\ncount = 1\nspeed = 1\nvars = { v = 0 }";
@@ -16,7 +16,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         assert_eq!(&Scenario::from_toml(&scenario.to_toml()).unwrap(), scenario);
         // Linking takes a hundred times as long as parsing, so only some inputs go that far.
         if text.len() % 64 == 7 {
-            shader_sources(scenario, Records::Buffer).unwrap();
+            shader_sources(scenario, Tuning::Gpu).unwrap();
         }
     }
 });

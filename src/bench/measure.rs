@@ -185,10 +185,10 @@ pub(crate) fn measure_textbook(gpu: &Gpu, scenario: &Scenario, name: &str, steps
 mod tests {
     use super::*;
     use crate::bench::workloads::{self, Workload};
-    use crate::{Ensemble, Records, Simulation};
+    use crate::{Ensemble, Simulation, Tuning};
 
     fn on_the_gpu_path(gpu: &Gpu, scenario: &Scenario) -> Runner {
-        let simulation = Simulation::with_records(&gpu.device, &gpu.queue, scenario, Records::Buffer);
+        let simulation = Simulation::with_tuning(&gpu.device, &gpu.queue, scenario, Tuning::Gpu);
         Runner::from_simulation(gpu, simulation.unwrap())
     }
 

@@ -17,8 +17,10 @@ pub(crate) fn prefer_gpu_tuning() {
 
 /// The kind of adapter that kernels are chosen for. The two reward opposite things.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Tuning {
+pub enum Tuning {
+    /// The kernels that real GPUs get.
     Gpu,
+    /// Those for software adapters, and for more agents than the others hold.
     Software,
 }
 

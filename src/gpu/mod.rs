@@ -26,7 +26,8 @@ pub(crate) use adapter::{adapter_line, describe_adapter};
 pub(crate) use buffer::{Allocator, allocate, filled};
 #[cfg(feature = "app")]
 pub(crate) use caps::prefer_gpu_tuning;
-pub(crate) use caps::{DeviceCaps, Tuning};
+pub(crate) use caps::DeviceCaps;
+pub use caps::Tuning;
 pub(crate) use commands::{CommandList, Work};
 pub use device::Gpu;
 pub(crate) use device::WATCHDOG;

@@ -1,7 +1,7 @@
 //! What `Simulation::inspect` reports, and that it changes nothing.
 
 use driftwing::glam::{DVec3, Vec3};
-use driftwing::{Field, Gpu, Inspection, Records, Runner, Simulation};
+use driftwing::{Field, Gpu, Inspection, Runner, Simulation, Tuning};
 
 use crate::support::{FLAT, assert_near, offset, scene_with};
 
@@ -53,9 +53,9 @@ fn mean(vectors: impl ExactSizeIterator<Item = DVec3>) -> Option<DVec3> {
     (count > 0).then(|| vectors.sum::<DVec3>() / count as f64)
 }
 
-fn inspections_agree_with_float64_and_change_nothing(records: Records) {
+fn inspections_agree_with_float64_and_change_nothing(tuning: Tuning) {
     let (gpu, scenario) = (Gpu::new().unwrap(), scene_with(FLAT, TABLES, &[("count.wgsl", COUNT)]));
-    let simulation = Simulation::with_records(&gpu.device, &gpu.queue, &scenario, records).unwrap();
+    let simulation = Simulation::with_tuning(&gpu.device, &gpu.queue, &scenario, tuning).unwrap();
     let mut runner = Runner::from_simulation(&gpu, simulation);
     let start = |runner: &mut Runner| {
         runner.simulation_mut().restart(&scenario).unwrap();
@@ -141,10 +141,10 @@ fn inspections_agree_with_float64_and_change_nothing(records: Records) {
 
 #[test]
 fn inspecting_with_the_search_for_gpus() {
-    inspections_agree_with_float64_and_change_nothing(Records::Buffer);
+    inspections_agree_with_float64_and_change_nothing(Tuning::Gpu);
 }
 
 #[test]
 fn inspecting_with_the_search_for_software_adapters() {
-    inspections_agree_with_float64_and_change_nothing(Records::Texture);
+    inspections_agree_with_float64_and_change_nothing(Tuning::Software);
 }

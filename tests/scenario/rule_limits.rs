@@ -1,7 +1,7 @@
 //! A custom rule just within each limit compiles on a small stack, and one past it is refused with its line.
 
 use driftwing::scenario::limits::{SHADER_CALL_DEPTH, SHADER_CHAIN, SHADER_NESTING};
-use driftwing::{Records, Result, check_custom_rules, shader_sources};
+use driftwing::{Result, Tuning, check_custom_rules, shader_sources};
 
 use crate::{refusal, with_rule};
 
@@ -57,7 +57,7 @@ const SHAPES: [Shape; 9] = [
 fn deep_rules_compile_up_to_the_limits_on_a_small_stack() {
     let compile = || {
         for (shape, most, ..) in SHAPES {
-            let sources = shader_sources(&with_rule(&shape(most), ""), Records::Buffer);
+            let sources = shader_sources(&with_rule(&shape(most), ""), Tuning::Gpu);
             assert!(sources.unwrap().iter().any(|wgsl| wgsl.contains("user_steer")));
         }
     };

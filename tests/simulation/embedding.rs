@@ -2,7 +2,7 @@
 
 use driftwing::glam::Vec3;
 use driftwing::scenario::{Boundary, Rule, Species, Speed, World};
-use driftwing::{Error, Gpu, Records, Runner, Scenario, Simulation, wgpu};
+use driftwing::{Error, Gpu, Runner, Scenario, Simulation, Tuning, wgpu};
 
 use crate::compare::check_step;
 use crate::harness::*;
@@ -20,7 +20,7 @@ pub fn gpu_with(required_limits: wgpu::Limits) -> Gpu {
 fn every_built_in_scenario_runs_within_webgpus_default_limits() {
     let gpu = gpu_with(wgpu::Limits::default());
     // The buffer is what real GPUs use.
-    let simulation = Simulation::with_records(&gpu.device, &gpu.queue, &everything(), Records::Buffer).unwrap();
+    let simulation = Simulation::with_tuning(&gpu.device, &gpu.queue, &everything(), Tuning::Gpu).unwrap();
     let mut sim = Sim::from(Runner::from_simulation(&gpu, simulation));
     assert!(Scenario::built_in_names().count() >= 11);
     for scenario in Scenario::built_in_names().map(|name| Scenario::built_in(name).unwrap()).chain([everything()]) {

@@ -1,6 +1,6 @@
 //! Seeded property tests: worlds, radii, clumps and whole scenarios that nobody chose.
 
-use driftwing::Records;
+use driftwing::Tuning;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -88,7 +88,7 @@ proptest! {
         clumps in 1..8usize,
         spread in magnitude(0.3, 30.0),
         nearest in prop::option::weighted(0.3, Just(5)),
-        records in prop::sample::select(&[Records::Buffer, Records::Texture][..]),
+        tuning in prop::sample::select(&[Tuning::Gpu, Tuning::Software][..]),
         seed: u64,
     ) {
         let radius = reach * size[0];
@@ -98,7 +98,7 @@ proptest! {
         let rows = Dice(seed).clumps(&Space::of(&scenario.world), count, clumps, spread * radius);
         place(&mut scenario, 0, rows);
 
-        let mut sim = start_with(&scenario, records);
+        let mut sim = start_with(&scenario, tuning);
         let bodies = sim.bodies();
         let [fewest, most] = [0.999, 1.001].map(|scale| Model::new(&scenario, &bodies).mean_neighbors(0, scale));
         let found = sim.metrics().unwrap()[0].mean_neighbors;
@@ -111,7 +111,7 @@ proptest! {
             custom.keys.extend(rule.keys.clone());
             custom
         });
-        let (model, after) = (Model::new(&scenario, &bodies), start_with(&scenario, records).after(1));
+        let (model, after) = (Model::new(&scenario, &bodies), start_with(&scenario, tuning).after(1));
         for (id, agent) in after.iter().enumerate() {
             let fingerprint = |scale: f64| -> usize {
                 model.neighbors(id, &rule, radius * scale).iter().map(|other| 1 + other.id * 37 % 101).sum()

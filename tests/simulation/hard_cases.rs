@@ -1,7 +1,7 @@
 //! Inputs of the kinds that break flocking engines. Those about crowds, obstacles and scent stand with their topics.
 
 use driftwing::glam::DVec3;
-use driftwing::{Error, Records, Runner, Simulation, wgpu};
+use driftwing::{Error, Runner, Simulation, Tuning, wgpu};
 
 use crate::compare::{Comparison, check, check_step};
 use crate::embedding::gpu_with;
@@ -243,9 +243,9 @@ fn more_agents_than_one_row_of_workgroups_all_move() {
 fn too_many_agents_are_refused_with_a_count_that_fits() {
     let binding = (1 << 20) + 32;
     let gpu = gpu_with(wgpu::Limits { max_storage_buffer_binding_size: binding, ..Default::default() });
-    for records in [Records::Buffer, Records::Texture] {
+    for tuning in [Tuning::Gpu, Tuning::Software] {
         let mut scenario = scene(&[900.0, 900.0], "wrap", &species("birds", 500_000_000, "speed = 1", CLASSIC));
-        let begin = |scenario: &_| Simulation::with_records(&gpu.device, &gpu.queue, scenario, records);
+        let begin = |scenario: &_| Simulation::with_tuning(&gpu.device, &gpu.queue, scenario, tuning);
         let Err(Error::TooLarge(message)) = begin(&scenario) else { panic!("not refused") };
         let fits = message.strip_suffix(" would fit").and_then(|start| start.rsplit(' ').next()).unwrap();
         scenario.species[0].count = fits.replace(',', "").parse().unwrap();

@@ -6,48 +6,48 @@ use std::sync::Mutex;
 
 use driftwing::glam::DVec3;
 use driftwing::scenario::{Boundary, Spawn};
-use driftwing::{Gpu, Records, Runner, Scenario, Simulation};
+use driftwing::{Gpu, Runner, Scenario, Simulation, Tuning};
 
 use crate::reference::{Body, Densities, Model, Space};
 
 /// Runners that no test is using. Compiling shaders is most of the suite's time, and `restart` keeps them.
-static IDLE: Mutex<Vec<(Records, Runner)>> = Mutex::new(Vec::new());
+static IDLE: Mutex<Vec<(Tuning, Runner)>> = Mutex::new(Vec::new());
 
 /// A running scenario, on a device that no other test uses meanwhile.
 pub struct Sim {
     runner: Option<Runner>,
     /// Set for one that joins the idle ones afterward.
-    records: Option<Records>,
+    tuning: Option<Tuning>,
 }
 
 /// Starts it with the search that `DRIFTWING_TUNING` names. `scripts/test` runs the tests of neighbors with each.
 pub fn start(scenario: &Scenario) -> Sim {
     let is_software = std::env::var("DRIFTWING_TUNING").is_ok_and(|tuning| tuning == "software");
-    start_with(scenario, if is_software { Records::Texture } else { Records::Buffer })
+    start_with(scenario, if is_software { Tuning::Software } else { Tuning::Gpu })
 }
 
-pub fn start_with(scenario: &Scenario, records: Records) -> Sim {
-    let idle = IDLE.lock().unwrap().extract_if(.., |(kind, _)| *kind == records).next();
+pub fn start_with(scenario: &Scenario, tuning: Tuning) -> Sim {
+    let idle = IDLE.lock().unwrap().extract_if(.., |(kind, _)| *kind == tuning).next();
     let runner = if let Some((_, mut runner)) = idle {
         runner.simulation_mut().restart(scenario).unwrap();
         runner
     } else {
         let gpu = Gpu::new().unwrap();
-        Runner::from_simulation(&gpu, Simulation::with_records(&gpu.device, &gpu.queue, scenario, records).unwrap())
+        Runner::from_simulation(&gpu, Simulation::with_tuning(&gpu.device, &gpu.queue, scenario, tuning).unwrap())
     };
-    Sim { runner: Some(runner), records: Some(records) }
+    Sim { runner: Some(runner), tuning: Some(tuning) }
 }
 
 impl From<Runner> for Sim {
     fn from(runner: Runner) -> Self {
-        Self { runner: Some(runner), records: None }
+        Self { runner: Some(runner), tuning: None }
     }
 }
 
 impl Drop for Sim {
     fn drop(&mut self) {
         if !std::thread::panicking() {
-            IDLE.lock().unwrap().extend(self.records.zip(self.runner.take()));
+            IDLE.lock().unwrap().extend(self.tuning.zip(self.runner.take()));
         }
     }
 }

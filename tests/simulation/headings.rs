@@ -1,7 +1,7 @@
 //! The grid search against all pairs, with the three classic rules.
 
 use driftwing::scenario::Spawn;
-use driftwing::{Records, Scenario};
+use driftwing::{Scenario, Tuning};
 
 use crate::compare::{Comparison, check, check_step};
 use crate::harness::{Dice, fixture, place, scene, species, start, start_with};
@@ -62,13 +62,13 @@ fn the_stress_scenarios_match_for_a_sample() {
 fn both_homes_of_the_neighbor_records_match() {
     let rules = format!("{CLASSIC} {{ kind = 'centering', radius = 9, nearest = 5, view = 250 }}");
     let nearest = scene(&[41.0, 27.0, 33.0], "wrap bounce wrap", &species("birds", 700, "speed = [1, 3]", &rules));
-    for records in [Records::Buffer, Records::Texture] {
-        let mut sim = start_with(&nearest, records);
-        check_step(&mut sim, &format!("a box, {records:?}"));
+    for tuning in [Tuning::Gpu, Tuning::Software] {
+        let mut sim = start_with(&nearest, tuning);
+        check_step(&mut sim, &format!("a box, {tuning:?}"));
         let many_rows = scene(&[250.0, 250.0], "wrap", &species("birds", 20_000, "speed = [1, 3]", CLASSIC));
         for scenario in [clumped(&[83.0, 61.0], "wrap"), many_rows] {
             sim.edit().restart(&scenario).unwrap();
-            check_step(&mut sim, &format!("flat, {records:?}"));
+            check_step(&mut sim, &format!("flat, {tuning:?}"));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The nearest neighbors in dense clumps with stragglers, in a mostly empty world.
 
 use driftwing::glam::DVec3;
-use driftwing::{Records, Scenario};
+use driftwing::{Scenario, Tuning};
 
 use crate::harness::*;
 use crate::reference::{Space, degrees_between};
@@ -45,14 +45,14 @@ fn a_hundred_thousand_find_their_nearest_at_the_cost_of_an_even_spread() {
     let mut clumped = scene(&[1000.0, 1000.0, 1000.0], "bounce", &birds);
     let usual = start(&clumped).metrics().unwrap()[0].mean_candidates;
     murmuration(&mut clumped, 0, 100_000);
-    for records in [Records::Buffer, Records::Texture] {
-        let mut sim = start_with(&clumped, records);
-        if records == Records::Buffer {
+    for tuning in [Tuning::Gpu, Tuning::Software] {
+        let mut sim = start_with(&clumped, tuning);
+        if tuning == Tuning::Gpu {
             let (neighbors, candidates) =
                 sim.metrics().map(|it| (it[0].mean_neighbors, it[0].mean_candidates)).unwrap();
             assert!(neighbors == 7.0 && candidates < 3.0 * usual, "{candidates} candidates each, against {usual}");
         }
-        assert_exact(&mut sim, 7, 360.0, &format!("{records:?}"));
+        assert_exact(&mut sim, 7, 360.0, &format!("{tuning:?}"));
     }
 }
 

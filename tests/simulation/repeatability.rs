@@ -1,6 +1,6 @@
 //! One seed gives the same bits, however the run is cut up or watched.
 
-use driftwing::{Gpu, Records, Runner, Scenario};
+use driftwing::{Gpu, Runner, Scenario, Tuning};
 
 use crate::harness::*;
 
@@ -42,8 +42,8 @@ fn batching_changes_no_bit() {
 fn the_two_searches_find_the_same_neighbors() {
     let birds = species("birds", 5000, "speed = 1;spawn = { center = [49, 0], radius = 20 }", crate::headings::CLASSIC);
     let scenario = scene(&[100.0, 100.0], "wrap", &birds);
-    let [plain, prefiltered] = [Records::Buffer, Records::Texture].map(|records| {
-        let mut sim = start_with(&scenario, records);
+    let [plain, prefiltered] = [Tuning::Gpu, Tuning::Software].map(|tuning| {
+        let mut sim = start_with(&scenario, tuning);
         (sim.metrics().unwrap()[0].mean_neighbors, sim.after(1))
     });
     assert!(plain.0 > 50.0 && plain.0 == prefiltered.0, "{} and {}", plain.0, prefiltered.0);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use driftwing::{Records, Scenario, shader_sources};
+use driftwing::{Scenario, Tuning, shader_sources};
 use naga::back::{hlsl, msl, spv};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
@@ -39,8 +39,8 @@ fn every_shader_of_every_built_in_translates_to_spirv_msl_and_hlsl() {
     let built_in = Scenario::built_in_names().map(|name| Scenario::built_in(name).unwrap());
     let mut sources = BTreeSet::new();
     for scenario in built_in.chain([crate::repeatability::everything()]) {
-        sources.extend(shader_sources(&scenario, Records::Buffer).unwrap());
-        sources.extend(shader_sources(&scenario, Records::Texture).unwrap());
+        sources.extend(shader_sources(&scenario, Tuning::Gpu).unwrap());
+        sources.extend(shader_sources(&scenario, Tuning::Software).unwrap());
     }
     let entry_points: usize = sources.iter().map(|wgsl| translate(wgsl)).sum();
     println!("{} shaders with {entry_points} entry points", sources.len());

@@ -9,23 +9,6 @@ use crate::sim::step::memory::Setup;
 use crate::sim::step::passes::Passes;
 use crate::sim::step::run::Run;
 
-/// Where a search keeps its records of neighbors, and so which of the two searches it is.
-#[doc(hidden)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Records {
-    /// The search that real GPUs get.
-    Buffer,
-    /// The search for software adapters, and for more agents than the other holds.
-    Texture,
-}
-
-impl Records {
-    pub(super) fn tuning(self) -> Tuning {
-        if self == Self::Buffer { Tuning::Gpu } else { Tuning::Software }
-    }
-}
-
 /// A scenario running on a device that you own.
 ///
 /// Changes and steps take effect in the order of the calls, provided that every encoder that it is given is
@@ -59,15 +42,15 @@ impl Simulation {
         scoped(device, || Self::new(device, queue, scenario)).await
     }
 
-    /// Like `new`, but forces where neighbor records are stored.
+    /// Like `new`, but forces the kernels of one kind of adapter.
     #[doc(hidden)]
-    pub fn with_records(
+    pub fn with_tuning(
         device: &wgpu::Device,
         queue: &wgpu::Queue,
         scenario: &Scenario,
-        records: Records,
+        tuning: Tuning,
     ) -> Result<Self> {
-        Self::build(device, queue, Some(records.tuning()), |kernels, setup| start(kernels, queue, scenario, setup))
+        Self::build(device, queue, Some(tuning), |kernels, setup| start(kernels, queue, scenario, setup))
     }
 
     pub(super) fn build(

@@ -1,7 +1,6 @@
 //! A scenario's shaders, without a device.
 
 use super::placements;
-use super::simulation::Records;
 use crate::error::Result;
 use crate::gpu::{Flag, MesaFaults, Shader, Tuning};
 use crate::scenario::Scenario;
@@ -15,8 +14,8 @@ use crate::sim::{scent, search};
 
 /// The linked WGSL of every kernel that the scenario can need.
 #[doc(hidden)]
-pub fn shader_sources(scenario: &Scenario, records: Records) -> Result<Vec<String>> {
-    let (world, tuning) = (CompiledWorld::new(scenario.clone())?, records.tuning());
+pub fn shader_sources(scenario: &Scenario, tuning: Tuning) -> Result<Vec<String>> {
+    let world = CompiledWorld::new(scenario.clone())?;
     check_rules_of(&world)?;
     let mut shaders: Vec<(_, &[&str])> = vec![
         (populate::shader(), &["spawn_all", "fit_rows", "apply_edits"]),
@@ -73,12 +72,12 @@ mod tests {
 
     #[test]
     fn every_module_imports_what_it_uses() {
-        for (tests, records) in
-            ["simulation", "life"].into_iter().flat_map(|it| [(it, Records::Buffer), (it, Records::Texture)])
+        for (tests, tuning) in
+            ["simulation", "life"].into_iter().flat_map(|it| [(it, Tuning::Gpu), (it, Tuning::Software)])
         {
             let everything =
                 Scenario::from_file(format!("{}/tests/{tests}/everything.toml", env!("CARGO_MANIFEST_DIR")));
-            for wgsl in shader_sources(everything.as_ref().unwrap(), records).unwrap() {
+            for wgsl in shader_sources(everything.as_ref().unwrap(), tuning).unwrap() {
                 assert!(crate::gpu::validate(&wgsl).is_ok(), "{:?}", crate::gpu::validate(&wgsl).err());
             }
         }
