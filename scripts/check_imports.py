@@ -20,6 +20,8 @@ LAYERS = [
     *("run", "export", "sweep", "analysis"),
     *("validate", "bench", "viewer", "cli"),
 ]
+# The same for the folders inside a module.
+INNER_LAYERS = {"sim": ["state", "search", "scent", "formula", "steering", "life", "step", "host"]}
 
 TOKEN = re.compile(
     r"""(?P<ignored> //[^\n]* | /\*.*?\*/ | b?r(?P<hashes>\#*)".*?"(?P=hashes) | "(?:\\.|[^"\\])*"
@@ -180,6 +182,10 @@ def faults(src: Path, layers: list[str]) -> list[str]:
                 imports[module.file].add(file)
             if names and target and rank.get(target[0], -1) > rank.get(names[0], len(rank)):
                 found.add(f"{module.file}: imports {file}, but {target[0]} comes after {names[0]}")
+            if len(names) > 1 and len(target) > 1 and names[0] == target[0]:
+                inner = INNER_LAYERS.get(names[0], [])
+                if names[1] in inner and target[1] in inner[inner.index(names[1]) + 1 :]:
+                    found.add(f"{module.file}: imports {file}, but {target[1]} comes after {names[1]}")
             # A folder's mod.rs imports its files, so going through it from inside is a circle too.
             for folder in through[:1] if path[0] in ("crate", "super") else []:
                 if folder and folder != names and folder == names[: len(folder)]:

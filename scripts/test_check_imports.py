@@ -3,8 +3,9 @@
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
-from check_imports import faults
+from check_imports import INNER_LAYERS, faults
 
 SOUND = {
     "lib.rs": "mod low; mod high; pub use low::A; pub use high::Top;",
@@ -44,6 +45,12 @@ class CheckImports(unittest.TestCase):
     def test_a_folder_may_not_import_a_later_one(self) -> None:
         found = check({"high.rs": "pub struct Top;", "low/c.rs": "use crate::Top;"})
         self.assertEqual(found, ["low/c.rs: imports high.rs, but high comes after low"])
+
+    def test_the_same_holds_inside_a_folder(self) -> None:
+        with mock.patch.dict(INNER_LAYERS, low=["c", "b", "a"]):
+            self.assertEqual(check({}), [])
+        with mock.patch.dict(INNER_LAYERS, low=["b", "c", "a"]):
+            self.assertEqual(check({}), ["low/b.rs: imports low/c.rs, but c comes after b"])
 
     def test_a_new_folder_needs_a_place_in_the_order(self) -> None:
         self.assertEqual(check({"new.rs": ""}), ["new: add it to LAYERS"])

@@ -84,29 +84,35 @@ flags! {
     SCENT_AT_REST,
 }
 
-#[test]
-fn the_list_and_the_shaders_name_the_same_flags() {
+#[cfg(test)]
+mod tests {
     use std::collections::BTreeSet;
 
-    // Rust generates some modules, so its files hold conditions too.
-    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
-    let (mut paths, mut tested) = (vec![root.join("shaders"), root.join("src/sim")], BTreeSet::new());
-    while let Some(path) = paths.pop() {
-        if path.is_dir() {
-            paths.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
-            continue;
-        }
-        for rest in std::fs::read_to_string(path).unwrap().replace("@elif(", "@if(").split("@if(").skip(1) {
-            let names = rest[..rest.find(')').unwrap()].split(['!', '&', '|', '(', ' ']);
-            tested.extend(names.filter(|name| !name.is_empty()).map(str::to_owned));
-        }
-    }
-    assert_eq!(tested, FLAGS.iter().map(|(_, name)| (*name).to_owned()).collect());
-}
+    use super::*;
+    use crate::gpu::shader::Shader;
 
-#[test]
-fn a_shader_that_tests_an_unlisted_flag_does_not_link() {
-    let link = |name| super::Shader::new("a").with_module("a", format!("@if(!{name}) const B = 1;")).link(&["B"]);
-    assert!(link("PROBED").is_ok());
-    assert!(link("PROBD").unwrap_err().to_string().contains("PROBD"));
+    #[test]
+    fn the_list_and_the_shaders_name_the_same_flags() {
+        // Rust generates some modules, so its files hold conditions too.
+        let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+        let (mut paths, mut tested) = (vec![root.join("shaders"), root.join("src/sim")], BTreeSet::new());
+        while let Some(path) = paths.pop() {
+            if path.is_dir() {
+                paths.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+                continue;
+            }
+            for rest in std::fs::read_to_string(path).unwrap().replace("@elif(", "@if(").split("@if(").skip(1) {
+                let names = rest[..rest.find(')').unwrap()].split(['!', '&', '|', '(', ' ']);
+                tested.extend(names.filter(|name| !name.is_empty()).map(str::to_owned));
+            }
+        }
+        assert_eq!(tested, FLAGS.iter().map(|(_, name)| (*name).to_owned()).collect());
+    }
+
+    #[test]
+    fn a_shader_that_tests_an_unlisted_flag_does_not_link() {
+        let link = |name| Shader::new("a").with_module("a", format!("@if(!{name}) const B = 1;")).link(&["B"]);
+        assert!(link("PROBED").is_ok());
+        assert!(link("PROBD").unwrap_err().to_string().contains("PROBD"));
+    }
 }

@@ -24,10 +24,10 @@ pub(crate) mod wgsl_struct;
 #[cfg(feature = "app")]
 pub(crate) use adapter::{adapter_line, describe_adapter};
 pub(crate) use buffer::{Allocator, allocate, filled};
-#[cfg(feature = "app")]
-pub(crate) use caps::prefer_gpu_tuning;
 pub(crate) use caps::DeviceCaps;
 pub use caps::Tuning;
+#[cfg(feature = "app")]
+pub(crate) use caps::prefer_gpu_tuning;
 pub(crate) use commands::{CommandList, Work};
 pub use device::Gpu;
 pub(crate) use device::WATCHDOG;

@@ -16,8 +16,8 @@ pub(crate) struct CompiledWorld {
     pub(crate) scenario: Scenario,
     /// A param that changes with time has its greatest value here.
     pub(crate) model: Model,
-    pub(crate) species: Arc<[SpeciesKernels]>,
-    pub(crate) life: Arc<LifeKernels>,
+    pub(in crate::sim) species: Arc<[SpeciesKernels]>,
+    pub(in crate::sim) life: Arc<LifeKernels>,
     /// What its kernels read of each row of the table.
     pub(crate) numbers: Vec<Vec<f32>>,
 }
