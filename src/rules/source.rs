@@ -2,6 +2,9 @@
 
 use std::ops::RangeInclusive;
 
+use logos::Logos;
+use wgsl_parse::lexer::Token as Lexeme;
+
 /// Goes before a custom rule's own names, so that any name is free to use, WGSL's reserved words included.
 pub(crate) const USER_PREFIX: &str = "user_";
 
@@ -20,7 +23,7 @@ pub(crate) struct Mistake {
     pub message: String,
 }
 
-/// A word or a single sign.
+/// A word, a number or a single sign.
 pub(crate) struct Token<'a> {
     /// Its offset in bytes.
     pub at: usize,
@@ -29,36 +32,19 @@ pub(crate) struct Token<'a> {
 
 /// Words and single signs, without comments and blanks. `Err` is where a comment never ends.
 fn tokens(source: &str) -> Result<Vec<Token<'_>>, usize> {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    let (mut tokens, mut at) = (Vec::new(), 0);
-    while let Some(first) = source[at..].chars().next() {
-        let rest = &source[at..];
-        at += if rest.starts_with("//") {
-            rest.find('\n').unwrap_or(rest.len())
-        } else if rest.starts_with("/*") {
-            block_comment_length(rest).ok_or(at)?
-        } else if first.is_whitespace() {
-            first.len_utf8()
-        } else {
-            let length =
-                if is_word(first) { rest.find(|c| !is_word(c)).unwrap_or(rest.len()) } else { first.len_utf8() };
-            tokens.push(Token { at, text: &rest[..length] });
-            length
-        };
+    // `wgsl_parse::lexer::Lexer` would call its parser at each `<`, before any limit has been checked. Only a comment
+    // that never ends takes in the added line.
+    let (padded, mut tokens) = (format!("{source}\n"), Vec::new());
+    for (kind, span) in Lexeme::lexer(&padded).spanned() {
+        let text = source.get(span.clone()).ok_or(span.start)?;
+        match kind {
+            Ok(kind) if kind.is_trivia() => {}
+            // A `>>` may close two lists.
+            Ok(kind) if kind.is_symbol() => tokens.extend(span.map(|at| Token { at, text: &source[at..=at] })),
+            _ => tokens.push(Token { at: span.start, text }),
+        }
     }
     Ok(tokens)
-}
-
-fn block_comment_length(text: &str) -> Option<usize> {
-    let (mut depth, mut at) = (1, 2);
-    while depth > 0 {
-        (depth, at) = match text.as_bytes().get(at..at + 2)? {
-            b"/*" => (depth + 1, at + 2),
-            b"*/" => (depth - 1, at + 2),
-            _ => (depth, at + 1),
-        };
-    }
-    Some(at)
 }
 
 /// A rule's WGSL as tokens.
@@ -194,5 +180,24 @@ mod tests {
                         fn user_steer(me: Agent) { user_speed.speed = me.speed * engine__params().p1\n + user_a__b.x; }";
         assert_eq!(rule.renamed(&["bias", "gain"], &[]).unwrap(), expected);
         assert_eq!(rule.declarations.variables, ["speed"]);
+    }
+
+    #[test]
+    fn a_comment_ends_at_every_line_break_of_wgsl() {
+        for line_break in ["\n", "\r", "\u{b}", "\u{c}", "\u{85}", "\u{2028}", "\u{2029}"] {
+            let source = format!("// A comment.{line_break}const A = 1.5; // Another.");
+            assert_eq!(RuleSource::new(&source).unwrap().declarations.names, ["A"]);
+        }
+    }
+
+    #[test]
+    fn the_longest_words_and_blanks_fit_a_small_stack() {
+        let read = || {
+            for piece in ["a", "é", "aé", "1", "١", " ", " \u{2028}", "/*", "$", "a<"] {
+                let source = piece.repeat(crate::scenario::limits::SHADER_BYTES as usize / piece.len());
+                assert_eq!(tokens(&source).is_err(), piece == "/*", "{piece}");
+            }
+        };
+        std::thread::Builder::new().stack_size(256 << 10).spawn(read).unwrap().join().unwrap();
     }
 }
