@@ -6,8 +6,9 @@ use super::sampler::Job;
 use crate::gpu::{
     CommandList, DeviceCaps, Dispatch, Groups, Kernels, Region, Scan, WgslStruct, allocate, kernel_shader, wgsl_struct,
 };
-use crate::model::{Behavior, Model, NeighborQuery, Rule, Selection, Target};
-use crate::scenario::Speed;
+use crate::model::{Model, Rule};
+use crate::rules::shared::{Kind, NeighborQuery, RADIUS, Selection};
+use crate::rules::{alignment, cohesion, separation};
 use crate::{Agent, Error, Gpu, Readback, Result, Scenario};
 
 wgsl_struct! {
@@ -31,23 +32,23 @@ impl Flock {
     fn of(scenario: &Scenario) -> Option<Self> {
         let model = Model::new(scenario).ok()?;
         let ([species], space) = (&model.species[..], model.space) else { return None };
-        let ([first, second, third], Speed::Constant(speed)) = (&species.rules[..], species.speed) else { return None };
-        let (&Behavior::Separation { radius: separation }, Behavior::Alignment, &Behavior::Cohesion { inner, radius }) =
-            (&first.behavior, &second.behavior, &third.behavior)
-        else {
-            return None;
-        };
-        let sees_all_within = |rule: &Rule, radius: f64| {
-            let plain = NeighborQuery {
-                target: Target::Species(vec![0]),
-                radius,
-                selection: Selection::All,
-                half_cosine: None,
+        let [first, second, third] = &scenario.species[0].rules[..] else { return None };
+        let (params, speed) = (&scenario.params, model.value(&species.speed[0]));
+        let weights = [first.weight.value(params)?, second.weight.value(params)?, third.weight.value(params)?];
+        let (separation, radius) = (first.number(&RADIUS, params)?, third.number(&RADIUS, params)?);
+        let inner = third.number(&cohesion::INNER, params)?;
+        let kinds = [(&separation::KIND, separation), (&alignment::KIND, radius), (&cohesion::KIND, radius)];
+        let is_plain = |(rule, (kind, radius)): (&Rule, (&Kind, f64))| {
+            let sees_all = |query: &NeighborQuery| {
+                (model.value(&query.radius), query.selection) == (radius, Selection::All) && query.half_cosine.is_none()
             };
-            rule.query == Some(plain) && !rule.priority && rule.condition.is_none()
+            rule.kind.name == kind.name
+                && rule.behavior.query.as_ref().is_some_and(sees_all)
+                && !rule.priority
+                && rule.condition.is_none()
         };
         let are_plain =
-            sees_all_within(first, separation) && sees_all_within(second, radius) && sees_all_within(third, radius);
+            !species.speed_varies && species.rules.len() == 3 && species.rules.iter().zip(kinds).all(is_plain);
         let has_more = !(model.scents.is_empty() && model.obstacles.is_empty() && model.actors.is_empty())
             || scenario.species[0].life != Default::default();
         let (radius, low, high) = (radius as f32, space.low, space.high);
@@ -68,9 +69,7 @@ impl Flock {
             agents: species.count,
             separation: separation as f32,
             inner: inner as f32,
-            weights: [first.weight.number()?, second.weight.number()?, third.weight.number()?]
-                .map(|it| it as f32)
-                .into(),
+            weights: weights.map(|it| it as f32).into(),
             stride: (speed / scenario.steps_per_second) as f32,
         })
     }

@@ -50,7 +50,7 @@ impl Row {
 
 /// Spare ids do not count.
 fn starting_agents(scenario: &Scenario) -> u32 {
-    scenario.species.iter().map(|species| species.count).sum()
+    scenario.count() as u32
 }
 
 /// The mean neighbors and candidates of all living agents.

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use glam::DVec3;
 
 use crate::Scenario;
-use crate::scenario::{Boundary, Rule, Spawn, Species, Speed, World};
+use crate::scenario::{Boundary, Rule, Spawn, SpawnTable, Species, World};
 
 const SIDE: f64 = 1000.0;
 /// Each Gaussian clump's center and standard deviation. Their densities differ 8,000-fold.
@@ -21,7 +21,7 @@ const STRAGGLERS: u32 = 101;
 /// The agents are slow, so that the clumps keep their shape while they are timed.
 pub(super) fn even(agents: u32) -> Scenario {
     let rule = |kind| Rule::new(kind).with("radius", 2.0 * SIDE).with("nearest", 7.0).weight(0.05);
-    let birds = Species::new("birds", agents, Speed::Constant(0.1));
+    let birds = Species::new("birds", agents, 0.1);
     let species = vec![birds.with_rule(rule("alignment")).with_rule(rule("centering"))];
     Scenario { species, ..Scenario::new(World::new([SIDE; 3], Boundary::Bounce)) }
 }
@@ -43,7 +43,7 @@ pub(super) fn clumped(agents: u32) -> Scenario {
         table += &format!("{:.4},{:.4},{:.4},{:.3},{:.3},{:.3}\n", at.x, at.y, at.z, heading.x, heading.y, heading.z);
     }
     let mut scenario = even(agents);
-    scenario.species[0].spawn = Spawn::File("birds.csv".into());
+    scenario.species[0].spawn = Spawn::Table(SpawnTable::new("birds.csv"));
     scenario.files.insert("birds.csv".into(), table.into_bytes().into());
     scenario
 }

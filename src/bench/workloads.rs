@@ -1,6 +1,6 @@
 //! The flocks that are timed. Each world grows with its count, so the density stays the same.
 
-use crate::scenario::{Boundary, Emit, Overrides, Rule, Scent, Spawn, Species, Speed, World};
+use crate::scenario::{Boundary, Emit, Overrides, Rule, Scent, Spawn, Species, World};
 use crate::{Result, Scenario};
 
 /// Agents in a cubic unit: 200,000 in a box 150 wide, for about 31 neighbors each.
@@ -25,7 +25,7 @@ pub(super) enum Workload {
 }
 
 fn boids(name: &str, count: u32) -> Species {
-    Species::new(name, count, Speed::Constant(1.0))
+    Species::new(name, count, 1.0)
         .with_rule(Rule::new("separation").with("radius", 1.5).weight(0.3))
         .with_rule(Rule::new("alignment").with("radius", RADIUS).weight(0.05))
         .with_rule(Rule::new("cohesion").with("inner", 1.5).with("radius", RADIUS).weight(0.03))
@@ -65,13 +65,13 @@ pub(super) fn living_box(agents: u32, capacity: u32) -> Result<Scenario> {
 
 /// Agents that rest in one spot, and so stay there.
 pub(super) fn one_spot(agents: u32) -> Scenario {
-    let spawn = Spawn::Ball { center: vec![0.0, 75.0, 0.0], radius: 0.0 };
-    wrapped(&[150.0; 3], vec![Species { spawn, speed: Speed::Constant(0.0), ..boids("boids", agents) }])
+    let spawn = Spawn::Ball { center: [0.0, 75.0, 0.0].map(Into::into).into(), radius: 0.0.into() };
+    wrapped(&[150.0; 3], vec![Species { spawn, speed: 0.0.into(), ..boids("boids", agents) }])
 }
 
 /// A field of that many cells along each axis that diffuses and decays, with nobody in it.
 pub(super) fn bare_field(cells: u32) -> Scenario {
-    let scent = Scent { half_life: Some(100.0), diffusion: 0.1, ..Scent::new("scent", 1.0) };
+    let scent = Scent { half_life: Some(100.0.into()), diffusion: 0.1.into(), ..Scent::new("scent", 1.0) };
     Scenario { scents: vec![scent], ..wrapped(&[cells.into(); 3], Vec::new()) }
 }
 
@@ -79,7 +79,7 @@ pub(super) fn bare_field(cells: u32) -> Scenario {
 pub(super) fn vicsek_runs(runs: u32) -> Result<Vec<Scenario>> {
     let mut scenarios = vec![Scenario::built_in("vicsek")?; runs as usize];
     for (scenario, run) in scenarios.iter_mut().zip(0..) {
-        (scenario.seed, scenario.species[0].noise) = (run, 15.0 + 20.0 * (run % 16) as f64);
+        (scenario.seed, scenario.species[0].noise) = (run, (15.0 + 20.0 * (run % 16) as f64).into());
     }
     Ok(scenarios)
 }
@@ -87,7 +87,7 @@ pub(super) fn vicsek_runs(runs: u32) -> Result<Vec<Scenario>> {
 /// One world of `vicsek` with the agents of that many runs, as densely.
 pub(super) fn one_wide_vicsek(runs: u32) -> Result<Scenario> {
     let mut scenario = Scenario::built_in("vicsek")?;
-    scenario.species[0].count *= runs;
+    scenario.species[0].count = (scenario.count() as u32 * runs).into();
     scenario.world.size.iter_mut().for_each(|side| *side *= f64::from(runs).sqrt());
     Ok(scenario)
 }
@@ -117,7 +117,8 @@ impl Workload {
                 let radius = side * (0.75 / std::f64::consts::PI / f64::from(4 * CLUMPS)).cbrt();
                 for clump in 0..CLUMPS {
                     let [x, y, z] = [1, 2, 4].map(|bit| if clump & bit == 0 { -0.25 * side } else { 0.25 * side });
-                    let spawn = Spawn::Ball { center: vec![x, y + 0.5 * side, z], radius };
+                    let spawn =
+                        Spawn::Ball { center: [x, y + 0.5 * side, z].map(Into::into).into(), radius: radius.into() };
                     scenario
                         .species
                         .push(Species { spawn, ..boids(&format!("clump {clump}"), (agents + clump) / CLUMPS) });
@@ -128,7 +129,11 @@ impl Workload {
                 let follow = Rule::new("follow_scent").with("scent", "trail").with("threshold", 0.0).weight(0.3);
                 let mut scenario = box_with(agents, vec![follow.with("distance", 2.0 * RADIUS).with("angle", 45.0)]);
                 scenario.species[0].emit.push(Emit::new("trail", 1.0, 0.0));
-                scenario.scents.push(Scent { half_life: Some(10.0), diffusion: 1.0, ..Scent::new("trail", RADIUS) });
+                scenario.scents.push(Scent {
+                    half_life: Some(10.0.into()),
+                    diffusion: 1.0.into(),
+                    ..Scent::new("trail", RADIUS)
+                });
                 scenario
             }
         };

@@ -69,7 +69,13 @@ pub(crate) fn of_species(scenario: &Scenario, index: usize) -> Appearance {
     let species = &scenario.species[index];
     let model = model_of(species);
     let repeats = scenario.species[..index].iter().filter(|other| model_of(other) == model).count();
-    with_defaults(&species.look, model, default_size(scenario), repeats, species.ground || scenario.world.is_flat())
+    with_defaults(
+        &species.look,
+        model,
+        size_of(scenario, &species.look, default_size(scenario)),
+        repeats,
+        species.ground || scenario.world.is_flat(),
+    )
 }
 
 pub(crate) fn of_actor(scenario: &Scenario, index: usize) -> Appearance {
@@ -77,7 +83,7 @@ pub(crate) fn of_actor(scenario: &Scenario, index: usize) -> Appearance {
     let model = model_of(&actor.look, &actor.name, Model::Orb);
     let (low, high) = scenario.world.bounds();
     let size = (high - low).max_element() / if model == Some(Model::Orb) { 36.0 } else { 16.0 };
-    with_defaults(&actor.look, model, size, 0, keeps_to_floor(scenario, actor))
+    with_defaults(&actor.look, model, size_of(scenario, &actor.look, size), 0, keeps_to_floor(scenario, actor))
 }
 
 fn keeps_to_floor(scenario: &Scenario, actor: &Actor) -> bool {
@@ -101,10 +107,14 @@ fn model_of(look: &Look, name: &str, fallback: Model) -> Option<Model> {
     look.model_file.is_none().then_some(look.model.unwrap_or(named))
 }
 
+fn size_of(scenario: &Scenario, look: &Look, default: f32) -> f32 {
+    look.size.as_ref().map_or(default, |size| size.value(&scenario.params) as f32)
+}
+
 /// Large enough to see, and small enough that evenly spread agents do not overlap.
 fn default_size(scenario: &Scenario) -> f32 {
     let sides = &scenario.world.size;
-    let agents: f64 = scenario.species.iter().map(|species| f64::from(species.count)).sum();
+    let agents = scenario.count() as f64;
     let spacing = (sides.iter().product::<f64>() / agents.max(1.0)).powf(1.0 / sides.len() as f64);
     let longest = sides.iter().copied().fold(0.0, f64::max);
     let fraction = if scenario.world.is_flat() { 0.4 } else { 0.28 };
@@ -121,5 +131,5 @@ fn with_defaults(look: &Look, model: Option<Model>, size: f32, repeats: usize, i
     };
     let [color, accent] = colors.map(|hex| [16, 8, 0].map(|shift| (hex >> shift) as u8));
     let (color, accent) = (linear(look.color.unwrap_or(color)), linear(look.accent.unwrap_or(accent)));
-    Appearance { model, size: look.size.map_or(size, |size| size as f32), color, accent, walks, max_bank }
+    Appearance { model, size, color, accent, walks, max_bank }
 }

@@ -49,7 +49,8 @@ impl Cast {
     pub fn of(scenario: &Scenario, known: &[Arc<CreatureModel>]) -> Result<Self> {
         let mut cast = Self::default();
         for (index, species) in scenario.species.iter().enumerate() {
-            let ((slowest, fastest), appearance) = (species.speed.limits(), appearance::of_species(scenario, index));
+            let ((slowest, fastest), appearance) =
+                (species.speed.limits(&scenario.params), appearance::of_species(scenario, index));
             let mut role = cast.role(scenario, known, appearance, &species.look, fastest as f32)?;
             role.hovers &= fastest == 0.0;
             if slowest == fastest {
@@ -87,8 +88,8 @@ impl Cast {
         }
         let (built_in, seconds) = (appearance.model.map(BuiltIn::of), model.mesh.moving.seconds);
         let lengths_a_second = if top_speed > 0.0 { top_speed / appearance.size } else { USUAL_SPEED };
-        let beat_rate = match (look.stride, &built_in) {
-            (Some(stride), _) => lengths_a_second / stride as f32,
+        let beat_rate = match (&look.stride, &built_in) {
+            (Some(stride), _) => lengths_a_second / stride.value(&scenario.params) as f32,
             (None, Some(built_in)) => built_in.beat_rate,
             (None, None) if seconds > 0.0 => (lengths_a_second / USUAL_SPEED).sqrt() / seconds,
             (None, None) => 0.0,

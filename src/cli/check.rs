@@ -24,7 +24,7 @@ impl Args {
         scenario.check_free_space()?;
         (0..scenario.scents.len()).try_for_each(|scent| scenario.initial_densities(scent).map(drop))?;
         scenario.warnings().into_iter().for_each(console::warn);
-        let agents: u64 = scenario.species.iter().map(|species| u64::from(species.count)).sum();
+        let agents = scenario.count();
         let room = if scenario.capacity() > agents {
             format!(" with room for {}", scenario.capacity())
         } else {

@@ -83,7 +83,7 @@ fn next_token(first: char, rest: &str) -> Result<(Kind, usize), String> {
         (Some(sign), _) => Ok((Kind::Sign, sign.len())),
         (None, '&' | '|') => Err(format!("`{first}` is written twice: `{first}{first}`")),
         (None, '?' | ':') => Err("a choice is written `if(condition, a, b)`".into()),
-        (None, ';') => Err("each statement is an entry of its own in the list".into()),
+        (None, ';') => Err("write several statements as a list, with one in each string".into()),
         (None, _) => Err(format!("`{}` has no meaning in a formula", first.escape_debug())),
     }
 }

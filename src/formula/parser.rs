@@ -98,7 +98,7 @@ impl<'a> Parser<'a> {
         }
         self.take();
         match (token.kind, token.text) {
-            (Kind::Number(number), _) => Ok(Expression::Number(number)),
+            (Kind::Number(number), _) => Ok(Expression::Number(number.into())),
             (Kind::Name, _) if self.accept("(") => self.call(token, depth + 1),
             (Kind::Name, _) => self.scope.value(token),
             (_, "(") => self.chain(0, depth + 1).and_then(|inside| self.close(inside)),
@@ -106,7 +106,7 @@ impl<'a> Parser<'a> {
             (_, "+") => self.operand(depth + 1),
             // A number that changes its sign is still only a number, so a sweep through zero compiles nothing.
             _ => Ok(match self.operand(depth + 1)? {
-                Expression::Number(number) => Expression::Number(-number),
+                Expression::Number(number) => Expression::Number(number.map(|it| -it)),
                 operand => Expression::Call(Function::Negate, vec![operand]),
             }),
         }

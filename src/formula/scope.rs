@@ -1,9 +1,9 @@
 //! The names that a formula can use.
 
-use std::collections::BTreeMap;
-
 use super::lexer::{Kind, Mistake, Token};
+use super::scalar::Scalar;
 use super::tree::{Expression, Function, Input};
+use super::written::Params;
 use crate::messages::{printable, suggest};
 
 const BUILT_IN: [(&str, Input); 12] = [
@@ -54,14 +54,16 @@ pub(crate) enum Subject {
 pub(crate) struct Scope<'a> {
     pub subject: Subject,
     pub variables: Vec<&'a str>,
-    pub params: &'a BTreeMap<String, f64>,
+    pub params: &'a Params,
     pub scents: Vec<&'a str>,
 }
 
 impl Scope<'_> {
-    /// The value, if the whole text names a param. That works for any name, also one that a formula cannot spell.
-    pub fn param(&self, text: &str) -> Option<f64> {
-        self.params.get(text).copied().filter(|_| !self.variables.contains(&text))
+    /// The param that the whole text names, if any. That works for any name, also one that a formula cannot spell.
+    ///
+    /// The params have a world's first slots, in their order.
+    pub fn param(&self, text: &str) -> Option<Scalar> {
+        self.params.keys().position(|name| name == text).filter(|_| !self.variables.contains(&text)).map(Scalar::Slot)
     }
 
     fn built_in(&self) -> impl Iterator<Item = (&'static str, Input)> {
@@ -104,7 +106,7 @@ impl Scope<'_> {
             || {
                 let advice = suggest(name.text, self.variables.iter().copied());
                 name.mistake(format!(
-                    "`{}` is not among the `vars`, which alone can be set; {advice}",
+                    "`{}` cannot be assigned, because it is not in `vars`; {advice}",
                     printable(name.text)
                 ))
             },

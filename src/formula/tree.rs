@@ -1,5 +1,7 @@
 //! A parsed formula.
 
+use super::scalar::Scalar;
+
 /// A value that a formula reads.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Input {
@@ -55,30 +57,25 @@ pub(crate) enum Function {
     RandomNormal,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) enum Expression {
-    /// A number that was typed, or the value of a param.
-    Number(f64),
+    /// A number that was typed, or a param.
+    Number(Scalar),
     Input(Input),
     /// A first operand, and the operators that apply to it from the left. A list keeps a long sum shallow.
     Chain(Box<Self>, Vec<(Operator, Self)>),
     Call(Function, Vec<Self>),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) struct Statement {
     pub variable: usize,
     pub value: Expression,
 }
 
 impl Expression {
-    /// Its value, if it is only a number.
-    pub fn number(&self) -> Option<f64> {
-        if let Self::Number(number) = self { Some(*number) } else { None }
-    }
-
     pub fn is_number(&self) -> bool {
-        self.number().is_some()
+        matches!(self, Self::Number(_))
     }
 
     /// Its numbers, names and calls.

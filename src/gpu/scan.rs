@@ -37,9 +37,14 @@ impl Scan {
     /// The dispatches that scan the first `count` values.
     pub fn dispatches(&self, kernels: &mut Kernels, count: u32) -> Result<Vec<Dispatch>> {
         let buffers = [("counts", &self.counts), ("starts", &self.starts), ("block_sums", &self.block_sums)];
-        let (resources, blocks) = (buffers.map(|(name, buffer)| (name, buffer.into())), count.div_ceil(BLOCK));
-        let mut pass = |entry, blocks| kernels.dispatch(&Self::shader(), entry, &resources, Groups::numbered(blocks));
-        Ok(vec![pass("sum_blocks", blocks)?, pass("scan_blocks", blocks)?])
+        let resources = buffers.map(|(name, buffer)| (name, buffer.into()));
+        let pass = |entry| kernels.dispatch(&Self::shader(), entry, &resources, Self::groups(count));
+        ["sum_blocks", "scan_blocks"].into_iter().map(pass).collect()
+    }
+
+    /// The size of each of those dispatches.
+    pub fn groups(count: u32) -> Groups {
+        Groups::numbered(count.div_ceil(BLOCK))
     }
 }
 

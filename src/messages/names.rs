@@ -29,8 +29,12 @@ pub(crate) fn suggest<'a>(word: &str, valid: impl IntoIterator<Item = &'a str>) 
 }
 
 /// The index of a name, or an error that lists the names.
-pub(crate) fn index_of<'a>(what: &str, name: &str, names: impl Iterator<Item = &'a String>) -> Result<usize> {
-    let names: Vec<_> = names.map(String::as_str).collect();
+pub(crate) fn index_of<'a>(
+    what: &str,
+    name: &str,
+    names: impl Iterator<Item = &'a (impl AsRef<str> + 'a)>,
+) -> Result<usize> {
+    let names: Vec<&str> = names.map(AsRef::as_ref).collect();
     names.iter().position(|known| *known == name).ok_or_else(|| {
         let known = if names.is_empty() { "none".to_owned() } else { format!("`{}`", names.join("`, `")) };
         Error::input(format!("no {what} is called `{name}`; the scenario has {known}"))

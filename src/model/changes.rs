@@ -1,9 +1,8 @@
 //! Which differences between two models are more than numbers.
 
-use std::mem::discriminant;
-
 use super::life::Needs;
 use super::parts::{Model, Species, Start};
+use crate::scenario::Change;
 
 fn life_layout(species: &Species) -> (Vec<&String>, usize, &Needs) {
     let life = &species.life;
@@ -12,36 +11,46 @@ fn life_layout(species: &Species) -> (Vec<&String>, usize, &Needs) {
 
 impl Model {
     /// What `new` changes that the memory allocated for this model cannot follow, if anything.
-    pub fn incompatible_change(&self, new: &Self) -> Option<&'static str> {
+    pub fn incompatible_change(&self, new: &Self) -> Option<String> {
+        // A change of the structure moves the slots, so it is looked for first.
+        self.structural_change(new).map(str::to_owned).or_else(|| {
+            let (ours, theirs) = (self.restarting_slots(), new.restarting_slots());
+            let changed = ours.iter().chain(&theirs).find(|slot| !(ours.contains(slot) && theirs.contains(slot)));
+            changed.map(|(key, _)| format!("`{key}`"))
+        })
+    }
+
+    fn restarting_slots(&self) -> Vec<(&str, f64)> {
+        let slots = self.slots.all.iter().zip(&self.values).filter(|(slot, _)| slot.change == Change::Restart);
+        slots.map(|(slot, value)| (slot.key.as_str(), *value)).collect()
+    }
+
+    fn structural_change(&self, new: &Self) -> Option<&'static str> {
         fn differ<'a, T: PartialEq>(both: [&'a Model; 2], of: impl Fn(&'a Model) -> Vec<T>) -> bool {
             of(both[0]) != of(both[1])
         }
         let both = [self, new];
         let table = |start: &Start| if let Start::Table(table) = start { Some(table.clone()) } else { None };
         let rules_with_memory = |model: &Model| {
-            let behaviors = model.species.iter().map(|species| species.rules.iter().map(|rule| &rule.behavior));
-            behaviors.map(|all| all.filter(|it| it.memory_words() > 0).map(discriminant).collect::<Vec<_>>()).collect()
+            let kinds = model.species.iter().map(|species| species.rules.iter().map(|rule| rule.kind));
+            kinds.map(|all| Vec::from_iter(all.filter(|kind| kind.memory_words > 0).map(|kind| kind.name))).collect()
         };
-        if self.space.size != new.space.size {
-            Some("the world's size")
-        } else if differ(both, |m| {
-            m.species.iter().map(|it| (&it.name, it.count, it.capacity, table(&it.start))).collect()
-        }) {
-            Some("the species or their counts")
+        if differ(both, |m| m.species.iter().map(|it| (&it.name, table(&it.start))).collect()) {
+            Some("the species or their spawn files")
         } else if differ(both, |m| m.species.iter().map(|it| it.on_ground).collect()) {
             Some("which species walk")
         } else if differ(both, |m| m.actors.iter().map(|actor| &actor.name).collect()) {
             Some("the actors")
-        } else if differ(both, |m| m.scents.iter().map(|it| (&it.name, it.cells, it.blocked)).collect())
+        } else if differ(both, |m| m.scents.iter().map(|it| (&it.name, it.blocked)).collect())
             || differ(both, |m| (0..m.scents.len()).map(|scent| m.species_emitters(scent).next().is_some()).collect())
         {
-            Some("the scents, their cells, whether they are blocked or who emits them")
+            Some("the scents, whether they are blocked or who emits them")
         } else if differ(both, Model::obstacle_files) {
             Some("the obstacles' meshes or pictures")
         } else if differ(both, rules_with_memory) {
             Some("the rules")
         } else if differ(both, |m| m.species.iter().map(life_layout).collect()) || differ(both, Model::taken_scents) {
-            Some("the variables, or who senses, takes, is born or dies")
+            Some("the variables, or which species have `sense`, `take`, `birth` or `die`")
         } else if differ(both, |m| vec![(m.anyone_smells(), m.emission_planes(), m.is_colored())]) {
             Some("which kinds of formula there are")
         } else if self.point_sets != new.point_sets {

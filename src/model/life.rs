@@ -1,8 +1,8 @@
 //! A species' variables, senses, food, births and deaths, with their formulas parsed.
 
-use super::query::NeighborQuery;
-use crate::formula::{Expression, Statement};
-use crate::scenario::{Initial, Reduction};
+use crate::formula::{Expression, Scalar, Statement};
+use crate::rules::shared::NeighborQuery;
+use crate::scenario::Reduction;
 
 /// The plane of what neighbors see that holds an agent's birth, generation and catches. Variables fill those before.
 pub(crate) const HISTORY_PLANE: usize = 4;
@@ -15,8 +15,16 @@ pub(crate) struct Life {
     pub update: Vec<Statement>,
     pub die: Option<Expression>,
     pub birth: Option<Birth>,
-    pub inflow: Option<f64>,
+    pub inflow: Option<Scalar>,
     pub needs: Needs,
+}
+
+/// What a variable starts as.
+#[derive(Clone, Debug)]
+pub(crate) enum Initial {
+    Constant(Scalar),
+    Uniform([Scalar; 2]),
+    Normal([Scalar; 2]),
 }
 
 /// The memory that a species' life takes. It follows from the whole scenario, and cannot change in a run.
@@ -38,7 +46,7 @@ pub(crate) struct Sense {
     pub reduction: Reduction,
     /// The formula for each species that it senses. Their variables may be in different orders.
     pub values: Vec<(usize, Expression)>,
-    pub otherwise: f64,
+    pub otherwise: Scalar,
 }
 
 #[derive(Clone, Debug)]
@@ -71,7 +79,7 @@ pub(crate) struct Hunt {
 /// The formulas that stand for a species' numbers.
 #[derive(Clone, Debug)]
 pub(crate) struct OwnNumber {
-    /// One of [`FORMULA_KEYS`](crate::scenario::FORMULA_KEYS).
+    /// `noise`, `turn_rate`, `acceleration` or `inertia`.
     pub key: &'static str,
     pub value: Expression,
 }
@@ -88,7 +96,7 @@ pub(crate) struct EmitterFormulas {
 #[derive(Clone, Debug)]
 pub(crate) struct ColorBy {
     pub value: Expression,
-    pub range: [f64; 2],
+    pub range: [Scalar; 2],
     /// At least one.
     pub colors: Vec<[u8; 3]>,
 }

@@ -123,7 +123,7 @@ impl Model {
             // The hunter's random numbers follow from its generation.
             planes
                 .extend(conditions.flat_map(|condition| planes_read_by(condition).into_iter().chain([HISTORY_PLANE])));
-            let looks = |rule: &Rule| rule.query.as_ref().is_some_and(|query| query.searches(index));
+            let looks = |rule: &Rule| rule.behavior.query.as_ref().is_some_and(|query| query.searches(index));
             if viewer.custom_rules().any(|(rule, custom)| looks(rule) && custom.source.contains("vars")) {
                 planes.extend(0..self.species[index].life.variables.len().div_ceil(4));
             }

@@ -5,14 +5,17 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 
 use super::life::{ColorBy, EmitterFormulas, Hunt, Life, Measure, OwnNumber};
-use super::query::NeighborQuery;
-use super::rule::{Behavior, CustomRule, Rule};
+use super::rule::Rule;
 use super::space::Space;
-use crate::formula::Expression;
-use crate::scenario::{FileShape, NoiseShape, Solid, Solids, SpawnTable, Speed};
+use crate::formula::{Expression, Scalar};
+use crate::rules::shared::{Behavior, CustomRule, NeighborQuery};
+use crate::scenario::{FileShape, NoiseShape, Slots, Solid, Solids, SpawnTable};
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct Model {
+    pub slots: Arc<Slots>,
+    /// The number in each slot. Every [`Scalar`] in here follows from these.
+    pub values: Vec<f64>,
     pub seed: u64,
     pub steps_per_second: f64,
     pub space: Space,
@@ -33,14 +36,17 @@ pub(crate) struct Species {
     /// How many it starts with, and how many ids it has.
     pub count: u32,
     pub capacity: u32,
-    pub speed: Speed,
-    pub turn_rate: Option<f64>,
-    pub acceleration: Option<f64>,
-    pub inertia: f64,
-    pub noise: f64,
+    /// Its lowest and its highest.
+    pub speed: [Scalar; 2],
+    pub speed_varies: bool,
+    /// Where one of `own_numbers` stands for one of these four, it is 0.
+    pub turn_rate: Option<Scalar>,
+    pub acceleration: Option<Scalar>,
+    pub inertia: Scalar,
+    pub noise: Scalar,
     pub noise_shape: NoiseShape,
     pub own_numbers: Vec<OwnNumber>,
-    pub max_pitch: Option<f64>,
+    pub max_pitch: Option<Scalar>,
     pub on_ground: bool,
     pub start: Start,
     pub emitters: Vec<Emitter>,
@@ -49,8 +55,6 @@ pub(crate) struct Species {
     pub hunters: Vec<Hunt>,
     /// The neighbors that the metrics count: those of the first rule with the largest radius.
     pub census: Option<NeighborQuery>,
-    /// That rule's place among those that have neighbors.
-    pub(super) census_rule: usize,
     pub life: Life,
     pub color_by: Option<ColorBy>,
 }
@@ -59,17 +63,17 @@ pub(crate) struct Species {
 pub(crate) enum Start {
     Anywhere,
     Ball {
-        center: Vec3,
-        radius: f64,
+        center: [Scalar; 3],
+        radius: Scalar,
     },
     /// At the rows of the spawn file with these contents.
-    Table((Arc<[u8]>, Option<SpawnTable>)),
+    Table((Arc<[u8]>, SpawnTable)),
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Emitter {
     pub scent: usize,
-    pub rate: f64,
+    pub rate: Scalar,
     pub radius: f64,
     /// The bit that a rule must have set in the last step, or 0.
     pub gate: u32,
@@ -82,14 +86,14 @@ pub(crate) struct Scent {
     /// The widest that a cell may be.
     pub cell: f64,
     pub cells: [u32; 3],
-    pub half_life: Option<f64>,
-    pub fade: f64,
+    pub half_life: Option<Scalar>,
+    pub fade: Scalar,
     pub diffusion: f64,
-    pub wind: Option<DVec3>,
+    pub wind: Option<[Scalar; 3]>,
     /// Whether the wind names a param that has keyframes.
     pub wind_changes: bool,
-    pub saturation: Option<f64>,
-    pub regrow: f64,
+    pub saturation: Option<Scalar>,
+    pub regrow: Scalar,
     pub blocked: bool,
 }
 
@@ -101,7 +105,7 @@ pub(crate) struct Actor {
     pub path: Option<usize>,
     /// The species that it runs at.
     pub chase: Option<usize>,
-    pub speed: f64,
+    pub speed: Scalar,
     pub emitters: Vec<Emitter>,
 }
 
@@ -112,6 +116,14 @@ pub(crate) struct Path {
 }
 
 impl Model {
+    pub fn value(&self, scalar: &Scalar) -> f64 {
+        scalar.value(&self.values)
+    }
+
+    pub fn vector(&self, parts: &[Scalar; 3]) -> DVec3 {
+        parts.each_ref().map(|part| self.value(part)).into()
+    }
+
     /// The obstacles, arranged for many questions about points and segments.
     pub fn solids(&self) -> Solids<'_> {
         Solids::new(&self.obstacles, self.space.low.into(), self.space.high.into(), self.space.period())
@@ -131,7 +143,7 @@ impl Model {
     /// Every search of a step, with the species that makes it.
     pub fn queries(&self) -> impl Iterator<Item = (usize, &NeighborQuery)> {
         self.species.iter().enumerate().flat_map(|(index, species)| {
-            let of_rules = species.rules.iter().filter_map(|rule| rule.query.as_ref());
+            let of_rules = species.rules.iter().filter_map(|rule| rule.behavior.query.as_ref());
             let of_senses = species.life.senses.iter().map(|sense| &sense.query);
             of_rules
                 .chain(species.hunters.iter().map(|hunt| &hunt.query))
@@ -149,7 +161,7 @@ impl Model {
 
     /// Whether any rule or formula could read a scent. Tuning may change which scent that is, but not this.
     pub fn anyone_smells(&self) -> bool {
-        self.behaviors().any(|behavior| matches!(behavior, Behavior::FollowScent(_) | Behavior::Custom(_)))
+        self.behaviors().any(|behavior| behavior.smell.is_some() || behavior.custom.is_some())
             || self.formulas().any(|formula| formula.scents().next().is_some())
     }
 
@@ -161,11 +173,11 @@ impl Model {
 
     /// The points of all paths, if any rule follows one.
     pub fn waypoints(&self) -> impl Iterator<Item = &DVec3> {
-        let are_followed = self.behaviors().any(|behavior| matches!(behavior, Behavior::FollowPath { .. }));
+        let are_followed = self.behaviors().any(|behavior| behavior.reads_paths);
         self.paths.iter().filter(move |_| are_followed).flat_map(|path| &path.points)
     }
 
-    pub(super) fn behaviors(&self) -> impl Iterator<Item = &Behavior> {
+    fn behaviors(&self) -> impl Iterator<Item = &Behavior> {
         self.species.iter().flat_map(|species| &species.rules).map(|rule| &rule.behavior)
     }
 }
@@ -173,7 +185,7 @@ impl Model {
 impl Species {
     /// Words that each agent's rules keep between steps.
     pub fn rule_words(&self) -> u32 {
-        self.rules.iter().map(|rule| rule.behavior.memory_words()).sum()
+        self.rules.iter().map(|rule| rule.kind.memory_words).sum()
     }
 
     /// Those, and then the record of its life: its variables, birth, generation and catches, and two words a `take`.
@@ -184,9 +196,12 @@ impl Species {
     }
 
     pub fn custom_rules(&self) -> impl Iterator<Item = (&Rule, &CustomRule)> {
-        self.rules
-            .iter()
-            .filter_map(|rule| if let Behavior::Custom(it) = &rule.behavior { Some((rule, it)) } else { None })
+        self.rules.iter().filter_map(|rule| Some((rule, rule.behavior.custom.as_ref()?)))
+    }
+
+    /// The neighborhood of its first rule with the largest radius, for those values of the slots.
+    pub fn widest_neighborhood(&self, values: &[f64]) -> Option<&NeighborQuery> {
+        widest(self.rules.iter().filter_map(|rule| rule.behavior.neighborhood.as_ref()), values)
     }
 
     /// The formulas about itself that its steering works out.
@@ -199,6 +214,13 @@ impl Species {
         let of_senses = self.life.senses.iter().flat_map(|sense| &sense.values).map(|(_, value)| value);
         of_senses.chain(self.hunters.iter().flat_map(|hunt| &hunt.condition))
     }
+}
+
+pub(super) fn widest<'a>(
+    queries: impl Iterator<Item = &'a NeighborQuery>,
+    values: &[f64],
+) -> Option<&'a NeighborQuery> {
+    queries.reduce(|widest, next| if next.radius.value(values) > widest.radius.value(values) { next } else { widest })
 }
 
 impl Path {

@@ -217,11 +217,8 @@ impl Landscape {
         let walkers = scenario.species.iter().filter(|species| species.ground || scenario.world.is_flat());
         let paths = walkers
             .flat_map(|species| species.enabled_rules())
-            .filter(|rule| rule.kind == "follow_path")
-            .filter_map(|rule| {
-                let path = scenario.paths.iter().find(|path| rule.text("path") == Some(&path.name))?;
-                Some((path, rule.number("radius", &scenario.params)? as f32))
-            });
+            .filter_map(|rule| rule.lane(&scenario.params))
+            .filter_map(|(name, radius)| Some((scenario.paths.iter().find(|path| path.name == name)?, radius as f32)));
         let spacing = 0.05 * self.scale;
         let markers = paths.flat_map(|(path, radius)| {
             let point = move |i: usize| scenario.world.to_world(&path.points[i % path.points.len()]).xz();

@@ -56,8 +56,10 @@ impl Receptors {
         let mut most = 0;
         for (row, species) in table.iter_mut().zip(&scenario.species) {
             let on_ground = species.ground || scenario.world.is_flat();
-            let rule = species.enabled_rules().find(|rule| rule.kind == "follow_scent");
-            let receptors = rule.map(|rule| rule.receptors(&scenario.params, on_ground)).unwrap_or_default();
+            let receptors = species
+                .enabled_rules()
+                .find_map(|rule| rule.receptors(&scenario.params, on_ground))
+                .unwrap_or_default();
             most = most.max(receptors.len() as u32);
             for (entry, [distance, yaw, pitch, size]) in row.iter_mut().zip(receptors) {
                 *entry = [distance, yaw.to_radians(), pitch.to_radians(), size].map(|number| number as f32);

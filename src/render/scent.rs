@@ -214,7 +214,7 @@ fn min_peak(scenario: &Scenario, scent: &str) -> f32 {
         .species
         .iter()
         .flat_map(|species| species.enabled_rules())
-        .filter(|rule| rule.text("scent") == Some(scent));
-    let lowest = rules.filter_map(|rule| rule.number("threshold", &scenario.params)).reduce(f64::min);
+        .filter_map(|rule| rule.followed_scent(&scenario.params));
+    let lowest = rules.filter(|(name, _)| *name == scent).map(|(_, threshold)| threshold).reduce(f64::min);
     (lowest.unwrap_or_default() as f32 * 30.0).max(1e-20)
 }

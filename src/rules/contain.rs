@@ -1,6 +1,24 @@
-use super::kind::{Key, Kind};
+//! The rule `contain`.
 
-pub(super) const KIND: Kind = Kind {
-    keys: &[Key::length("margin", "How near a face starts to push.")],
+use super::shared::{Key, Kind, builder};
+use crate::formula::Number;
+
+const MARGIN: Key = Key::length("margin", "How near a face starts to push.");
+
+pub(crate) const KIND: Kind = Kind {
+    keys: &[MARGIN],
+    bind: |rule| rule.pass(&[MARGIN]),
     ..Kind::new("contain", "Turn from a face of the world ahead.")
 };
+
+builder! {
+    /// `contain`: turn from a face of the world ahead.
+    Contain
+}
+
+impl Contain {
+    /// A face starts to push when it is closer than `margin`.
+    pub fn new(margin: impl Into<Number>) -> Self {
+        Self(KIND.rule().with_number(&MARGIN, margin))
+    }
+}

@@ -1,6 +1,24 @@
-use super::kind::{Key, KeyType, Kind};
+//! The rule `direction`.
 
-pub(super) const KIND: Kind = Kind {
-    keys: &[Key::required("vector", KeyType::Vector, "The vector. Its parts may be formulas.")],
+use super::shared::{Key, KeyType, Kind, Value, builder};
+use crate::formula::Formula;
+
+const VECTOR: Key = Key::required("vector", KeyType::Vector, "The vector. Its parts may be formulas.");
+
+pub(crate) const KIND: Kind = Kind {
+    keys: &[VECTOR],
+    bind: |rule| rule.vector(&VECTOR).map(|vector| rule.input("vector", vector)),
     ..Kind::new("direction", "Head along a vector.")
 };
+
+builder! {
+    /// `direction`: head along a vector.
+    Direction
+}
+
+impl Direction {
+    /// Each part is a number or a formula.
+    pub fn new(parts: impl IntoIterator<Item = impl Into<Formula>>) -> Self {
+        Self(KIND.rule().with_value(&VECTOR, Value::vector(parts)))
+    }
+}

@@ -1,9 +1,25 @@
-use super::kind::{Key, KeyType, Kind};
+//! The rule `follow_leader`.
 
-pub(super) const KIND: Kind = Kind {
-    keys: &[
-        Key::required("leader", KeyType::Subject, "The actor, or the species whose nearest agent leads."),
-        Key::length("distance", "How far behind the leader to gather."),
-    ],
+use super::shared::{Key, KeyType, Kind, builder};
+use crate::formula::Number;
+
+const LEADER: Key = Key::required("leader", KeyType::Subject, "The actor, or the species whose nearest agent leads.");
+const DISTANCE: Key = Key::length("distance", "How far behind the leader to gather.");
+
+pub(crate) const KIND: Kind = Kind {
+    keys: &[LEADER, DISTANCE],
+    bind: |rule| rule.see_nearest(&LEADER).and(rule.pass(&[DISTANCE])),
     ..Kind::new("follow_leader", "Keep behind a leader, and out of its way.")
 };
+
+builder! {
+    /// `follow_leader`: keep behind a leader, and out of its way.
+    FollowLeader
+}
+
+impl FollowLeader {
+    /// Gathers `distance` behind the actor or species `leader`.
+    pub fn new(leader: impl Into<String>, distance: impl Into<Number>) -> Self {
+        Self(KIND.rule().with_text(&LEADER, leader).with_number(&DISTANCE, distance))
+    }
+}

@@ -1,15 +1,49 @@
-use super::kind::{Key, KeyType, Kind};
+//! The rule `seek`.
 
-pub(super) const KIND: Kind = Kind {
-    keys: &[
-        Key::required("point", KeyType::Vector, "The point. Its parts may be formulas.").optional(),
-        Key::required("points", KeyType::Points, "A table or a picture, whose points are dealt out by id.").optional(),
-        Key::length("arrive", "Within this distance it slows, and comes to rest at the point.").optional(),
-    ],
-    check: |rule, _| match (rule.keys.contains_key("point"), rule.keys.contains_key("points")) {
-        (true, true) => Err(("points", "`point` and `points` cannot be combined".into())),
-        (false, false) => Err(("point", "is missing; `seek` takes a `point` or `points`".into())),
+use super::shared::{Input, Key, KeyType, Kind, Value, builder, number_setter};
+use crate::formula::Formula;
+
+const POINT: Key = Key::required("point", KeyType::Vector, "The point. Its parts may be formulas.").optional();
+const POINTS: Key =
+    Key::required("points", KeyType::Points, "A table or a picture, whose points are dealt out by id.").optional();
+const ARRIVE: Key = Key::length("arrive", "Within this distance it slows, and comes to rest at the point.").optional();
+
+pub(crate) const KIND: Kind = Kind {
+    keys: &[POINT, POINTS, ARRIVE],
+    check: |rule, _| match (rule.has(&POINT), rule.has(&POINTS)) {
+        (true, true) => Err((POINTS.name, "`point` and `points` cannot be combined".into())),
+        (false, false) => Err((POINT.name, "is missing; `seek` takes a `point` or `points`".into())),
         _ => Ok(()),
+    },
+    bind: |rule| {
+        let goal = rule.rule.text(&POINTS).map_or_else(|| rule.vector(&POINT), |file| Ok(Input::Point(file.into())))?;
+        let arrive = rule.given(&ARRIVE);
+        rule.input("vector", goal);
+        rule.input("arrives", Input::Switch(arrive.is_some()));
+        rule.input("arrive", Input::Number(arrive.unwrap_or(1.0.into())));
+        Ok(())
     },
     ..Kind::new("seek", "Head for a point.")
 };
+
+builder! {
+    /// `seek`: head for a point.
+    Seek
+}
+
+impl Seek {
+    /// Each part of the point is a number or a formula.
+    pub fn point(parts: impl IntoIterator<Item = impl Into<Formula>>) -> Self {
+        Self(KIND.rule().with_value(&POINT, Value::vector(parts)))
+    }
+
+    /// Deals the points of a table or a picture out by id. `file` is a key of the scenario's `files`.
+    pub fn points(file: impl Into<String>) -> Self {
+        Self(KIND.rule().with_text(&POINTS, file))
+    }
+
+    number_setter! {
+        /// Slows within this distance, and comes to rest at the point.
+        arrive = ARRIVE
+    }
+}

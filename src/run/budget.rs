@@ -16,7 +16,7 @@ impl Budget {
     pub fn of(scenario: &Scenario) -> Self {
         let rules = scenario.species.iter().flat_map(|species| species.enabled_rules());
         let mut loops = Vec::new();
-        for (file, bytes) in rules.filter_map(|rule| scenario.files.get_key_value(rule.text("file")?)) {
+        for (file, bytes) in rules.filter_map(|rule| scenario.files.get_key_value(rule.wgsl_file()?)) {
             let text = decode_text(bytes);
             let Ok(source) = RuleSource::new(&text) else { continue };
             let keywords = source.tokens.iter().filter(|token| ["loop", "for", "while"].contains(&token.text));

@@ -7,18 +7,18 @@
 //! types generate. Only then does it become a [`Scenario`], whose parts are checked against each other.
 
 pub mod limits;
-pub mod rule;
 
 mod check;
 mod edit;
-mod expressions;
-mod param_uses;
 mod read;
+mod slots;
 mod solid;
 mod tables;
 mod types;
 
-pub use crate::rules::{Number, Receptor, Rule, Value};
+pub use crate::formula::{Formula, Number, Param, Params};
+pub use crate::rules::builders as rule;
+pub use crate::rules::shared::{Receptor, Rule, Value};
 pub use check::schema::json_schema;
 pub use edit::overrides::Overrides;
 pub use edit::tunables::Tunable;
@@ -30,16 +30,16 @@ pub use types::look::{Axis, Look, Model};
 pub use types::measure::Measure;
 pub use types::obstacle::{Obstacle, Shape};
 pub use types::scent::{Emit, InitialScent, Scent};
-pub use types::species::{NoiseShape, Spawn, SpawnTable, Species, Speed, UpAxis};
+pub use types::species::{Count, NoiseShape, Spawn, SpawnTable, Species, Speed, UpAxis};
 pub use types::world::{Boundary, World};
 
-pub(crate) use check::life::FORMULA_KEYS;
 pub(crate) use edit::parse_value::split_outside_brackets;
 pub(crate) use read::initial::check_densities;
 #[cfg(all(target_family = "wasm", feature = "viewer"))]
 pub(crate) use read::memory_folder;
 pub(crate) use read::population::Cohort;
 pub(crate) use read::text::{decode_text, unquote};
+pub(crate) use slots::{Change, Slots};
 pub(crate) use solid::{FileShape, Solid, Solids, spawn_attempts};
 pub(crate) use tables::keys::KeyTable;
 pub(crate) use tables::spawn::Placed;

@@ -100,7 +100,9 @@ impl Combinations {
                 return Err(refusal(format!("row {number} needs {} values, on one line", self.keys.len())));
             }
             if let Some(first) = seen.insert(Vec::from_iter(values.iter().map(|value| normalized(value))), number) {
-                return Err(refusal(format!("row {number} repeats row {first}; more seeds repeat a combination")));
+                return Err(refusal(format!(
+                    "row {number} repeats row {first}; to run a combination several times, raise the number of seeds"
+                )));
             }
         }
         Ok(self)

@@ -226,7 +226,7 @@ impl Plan {
     fn check_columns(&self) -> Result<()> {
         if self.settings.base.species.is_empty() && !self.settings.base.measures.is_empty() {
             return Err(Error::input(
-                "a sweep has a row for each species, so its measures need one; its `count` may be 0",
+                "a sweep writes one row for each species, so the scenario needs a species; add one with `count = 0`",
             ));
         }
         let mut seen = HashSet::new();

@@ -152,7 +152,7 @@ fn wolves(sampler: &mut Sampler<'_>) -> Result<Outcome> {
 fn march(sampler: &mut Sampler<'_>) -> Result<Outcome> {
     let scenario = Scenario::built_in("march")?;
     let [on_path, progress] =
-        sampler.path_following(&scenario, (600..=7200).step_by(300), scenario.params["width"], 30.0)?;
+        sampler.path_following(&scenario, (600..=7200).step_by(300), scenario.params["width"].at(0.0), 30.0)?;
     let findings = vec![
         Finding::new("share within the path's radius", on_path, Target::Over(0.9)),
         Finding::new("least distance that anyone gains in 5 s", progress, Target::Over(20.0)),

@@ -110,5 +110,5 @@ impl RuleCheck {
 
 /// The file of a custom rule that is switched on.
 fn running_file(rule: &Rule) -> Option<&str> {
-    rule.text("file").filter(|_| rule.kind == "custom" && rule.enabled)
+    rule.wgsl_file().filter(|_| rule.enabled)
 }

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::picking::{Ray, pick};
+use crate::scenario::Emit;
 use crate::{Result, Scenario, Simulation};
 
 /// The pointer's scent is this many times as strong as the strongest source, so that creatures prefer it.
@@ -33,25 +34,28 @@ impl ScentBrush {
 
 /// The scent that the pointer lays, with its rate and radius. A scent that attracts a species is preferred.
 fn emission(scenario: &Scenario) -> Option<(String, f32, f32)> {
-    let rules = || {
-        scenario.species.iter().flat_map(|species| species.enabled_rules()).filter(|rule| rule.kind == "follow_scent")
-    };
-    let follower = rules().find(|rule| rule.weight.resolve(&scenario.params) > 0.0).or_else(|| rules().next());
-    let followed = follower.and_then(|rule| rule.text("scent"));
+    let params = &scenario.params;
+    let rules = scenario.species.iter().flat_map(|species| species.enabled_rules());
+    let followers = rules.filter_map(|rule| Some((rule.weight.value(params), rule.followed_scent(params)?)));
+    let (followed, threshold) = followers.min_by_key(|(weight, _)| *weight <= Some(0.0)).map(|(_, it)| it).unzip();
     let scent = scenario.scents.iter().find(|scent| followed.is_none_or(|name| name == scent.name))?;
 
     let of_actors = scenario.actors.iter().flat_map(|actor| &actor.emit).filter(|emit| emit.scent == scent.name);
-    let source = of_actors.max_by(|a, b| a.rate.total_cmp(&b.rate));
-    let radius = source.map_or(0.0, |emit| emit.radius).max(2.0 * scent.cell);
-    let rate = source.map(|emit| emit.rate).unwrap_or_else(|| {
+    let rate_of = |emit: &Emit| emit.rate.value(params).unwrap_or_default();
+    let source = of_actors.max_by(|a, b| rate_of(a).total_cmp(&rate_of(b)));
+    let radius = source.map_or(0.0, |emit| emit.radius.value(params)).max(2.0 * scent.cell.value(params));
+    let rate = source.map(rate_of).unwrap_or_else(|| {
         // With no actor to match, the rate must exceed both the agents' own scent and their receptors' threshold.
         let area = (radius * std::f64::consts::TAU.sqrt()).powi(scenario.world.size.len() as i32);
-        let threshold = follower.and_then(|rule| rule.number("threshold", &scenario.params)).unwrap_or_default();
         let crowd = scenario.species.iter().flat_map(|species| {
-            species.emit.iter().filter(|emit| emit.scent == scent.name).map(|emit| emit.rate * f64::from(species.count))
+            species
+                .emit
+                .iter()
+                .filter(|emit| emit.scent == scent.name)
+                .map(|emit| rate_of(emit) * f64::from(scenario.count_of(species)))
         });
         let crowd_density = crowd.sum::<f64>() / scenario.world.size.iter().product::<f64>();
-        area * 200.0 * threshold.max(crowd_density).max(scent.fade / 10.0).max(0.01)
+        area * 200.0 * threshold.unwrap_or_default().max(crowd_density).max(scent.fade.value(params) / 10.0).max(0.01)
     });
     Some((scent.name.clone(), (rate * STRENGTH) as f32, radius as f32))
 }

@@ -1,6 +1,6 @@
 //! The numbers that the sliders and the arrow keys change.
 
-use crate::scenario::Tunable;
+use crate::scenario::{Overrides, Tunable};
 use crate::{Result, Scenario, Simulation};
 
 /// About this many increments span a slider.
@@ -36,9 +36,9 @@ impl Sliders {
         self.selected = index;
         let value = if tunable.whole { value.round() } else { value };
         if value != tunable.value {
-            let mut scenario = simulation.scenario().clone();
-            scenario.set(&tunable.key, &value.to_string())?;
-            simulation.tune(&scenario).or_else(|_| simulation.restart(&scenario))?;
+            simulation.set(&tunable.key, value).or_else(|_| {
+                simulation.restart(&simulation.scenario().overridden(&Overrides::default().with(&tunable.key, value))?)
+            })?;
             tunable.value = value;
         }
         Ok(())

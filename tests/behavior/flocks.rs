@@ -29,7 +29,8 @@ fn dragons_align_with_their_nearest_four() {
 fn the_column_keeps_to_its_path_and_nobody_sticks() {
     let scenario = Scenario::built_in("march").unwrap();
     let samples = (600..=3000).step_by(300);
-    let [on_path, progress] = sampler().path_following(&scenario, samples, scenario.params["width"], 30.0).unwrap();
+    let [on_path, progress] =
+        sampler().path_following(&scenario, samples, scenario.params["width"].at(0.0), 30.0).unwrap();
     assert!(on_path >= 0.9 && progress > 20.0, "{on_path} on the path; one gained only {progress}");
 }
 
@@ -49,7 +50,7 @@ fn a_small_desert_has_local_order_and_stays_aloft() {
 #[test]
 fn hawks_catch_prey_and_raise_the_alarm() {
     let mut scenario = Scenario::built_in("hunt").unwrap();
-    scenario.species[0].count = 600;
+    scenario.species[0].count = 600.into();
     let readings = sampler().sample(&scenario, (0..=900).step_by(100), |runner| {
         Ok((runner.field("alarm")?.densities.iter().sum::<f32>(), runner.metrics()?[0].caught))
     });

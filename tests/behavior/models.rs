@@ -9,7 +9,7 @@ use crate::{fixture, groups, sampler};
 fn vicsek_order_falls_with_noise() {
     let (mut sampler, mut scenario) = (sampler(), fixture("vicsek"));
     for (radians, expected) in [(1.0, 0.944), (2.0, 0.784), (5.0, 0.061)] {
-        scenario.species[0].noise = f64::to_degrees(radians);
+        scenario.species[0].noise = f64::to_degrees(radians).into();
         let [polarization, _] = sampler.order(&scenario, (1000..=2000).step_by(20)).unwrap();
         assert!((polarization - expected).abs() < 0.03, "{polarization} at a noise of {radians}");
     }

@@ -61,7 +61,7 @@ fn resuming_adding_rows_and_merging_all_give_the_same_file() {
 #[test]
 fn stats_are_those_of_the_steps_after_the_burn_in_however_the_runs_are_packed() {
     let (folder, gpu, mut scenario) = (tempfile::tempdir().unwrap(), Gpu::new().unwrap(), straight());
-    scenario.species[0].noise = 40.0;
+    scenario.species[0].noise = 40.0.into();
     // With 1,029 samples, the log on the GPU fills and starts over.
     let builder = || Plan::builder(scenario.clone(), 2060).burn_in(3).every(2).seeds(2);
     let plan = builder().stats([Stat::Final, Stat::M4, Stat::M2]).build().unwrap();

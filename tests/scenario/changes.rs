@@ -85,7 +85,7 @@ fn keys_go_through_awkward_names() {
         let mut scenario = clean();
         scenario.species[1].name = name.into();
         scenario.set(&format!("species.{name}.count"), "9").unwrap();
-        assert_eq!([scenario.species[0].count, scenario.species[1].count], [40, 9], "{name}");
+        assert_eq!([0, 1].map(|at| scenario.count_of(&scenario.species[at])), [40, 9], "{name}");
     }
 }
 
@@ -95,7 +95,7 @@ fn two_rules_of_one_kind_need_a_name_or_an_index() {
     assert!(refusal(scenario.set("species.birds.rule.cohesion.weight", "3")).message.contains("[1] or [2]"));
     scenario.set("species.birds.rule[2].name", "far").unwrap();
     scenario.set("species.birds.rule.far.weight", "3").unwrap();
-    assert_eq!(scenario.species[0].rules[2].weight, 3.0.into());
+    assert_eq!(scenario.species[0].rules[2].weight, 3.0);
 }
 
 #[test]
@@ -103,7 +103,7 @@ fn rescaling_keeps_the_total_the_shares_and_every_species() {
     for (total, expected) in [(420, [400, 20]), (100, [95, 5]), (4, [3, 1]), (1, [1, 0]), (0, [0, 0])] {
         let mut scenario = clean();
         scenario.rescale(total).unwrap();
-        assert_eq!([scenario.species[0].count, scenario.species[1].count], expected);
+        assert_eq!([0, 1].map(|at| scenario.count_of(&scenario.species[at])), expected);
     }
 }
 

@@ -114,12 +114,21 @@ fn params_and_formulas_survive_changing_and_writing() {
     ] {
         scenario.set(key, value).unwrap();
     }
-    assert_eq!((scenario.species[0].speed.limits(), scenario.scents[0].half_life), ((1.0, 7.0), Some(2.0)));
-    assert_eq!(scenario.species[1].life.vars[1], ("age2".to_owned(), Initial::Normal([7.0, 1.0])));
+    assert_eq!(
+        (
+            scenario.species[0].speed.limits(&scenario.params),
+            scenario.scents[0].half_life.as_ref().map(|it| it.value(&scenario.params))
+        ),
+        ((1.0, 7.0), Some(2.0))
+    );
+    assert_eq!(scenario.species[1].life.vars[1], ("age2".to_owned(), Initial::Normal(["appetite".into(), 1.0.into()])));
     assert_eq!(scenario.variable_names(), ["energy", "crowd", "fat", "age2"]);
     let written = scenario.to_toml();
     assert!(written.contains("inertia = \"(energy + 1) * (crowd + 2)\"") && written.contains("keyframes"), "{written}");
     assert_eq!(Scenario::from_toml(&written).unwrap(), scenario);
     scenario.rescale(153).unwrap();
-    assert_eq!(Vec::from_iter(scenario.species.iter().map(|it| (it.count, it.capacity()))), [(150, 170), (3, 6)]);
+    assert_eq!(
+        Vec::from_iter(scenario.species.iter().map(|it| (scenario.count_of(it), scenario.capacity_of(it)))),
+        [(150, 170), (3, 6)]
+    );
 }

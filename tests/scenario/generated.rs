@@ -57,7 +57,7 @@ fn rule(names: Names) -> impl Strategy<Value = Rule> {
             9 => Rule::new("follow_leader").with("leader", &*actor).with("distance", reach),
             _ => Rule::new("wander").with("interval", length),
         };
-        (rule.priority, rule.weight) = (priority, if named { Number::Param(param) } else { number.into() });
+        (rule.priority, rule.weight) = (priority, if named { param.into() } else { number.into() });
         rule
     })
 }
@@ -68,10 +68,14 @@ fn species(names: Names, axes: usize) -> impl Strategy<Value = Species> {
     (name("s"), 0..1_000_000u32, numbers, any::<[bool; 4]>(), look, vec(rule(names.clone()), 0..4)).prop_map(
         move |(name, count, (a, b, turn_rate, radius), [ranged, uniform, ground, emits], (color, model), rules)| {
             let mut species =
-                Species::new(name, count, if ranged { Speed::Range(a.min(b), a.max(b)) } else { a.into() });
-            (species.turn_rate, species.acceleration, species.inertia, species.noise) = (turn_rate, radius, a, b);
+                Species::new(name, count, if ranged { Speed::from([a.min(b), a.max(b)]) } else { a.into() });
+            (species.turn_rate, species.acceleration) = (turn_rate.map(Into::into), radius.map(Into::into));
+            (species.inertia, species.noise) = (a.into(), b.into());
             species.noise_shape = if uniform { NoiseShape::Uniform } else { NoiseShape::Normal };
-            species.spawn = radius.map_or(Spawn::Anywhere, |radius| Spawn::Ball { center: vec![0.0; axes], radius });
+            species.spawn = radius.map_or(Spawn::Anywhere, |radius| Spawn::Ball {
+                center: vec![0.0.into(); axes],
+                radius: radius.into(),
+            });
             species.emit.extend(emits.then(|| Emit::new(&names.scent, a, b)));
             (species.ground, species.rules, species.look.color, species.look.model) = (ground, rules, color, model);
             species
@@ -88,10 +92,11 @@ fn scenario() -> impl Strategy<Value = Scenario> {
         (world, any::<u64>(), positive(), points, vec(species(names.clone(), axes), 0..3)).prop_map(
             move |((size, boundary), seed, number, points, species)| {
                 let mut scent = Scent::new(&names.scent, size.iter().copied().fold(0.0, f64::max));
-                (scent.half_life, scent.wind) = (Some(number), Some(points[0].clone()));
+                (scent.half_life, scent.wind) =
+                    (Some(number.into()), Some(points[0].iter().map(|&it| it.into()).collect()));
                 let mut scenario = Scenario::new(World::new(size.clone(), Boundary::Wrap));
                 (scenario.world.boundary, scenario.seed) = (boundary, seed);
-                scenario.params.insert(names.param.clone(), number);
+                scenario.params.insert(names.param.clone(), number.into());
                 scenario.scents.push(scent);
                 scenario.obstacles.push(Obstacle::cylinder(points[0].clone(), number, number));
                 scenario.obstacles.push(Obstacle::cuboid(points[0].clone(), size));

@@ -1,7 +1,7 @@
 //! Each mistake is reported with its line, its key and its cause.
 
 use driftwing::Scenario;
-use driftwing::scenario::{Boundary, Rule, Spawn, Species, World};
+use driftwing::scenario::{Boundary, Rule, Spawn, SpawnTable, Species, World};
 
 use crate::{BOX, clean, edited, refusal};
 
@@ -126,7 +126,7 @@ fn scenarios_built_in_code_get_the_same_checks() {
     assert_eq!(key_of(ants().with_rule(vicsek().with("weight", 2.0))), "species.ants.rule.vicsek.weight");
     assert_eq!(key_of(ants().with_rule(vicsek().with("of", "ants"))), "species.ants.rule.vicsek.of");
     let mut placed = ants();
-    placed.spawn = Spawn::File("start.csv".into());
+    placed.spawn = Spawn::Table(SpawnTable::new("start.csv"));
     assert_eq!(key_of(placed), "species.ants.spawn.file");
 
     let mut scenario = clean();

@@ -20,8 +20,8 @@ fn a_file_or_a_built_in_name_loads_with_overrides() {
     std::fs::write(&path, edited("sight = 7.0", "sight = -1")).unwrap();
     let overrides = Overrides::default().with_seed(9).with_agents(420).with("params.sight", 2.5);
     let scenario = Scenario::load(&path, &overrides).unwrap();
-    assert_eq!((scenario.seed, scenario.params["sight"]), (9, 2.5));
-    assert_eq!([scenario.species[0].count, scenario.species[1].count], [400, 20]);
+    assert_eq!((scenario.seed, &scenario.params["sight"]), (9, &2.5.into()));
+    assert_eq!([scenario.count_of(&scenario.species[0]), scenario.count_of(&scenario.species[1])], [400, 20]);
 
     assert_eq!(Scenario::load("cat", &Overrides::default()).unwrap(), Scenario::built_in("cat").unwrap());
     assert!(refusal(Scenario::load("catt", &overrides)).message.contains("did you mean `cat`?"));

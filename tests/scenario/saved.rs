@@ -11,8 +11,11 @@ fn the_clean_file_has_its_values_and_the_defaults() {
     assert_eq!((scenario.format, scenario.seed, scenario.world.neighbor_budget), (1, 1, 2048));
     assert_eq!(scenario.world.boundary, [Boundary::Wrap]);
     let [birds, hawks] = &scenario.species[..] else { panic!("two species were written") };
-    assert_eq!((birds.count, birds.speed, hawks.speed), (40, Speed::Constant(12.0), Speed::Range(5.0, 9.0)));
-    assert_eq!((birds.inertia, birds.noise, birds.noise_shape, birds.turn_rate), (1.0, 0.0, NoiseShape::Normal, None));
+    assert_eq!((&birds.count, &birds.speed, &hawks.speed), (&40.into(), &Speed::from(12.0), &Speed::from([5.0, 9.0])));
+    assert_eq!(
+        (&birds.inertia, &birds.noise, birds.noise_shape, &birds.turn_rate),
+        (&1.0.into(), &0.0.into(), NoiseShape::Normal, &None)
+    );
     assert_eq!(birds.look.color, Some([255, 136, 0]));
     assert_eq!(birds.rules.iter().map(|rule| rule.name()).collect::<Vec<_>>(), ["flee", "cohesion", "alignment"]);
     assert_eq!((&birds.rules[0].weight, birds.rules[0].priority), (&1.0.into(), false));

@@ -89,7 +89,7 @@ fn a_table_of_many_frames_or_of_no_rows() {
     let found = only_warning(&frames);
     assert!(found.line == Some(4) && found.message.contains("`where = { t = 1.5 }`"), "{found}");
     frames.set("species.birds.spawn.where.t", "0.5").unwrap();
-    assert_eq!((frames.species[0].count, frames.warnings()), (2, vec![]));
+    assert_eq!((frames.count(), frames.warnings()), (2, vec![]));
     assert_eq!(Scenario::from_parts(&frames.to_toml(), frames.files.clone()).unwrap(), frames);
 
     assert!(only_warning(&with_table(b"x,y,vx,vy\n").unwrap()).message.contains("no rows"));

@@ -46,7 +46,7 @@ fn prey_within_reach_is_caught_once_by_the_nearest_hunter() {
 #[test]
 fn caught_prey_respawns_as_its_species_does() {
     let mut scenario = hunt(&[90.0, 70.0], "{ kind = 'pursue', target = 'bats', radius = 200, catch = 200 }");
-    scenario.species[2].count = 500;
+    scenario.species[2].count = 500.into();
     let mut sim = start(&scenario);
     let before = sim.bodies();
     sim.run(1).unwrap();
@@ -61,7 +61,7 @@ fn caught_prey_respawns_as_its_species_does() {
 #[test]
 fn catches_past_the_logs_room_are_counted_as_dropped() {
     let mut scenario = hunt(&[90.0, 70.0], "{ kind = 'pursue', target = 'doves', radius = 200, catch = 200 }");
-    scenario.species[1].count = 5000;
+    scenario.species[1].count = 5000.into();
     let mut sim = start(&scenario);
     sim.run(30).unwrap();
     let log = sim.catches().unwrap();

@@ -1,5 +1,6 @@
 //! The search for real GPUs keeps agents in cell order, which nobody may notice.
 
+use driftwing::scenario::{Spawn, SpawnTable};
 use std::fmt::Write;
 
 use driftwing::Scenario;
@@ -27,7 +28,7 @@ fn mixed_ids() -> Scenario {
         writeln!(table, "{},{x},{y},{vx},{vy}", if row % 3 == 1 { "rooks" } else { "crows" }).unwrap();
     }
     scenario.files.insert("both.csv".into(), table.into_bytes().into());
-    (1..=2).for_each(|species| scenario.species[species].spawn = driftwing::scenario::Spawn::File("both.csv".into()));
+    (1..=2).for_each(|species| scenario.species[species].spawn = Spawn::Table(SpawnTable::new("both.csv")));
     scenario
 }
 

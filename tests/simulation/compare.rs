@@ -49,7 +49,7 @@ struct Tolerance {
 
 impl Tolerance {
     fn of(model: &Model, agent: &Body) -> Self {
-        let top = model.scenario.species[agent.species].speed.limits().1;
+        let top = model.scenario.species[agent.species].speed.limits(&model.scenario.params).1;
         // The position allows for a step in a direction that is `DEGREES` off.
         Self { speed: 0.002 * top + 1e-9, position: 0.011 * top * model.dt() + 2e-5 * model.space.size.max_element() }
     }

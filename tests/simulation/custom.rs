@@ -124,7 +124,7 @@ fn it_reads_scent_actors_time_and_params() {
 fn its_random_numbers_are_even_and_unrelated() {
     let wgsl = "fn steer(me: Agent) -> Steering { return toward_at(vec3f(1.0, 0.0, random()), random()); }";
     let mut scenario = obeying(wgsl, |rule| rule, "");
-    scenario.species[0].count = 3000;
+    scenario.species[0].count = 3000.into();
     let mut sim = start(&scenario);
     let mut draws = || {
         let birds = sim.after(1);

@@ -171,10 +171,10 @@ fn bad_arguments_get_a_typed_error_and_change_nothing() {
     sim.run(2).unwrap();
     let (nan, infinite, fine) = (Vec3::new(0.0, f32::NAN, 0.0), Vec3::INFINITY, Vec3::Y);
     let mut restructured = [everything(), everything(), everything(), everything(), everything()];
-    restructured[0].species[0].count += 1;
+    restructured[0].species[0].count = 57.into();
     restructured[1].species[0].rules.pop();
-    restructured[2].scents[0].cell = 2.0;
-    restructured[3].species[1].speed = driftwing::scenario::Speed::Range(3.0, f64::NAN);
+    restructured[2].scents[0].cell = 2.0.into();
+    restructured[3].species[1].speed = [3.0, f64::NAN].into();
     restructured[4].world.size.pop();
 
     let (mut encoder, s) = (sim.gpu().encoder(), sim.edit());

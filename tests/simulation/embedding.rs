@@ -34,7 +34,7 @@ fn every_built_in_scenario_runs_within_webgpus_default_limits() {
 #[test]
 fn a_scenario_built_in_code_runs_as_its_toml_does() {
     let mut scenario = Scenario::new(World::new([50.0, 40.0], Boundary::Wrap));
-    let mut birds = Species::new("birds", 300, Speed::Constant(2.0));
+    let mut birds = Species::new("birds", 300, Speed::Constant(2.0.into()));
     birds.rules.push(Rule::new("alignment").with("radius", 5.0).weight(0.5));
     scenario.species.push(birds);
     scenario.steps_per_second = 10.0;

@@ -1,5 +1,6 @@
 //! Worlds that share their dispatches have the bits that they have alone.
 
+use driftwing::scenario::Number;
 use driftwing::{Columns, Ensemble, Error, Gpu, Means, Runner, Scenario};
 
 use crate::harness::*;
@@ -47,17 +48,22 @@ fn every_rule_with_scent_actors_and_obstacles() {
     let mut scenarios = varied(&everything(), &[&[], &[("params.sight", "5.5")], &[("world.neighbor_budget", "9")]]);
     for (scenario, scale) in scenarios.iter_mut().zip([1.0, 1.1, 0.8]) {
         scenario.actors.iter_mut().for_each(|actor| actor.speed *= scale);
+        let params = scenario.params.clone();
+        let scaled = |number: &Number| Number::from(number.value(&params) * scale);
         let emits = scenario.actors.iter_mut().flat_map(|actor| &mut actor.emit);
         for emit in emits.chain(scenario.species.iter_mut().flat_map(|species| &mut species.emit)) {
-            (emit.rate, emit.radius) = (emit.rate * scale, emit.radius * scale);
+            (emit.rate, emit.radius) = ((emit.rate.value(&params).unwrap() * scale).into(), scaled(&emit.radius));
         }
         for scent in &mut scenario.scents {
-            (scent.diffusion, scent.half_life) = (scent.diffusion * scale, scent.half_life.map(|it| it * scale));
-            scent.wind.iter_mut().flatten().for_each(|part| *part *= scale);
+            (scent.diffusion, scent.half_life) = (scaled(&scent.diffusion), scent.half_life.as_ref().map(scaled));
+            scent.wind.iter_mut().flatten().for_each(|part| *part = scaled(part));
         }
         scenario.obstacles.iter_mut().for_each(|obstacle| obstacle.center[0] *= scale);
         scenario.paths.iter_mut().flat_map(|path| &mut path.points).for_each(|point| point[0] *= scale.min(1.0));
-        scenario.species.iter_mut().for_each(|species| species.noise += scale);
+        scenario
+            .species
+            .iter_mut()
+            .for_each(|species| species.noise = (species.noise.value(&params).unwrap() + scale).into());
     }
     assert_packing_changes_no_bit(&scenarios, 60);
 }
@@ -86,7 +92,7 @@ fn the_means_are_those_of_the_sampled_steps() {
             let expected = mean(samples.iter().map(|sample| of(&sample[species])));
             assert_near(found, expected, 1e-6 * expected, what);
         };
-        assert_eq!(means.count, f64::from(scenarios[1].species[species].count));
+        assert_eq!(means.count, f64::from(scenarios[1].count_of(&scenarios[1].species[species])));
         check(means.polarization, |it| it.polarization, "polarization");
         check(means.angular_momentum, |it| it.angular_momentum, "angular momentum");
         check(means.mean_speed, |it| it.mean_speed, "mean speed");
@@ -101,7 +107,7 @@ fn worlds_that_differ_in_more_than_numbers_are_refused_by_name() {
     let gpu = Gpu::new().unwrap();
     let refusal = |scenarios: &[Scenario]| Ensemble::new(&gpu.device, &gpu.queue, scenarios).unwrap_err();
     let cases = [
-        ("species.particles.count", "9", "counts"),
+        ("species.particles.count", "9", "species.particles.count"),
         ("world.size", "[11, 10]", "size"),
         ("world.boundary", "bounce", "boundaries"),
         ("steps_per_second", "2", "length of a step"),

@@ -248,13 +248,14 @@ fn too_many_agents_are_refused_with_a_count_that_fits() {
         let begin = |scenario: &_| Simulation::with_tuning(&gpu.device, &gpu.queue, scenario, tuning);
         let Err(Error::TooLarge(message)) = begin(&scenario) else { panic!("not refused") };
         let fits = message.strip_suffix(" would fit").and_then(|start| start.rsplit(' ').next()).unwrap();
-        scenario.species[0].count = fits.replace(',', "").parse().unwrap();
-        assert!(scenario.species[0].count > 20_000, "{message}");
+        let fits: u32 = fits.replace(',', "").parse().unwrap();
+        scenario.species[0].count = fits.into();
+        assert!(fits > 20_000, "{message}");
 
         let mut sim = Sim::from(Runner::from_simulation(&gpu, begin(&scenario).unwrap()));
         sim.run(1).unwrap();
         sim.assert_sound();
-        scenario.species[0].count += 1;
+        scenario.species[0].count = (fits + 1).into();
         assert!(matches!(sim.edit().restart(&scenario), Err(Error::TooLarge(_))), "{message}");
     }
 }

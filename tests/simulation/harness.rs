@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use std::sync::Mutex;
 
 use driftwing::glam::DVec3;
-use driftwing::scenario::{Boundary, Spawn};
+use driftwing::scenario::{Boundary, Spawn, SpawnTable};
 use driftwing::{Gpu, Runner, Scenario, Simulation, Tuning};
 
 use crate::reference::{Body, Densities, Model, Space};
@@ -128,11 +128,14 @@ impl Sim {
     pub fn assert_sound(&mut self) -> Vec<Body> {
         let (scenario, bodies) = (self.scenario(), self.bodies());
         let model = Model::new(&scenario, &bodies);
-        assert_eq!(bodies.len(), scenario.species.iter().map(|species| species.capacity() as usize).sum::<usize>());
+        assert_eq!(
+            bodies.len(),
+            scenario.species.iter().map(|species| scenario.capacity_of(species) as usize).sum::<usize>()
+        );
         let alive = self.columns().unwrap().alive;
         for (id, body) in bodies.iter().enumerate().filter(|&(id, _)| alive[id]) {
             let species = &scenario.species[body.species];
-            let (lowest, top) = species.speed.limits();
+            let (lowest, top) = species.speed.limits(&scenario.params);
             assert!(model.space.holds(body.position), "agent {id} is outside the world: {body:?}");
             assert!((lowest * 0.9999..=top * 1.0001 + 1e-9).contains(&body.speed()), "agent {id}'s speed: {body:?}");
             if species.ground || model.space.flat {
@@ -191,8 +194,8 @@ pub fn place(scenario: &mut Scenario, species: usize, rows: impl IntoIterator<It
     }
     let name = format!("species-{species}.csv");
     scenario.files.insert(name.clone(), table.into_bytes().into());
-    scenario.species[species].spawn = Spawn::File(name);
-    scenario.species[species].count = count;
+    scenario.species[species].spawn = Spawn::Table(SpawnTable::new(name));
+    scenario.species[species].count = count.into();
 }
 
 /// A point or direction of a flat world, in world space.

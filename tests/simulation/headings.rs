@@ -1,6 +1,6 @@
 //! The grid search against all pairs, with the three classic rules.
 
-use driftwing::scenario::Spawn;
+use driftwing::scenario::{Spawn, SpawnTable};
 use driftwing::{Scenario, Tuning};
 
 use crate::compare::{Comparison, check, check_step};
@@ -87,7 +87,7 @@ fn interleaved_species_in_crowded_cells_match() {
     }
     scenario.files.insert("all.csv".into(), table.into_bytes().into());
     for species in &mut scenario.species[1..] {
-        (species.spawn, species.count) = (Spawn::File("all.csv".into()), 400);
+        (species.spawn, species.count) = (Spawn::Table(SpawnTable::new("all.csv")), 400.into());
     }
     let mut sim = start(&scenario);
     (0..1270).step_by(7).for_each(|id| sim.edit().set_agent_active(id, false).unwrap());

@@ -2,7 +2,7 @@
 
 use driftwing::Scenario;
 use driftwing::glam::DVec3;
-use driftwing::scenario::Spawn;
+use driftwing::scenario::{Spawn, SpawnTable};
 
 use crate::compare::{Comparison, check};
 use crate::harness::*;
@@ -65,7 +65,7 @@ fn ids_follow_the_rows_of_a_spawn_file_that_species_share() {
     }
     scenario.files.insert("both.csv".into(), table.into_bytes().into());
     for (species, count) in scenario.species.iter_mut().zip([40, 80]) {
-        (species.spawn, species.count) = (Spawn::File("both.csv".into()), count);
+        (species.spawn, species.count) = (Spawn::Table(SpawnTable::new("both.csv")), count.into());
     }
     let mut sim = start(&scenario);
     for (id, body) in sim.bodies().iter().enumerate() {

@@ -68,7 +68,7 @@ fn listed_receptors_replace_the_usual_ones() {
 #[test]
 fn receptors_read_the_field_after_this_steps_deposit_and_drift() {
     let mut scenario = flies(FLAT, "wrap", "speed = 3", "distance = 4, angle = 45, threshold = 0.2");
-    (scenario.scents[1].wind, scenario.scents[1].half_life) = (Some(vec![70.0, 30.0]), Some(0.2));
+    (scenario.scents[1].wind, scenario.scents[1].half_life) = (Some(vec![70.0.into(), 30.0.into()]), Some(0.2.into()));
     let mut sim = among_puffs(&scenario);
     Comparison::default().step(&mut sim).step(&mut sim).assert_proves("a field that changes fast");
 }
@@ -78,7 +78,7 @@ fn memory_turns_an_agent_around_when_the_scent_weakens() {
     let rule = "distance = 4, angle = 20, threshold = 0.05, memory = 0.8";
     for (size, keys) in [(FLAT, "inertia = 0"), (BOX, "inertia = 0"), (FLAT, "inertia = 0.5;turn_rate = 500")] {
         let mut scenario = flies(size, "wrap", &format!("speed = 15;{keys}"), rule);
-        scenario.species[0].count = 200;
+        scenario.species[0].count = 200.into();
         if scenario.species[0].turn_rate.is_some() {
             // A wish straight behind may turn to either side. A light pull from elsewhere settles which.
             scenario.species[0].rules.push(driftwing::scenario::Rule::new("contain").with("margin", 1e3).weight(0.1));
@@ -96,7 +96,7 @@ fn memory_turns_an_agent_around_when_the_scent_weakens() {
 /// Flies that head along +x in an even scent, and their bearings a step later.
 fn bearings_in_even_scent(rule_keys: &str) -> Vec<f64> {
     let mut scenario = flies(FLAT, "wrap", "speed = 1;inertia = 0", rule_keys);
-    scenario.scents[1].saturation = Some(1.0);
+    scenario.scents[1].saturation = Some(1.0.into());
     place(&mut scenario, 0, vec![(flat(3.3, 1.7), flat(1.0, 0.0)); 1000]);
     let mut sim = start(&scenario);
     sim.edit().deposit("musk", Vec3::ZERO, 1e6, 15.0).unwrap();

@@ -11,7 +11,7 @@ pub fn everything() -> Scenario {
 /// Many workgroups of agents, piled past the budget, so that the order in which atomics land would show.
 fn crowded() -> Scenario {
     let mut scenario = everything();
-    (scenario.species[0].count, scenario.species[1].count) = (3000, 300);
+    (scenario.species[0].count, scenario.species[1].count) = (3000.into(), 300.into());
     scenario
 }
 

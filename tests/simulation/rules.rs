@@ -214,7 +214,7 @@ fn any_number_may_be_a_parameter() {
     check_step(&mut sim, "as written");
     for (name, number) in [("far", 11.0), ("near", 5.0), ("pull", -2.0), ("cone", 360.0), ("few", 9.0)] {
         sim.edit().set(&format!("params.{name}"), number).unwrap();
-        scenario.params.insert(name.into(), number);
+        scenario.params.insert(name.into(), number.into());
     }
     assert_eq!(sim.scenario().params, scenario.params);
     check_step(&mut sim, "with other parameters");
@@ -224,8 +224,8 @@ fn any_number_may_be_a_parameter() {
 fn the_reference_scenarios_match_while_under_way() {
     for (name, steps) in [("cat", 5), ("couzin", 30), ("dragons", 20), ("vicsek", 0)] {
         let mut scenario = fixture(name);
-        scenario.species[0].noise = 0.0;
-        scenario.species[0].count = scenario.species[0].count.clamp(200, 600);
+        scenario.species[0].noise = 0.0.into();
+        scenario.species[0].count = scenario.count_of(&scenario.species[0]).clamp(200, 600).into();
         let mut sim = start(&scenario);
         sim.run(steps).unwrap();
         Comparison::default().step(&mut sim).assert_agrees(name);

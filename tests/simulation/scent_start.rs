@@ -85,7 +85,7 @@ fn a_bad_array_is_refused_with_its_cause() {
         (from_npy(FLAT, &"[(".repeat(99), "False", "(3, 2)", []), "no header of a plain"),
         (starting_from(FLAT, InitialScent::Named("start".into()), b"\x89PNG".into()), "for a picture, write"),
         (
-            starting_from(FLAT, InitialScent::Picture { file: "start".into(), density: 1.0 }, b"text".into()),
+            starting_from(FLAT, InitialScent::Picture { file: "start".into(), density: 1.0.into() }, b"text".into()),
             "PNG or JPEG",
         ),
     ];
@@ -102,7 +102,7 @@ fn a_picture_is_seen_from_above_and_stays_in_a_snapshot() {
     let mut png = Cursor::new(Vec::new());
     image::GrayAlphaImage::from_raw(2, 2, pixels).unwrap().write_to(&mut png, image::ImageFormat::Png).unwrap();
     for size in [FLAT, BOX] {
-        let picture = InitialScent::Picture { file: "start".into(), density: 10.0 };
+        let picture = InitialScent::Picture { file: "start".into(), density: 10.0.into() };
         let mut sim = start(&starting_from(size, picture, png.get_ref().clone()));
         for (center, amount) in sim.densities("grass").amounts() {
             // The middle column of cells lies half under each pixel.

@@ -83,7 +83,7 @@ const REPLACE: &str = "202 267";
 fn the_panel_tunes_and_saves_while_the_camera_stays() {
     let mut desktop = Desktop::showing(FLOCK, "--size 640x480 --paused");
     let world = |desktop: &mut Desktop| part(&desktop.settled(), [320, 0, 320, 400]);
-    let saved = |desktop: &Desktop, name| Scenario::from_file(desktop.path(name)).unwrap().params["reach"];
+    let saved = |desktop: &Desktop, name| Scenario::from_file(desktop.path(name)).unwrap().params["reach"].at(0.0);
     let save_as = |desktop: &mut Desktop, name| {
         desktop.xdo(&format!("mousemove {SAVE_SCENARIO} click 1"));
         desktop.settled();

@@ -132,11 +132,11 @@ impl Subject {
     fn named(who: &str, scenario: &Scenario, naming: Naming) -> Result<Self> {
         let count = scenario.capacity();
         let found = match scenario.species.iter().find(|species| species.name == who) {
-            Some(species) => (species.count > 0).then(|| Self::FirstOf(who.to_owned())),
+            Some(species) => (scenario.count_of(species) > 0).then(|| Self::FirstOf(who.to_owned())),
             None => who.parse().ok().filter(|&id| u64::from(id) < count).map(Self::Id),
         };
         found.ok_or_else(|| {
-            let with_agents = scenario.species.iter().filter(|species| species.count > 0);
+            let with_agents = scenario.species.iter().filter(|species| scenario.count_of(species) > 0);
             let names = with_agents.map(|species| species.name.as_str()).collect::<Vec<_>>().join(", ");
             let follow = naming.either("--follow", "`Follow`");
             Error::input(format!("{follow} {who}: it takes an id below {count} or a species ({names})"))

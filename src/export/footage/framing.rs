@@ -82,7 +82,7 @@ impl Framing {
             return Err(Error::input(format!("{camera} and {look_at} take finite numbers")));
         }
         if shot.camera.position == shot.camera.look_at {
-            let cause = "the camera stands on the point that it looks at";
+            let cause = "the camera's position and the point that it looks at must differ";
             return Err(Error::input(format!("{cause}: move {camera} or {look_at}")));
         }
         Ok(shot)

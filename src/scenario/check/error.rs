@@ -4,7 +4,7 @@ use serde_json::Value as Json;
 
 use super::location::{Segment, key_of};
 use crate::error::Diagnostic;
-use crate::formula::Mistake;
+use crate::formula::{Formula, Mistake, Scope};
 use crate::messages::{printable, suggest};
 
 /// A mistake at a location in the tree of values.
@@ -59,8 +59,12 @@ pub(crate) fn check_known<'a>(what: &str, name: &str, names: impl Iterator<Item 
 }
 
 /// Checks that a formula or a statement has been parsed.
-pub(crate) fn check_formula<T>(parsed: Result<T, Mistake>) -> CheckResult {
+pub(crate) fn check_parsed<T>(parsed: Result<T, Mistake>) -> CheckResult {
     parsed.map(drop).map_err(|Mistake { at, message }| CheckError { location: Vec::new(), message, offset: Some(at) })
+}
+
+pub(crate) fn check_formula(scope: &Scope<'_>, formula: Option<&Formula>) -> CheckResult {
+    formula.map_or(Ok(()), |formula| check_parsed(scope.formula(&formula.to_string())))
 }
 
 /// Checks a count of `what` against its limit.

@@ -1,28 +1,22 @@
 //! Checks formulas, the keys of a species' life, and measures.
 
-use std::collections::BTreeMap;
-
-use super::error::{CheckResult, Within, check_count, check_each, check_formula, check_known, invalid};
+use super::error::{CheckResult, Within, check_count, check_each, check_formula, check_known, check_parsed, invalid};
 use super::names::check_unique;
-use super::rule::check_rule;
-use crate::formula::{Scope, is_built_in, is_name};
+use crate::formula::{Formula, Scope, is_built_in, is_name};
 use crate::scenario::limits;
 use crate::scenario::types::definition::Scenario;
-use crate::scenario::types::life::{Initial, Reduced, Sense};
+use crate::scenario::types::life::{Reduced, Sense};
 use crate::scenario::types::measure::Measure;
 use crate::scenario::types::scent::Emit;
 use crate::scenario::types::species::Species;
 
-/// The keys of a species that hold a number or a formula.
-pub(crate) const FORMULA_KEYS: [&str; 4] = ["noise", "turn_rate", "acceleration", "inertia"];
-
-fn optional(scope: &Scope<'_>, key: &str, formula: Option<&String>) -> CheckResult {
-    formula.map_or(Ok(()), |text| check_formula(scope.formula(text))).within(key)
+fn optional(scope: &Scope<'_>, key: &str, formula: Option<&Formula>) -> CheckResult {
+    check_formula(scope, formula).within(key)
 }
 
 fn statements(scope: &Scope<'_>, key: &str, list: &[String]) -> CheckResult {
     check_count(list.len(), limits::STATEMENTS, "statements").within(key)?;
-    check_each(key, list, |text| check_formula(scope.statement(text)))
+    check_each(key, list, |text| check_parsed(scope.statement(text)))
 }
 
 fn variable(scope: &Scope<'_>, name: &str) -> CheckResult {
@@ -37,48 +31,26 @@ fn only<'a>(mut given: impl Iterator<Item = Reduced<'a>>, keys: &str) -> CheckRe
     }
 }
 
-fn check_variable((name, initial): &(String, Initial)) -> CheckResult {
-    match initial {
+fn check_variable(name: &str) -> CheckResult {
+    match name {
         _ if !is_name(name) => invalid("a variable's name is a letter, then letters, digits and `_`"),
         _ if is_built_in(name) || name == "species" => invalid("is a built-in name; choose another"),
-        Initial::Uniform([low, high]) if low > high => invalid(format!("is [low, high], but {low} is above {high}")),
-        Initial::Normal([_, deviation]) if *deviation < 0.0 => invalid("its standard deviation cannot be negative"),
         _ => check_count(name.chars().count(), limits::NAME_LENGTH, "characters"),
     }
 }
 
-fn check_emitters(scope: &Scope<'_>, emits: &[Emit], expressions: &BTreeMap<String, String>) -> CheckResult {
-    let mut rates = (0..).map(|index| expressions.get(&format!("emit/{index}/rate")));
+fn check_emitters(scope: &Scope<'_>, emits: &[Emit]) -> CheckResult {
     check_each("emit", emits, |emit| {
-        optional(scope, "rate", rates.next().flatten()).and(optional(scope, "if", emit.condition.as_ref()))
+        optional(scope, "rate", Some(&emit.rate)).and(optional(scope, "if", emit.condition.as_ref()))
     })
 }
 
 impl Scenario {
     pub(crate) fn check_formulas(&self) -> CheckResult {
-        check_each("actor", &self.actors, |it| check_emitters(&self.scope_of_actors(), &it.emit, &it.expressions))?;
+        check_each("actor", &self.actors, |it| check_emitters(&self.scope_of_actors(), &it.emit))?;
         check_each("species", &self.species, |species| self.check_life(species))?;
         check_unique("measure", self.measures.iter().map(|measure| Some(&measure.name)))?;
-        check_each("measure", &self.measures, |measure| self.check_measure(measure))?;
-        self.check_keyframes()
-    }
-
-    /// What must hold between numbers is linear, so it holds all along if it does at each keyframe.
-    fn check_keyframes(&self) -> CheckResult {
-        self.ramps.values().flatten().try_for_each(|&[time, _]| {
-            let then = self.with_ramped(&self.ramped_values(time));
-            let checked = check_each("species", &then.species, |species| {
-                let (slowest, fastest) = species.speed.limits();
-                if slowest > fastest {
-                    return invalid(format!("is [min, max], but {slowest} is above {fastest}")).within("speed");
-                }
-                check_each("rule", &species.rules, |rule| check_rule(&then, species, rule))
-            });
-            checked.map_err(|mut error| {
-                error.message += &format!(" (at {time} s)");
-                error
-            })
-        })
+        check_each("measure", &self.measures, |measure| self.check_measure(measure))
     }
 
     fn check_life(&self, species: &Species) -> CheckResult {
@@ -86,14 +58,15 @@ impl Scenario {
         check_count(life.vars.len(), limits::VARIABLES, "variables").within("vars")?;
         for (index, entry) in life.vars.iter().enumerate() {
             let is_repeated = life.vars[..index].iter().any(|(name, _)| *name == entry.0);
-            let checked = if is_repeated { invalid("is declared twice") } else { check_variable(entry) };
+            let checked = if is_repeated { invalid("is declared twice") } else { check_variable(&entry.0) };
             checked.within(entry.0.as_str()).within("vars")?;
         }
-        if life.capacity.is_some_and(|capacity| capacity < species.count) {
-            return invalid(format!("is below the {} that the species starts with", species.count)).within("capacity");
+        let count = self.count_of(species);
+        if self.stated_capacity(species).is_some_and(|capacity| capacity < count) {
+            return invalid(format!("is below the {count} that the species starts with")).within("capacity");
         }
-        FORMULA_KEYS.iter().try_for_each(|key| optional(scope, key, species.expressions.get(*key)))?;
-        check_emitters(scope, &species.emit, &species.expressions)?;
+        species.motion_formulas().try_for_each(|(key, formula)| optional(scope, key, Some(formula)))?;
+        check_emitters(scope, &species.emit)?;
         check_each("sense", &life.sense, |sense| self.check_sense(species, sense))?;
         check_each("take", &life.take, |take| {
             self.check_scent_name(&take.scent).within("scent")?;
@@ -106,14 +79,7 @@ impl Scenario {
             let lists = statements(scope, "parent", &birth.parent).and(statements(scope, "child", &birth.child));
             optional(scope, "if", Some(&birth.condition)).and(lists).within("birth")?;
         }
-        if let Some(color_by) = &species.color_by {
-            let range = match color_by.range {
-                Some([first, last]) if first as f32 == last as f32 => invalid("needs two different numbers"),
-                _ => Ok(()),
-            };
-            optional(scope, "value", Some(&color_by.value)).and(range.within("range")).within("color_by")?;
-        }
-        Ok(())
+        optional(scope, "value", species.color_by.as_ref().map(|it| &it.value)).within("color_by")
     }
 
     fn check_sense(&self, species: &Species, sense: &Sense) -> CheckResult {
@@ -124,7 +90,7 @@ impl Scenario {
             if sense.of.is_empty() { other.name == species.name } else { sense.of.contains(&other.name) }
         };
         let mut sensed = self.species.iter().filter(is_sensed);
-        sensed.try_for_each(|other| check_formula(self.scope_of_neighbor(other).formula(formula))).within(key)
+        sensed.try_for_each(|other| optional(&self.scope_of_neighbor(other), key, Some(formula)))
     }
 
     fn check_measure(&self, measure: &Measure) -> CheckResult {
@@ -142,7 +108,7 @@ impl Scenario {
                 check_known("species", name, self.species_names()).within("species")?;
                 let (key, _, formula) = only(measure.given(), "`sum`, `mean`, `min`, `max` and `std`")?;
                 let mut named = self.species.iter().filter(|species| species.name == *name);
-                named.try_for_each(|species| check_formula(self.scope_of(species).formula(formula))).within(key)
+                named.try_for_each(|species| optional(&self.scope_of(species), key, Some(formula)))
             }
         }
     }

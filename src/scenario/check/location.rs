@@ -45,7 +45,12 @@ pub(crate) fn key_of(mut tree: &Json, location: &[Segment]) -> String {
     for segment in location {
         match segment {
             Segment::Key(name) => {
-                key += &format!(".{}", printable(name));
+                key.push('.');
+                key += &if name.chars().count() > limits::NAME_LENGTH || name.contains(char::is_control) {
+                    printable(name)
+                } else {
+                    name.clone()
+                };
                 tree = &tree[name];
             }
             Segment::Index(index) => {

@@ -5,6 +5,7 @@ pub(super) mod life;
 pub(super) mod location;
 pub(super) mod look;
 pub(super) mod names;
+mod numbers;
 pub(super) mod obstacle;
 pub(super) mod parts;
 pub(super) mod rule;

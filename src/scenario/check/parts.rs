@@ -6,9 +6,9 @@ use super::rule::check_rule;
 use super::schema::SCHEMA;
 use super::values::check_schema;
 use crate::error::Result;
-use crate::rules::Rule;
-use crate::scenario::expressions::to_field_form;
+use crate::rules::shared::Rule;
 use crate::scenario::limits;
+use crate::scenario::slots::Slots;
 use crate::scenario::types::actor::Actor;
 use crate::scenario::types::definition::Scenario;
 use crate::scenario::types::scent::Emit;
@@ -18,8 +18,7 @@ impl Scenario {
     /// Checks everything but the contents of the files that it names.
     pub fn validate(&self) -> Result<()> {
         let mut tree = self.tree();
-        let checked = check_schema(&mut tree, &SCHEMA).and_then(|()| to_field_form(&mut tree.clone(), &SCHEMA));
-        let checked = checked.and_then(|()| self.check()).and_then(|()| self.check_files());
+        let checked = check_schema(&mut tree, &SCHEMA).and_then(|()| self.check()).and_then(|()| self.check_files());
         Ok(checked.map_err(|error| error.diagnostic(&tree))?)
     }
 
@@ -32,6 +31,8 @@ impl Scenario {
                 .within("world");
         }
         self.check_names()?;
+        self.check_keyframes()?;
+        Slots::of(&mut self.clone()).0.check_params(&self.params)?;
         self.check_totals()?;
         check_each("scent", &self.scents, |scent| self.check_vector("wind", scent.wind.as_deref()))?;
         check_each("scent", &self.scents, |scent| self.check_scent(scent))?;
@@ -41,6 +42,7 @@ impl Scenario {
         check_each("species", &self.species, |species| self.check_species(species))?;
         self.check_looks()?;
         self.check_formulas()?;
+        self.check_numbers()?;
         self.check_camera().within("camera")?;
         match self.scenery.sky.len() {
             0 | 1 | 6 => Ok(()),
@@ -58,7 +60,7 @@ impl Scenario {
         let cells_of = |cell: f64| self.world.scent_cells(cell).map(f64::from).iter().product::<f64>();
         let mut room = limits::SCENT_CELLS as f64;
         check_each("scent", &self.scents, |scent| {
-            let cells = cells_of(scent.cell);
+            let cells = cells_of(scent.cell.value(&self.params));
             if cells <= room {
                 room -= cells;
                 return Ok(());
@@ -71,7 +73,7 @@ impl Scenario {
         })
     }
 
-    fn check_axes(&self, vector: &[f64]) -> CheckResult {
+    fn check_axes<T>(&self, vector: &[T]) -> CheckResult {
         let (axes, world) = if self.world.is_flat() { (2, "a flat world") } else { (3, "a box") };
         match vector.len() {
             count if count == axes => Ok(()),
@@ -79,11 +81,11 @@ impl Scenario {
         }
     }
 
-    pub(crate) fn check_vector(&self, key: &str, vector: Option<&[f64]>) -> CheckResult {
+    pub(crate) fn check_vector<T>(&self, key: &str, vector: Option<&[T]>) -> CheckResult {
         vector.map_or(Ok(()), |vector| self.check_axes(vector)).within(key)
     }
 
-    fn check_inside(&self, point: &[f64]) -> CheckResult {
+    pub(super) fn check_inside(&self, point: &[f64]) -> CheckResult {
         self.check_axes(point)?;
         for (axis, (&number, name)) in point.iter().zip(["x", "y", "z"]).enumerate() {
             let (low, high) = self.world.span(axis);
@@ -113,13 +115,6 @@ impl Scenario {
     }
 
     fn check_species(&self, species: &Species) -> CheckResult {
-        let (slowest, fastest) = species.speed.limits();
-        if slowest > fastest {
-            return invalid(format!("is [min, max], but {slowest} is above {fastest}")).within("speed");
-        }
-        if let Spawn::Ball { center, .. } = &species.spawn {
-            self.check_inside(center).within("center").within("spawn")?;
-        }
         if let Spawn::Table(table) = &species.spawn {
             check_count(table.filter.len(), limits::SPAWN_FILTERS, "columns").within("where").within("spawn")?;
         }

@@ -31,6 +31,9 @@ pub fn json_schema() -> Json {
     for list in ["species", "scent"] {
         allow_params(&mut schema["properties"][list]["items"]);
     }
+    for key in ["emit", "stride", "size"] {
+        allow_params(&mut schema["properties"]["actor"]["items"]["properties"][key]);
+    }
     schema
 }
 

@@ -4,9 +4,11 @@ use std::collections::HashMap;
 
 use super::location::{Segment, key_of};
 use crate::error::Diagnostic;
+use crate::formula::Formula;
 use crate::messages::printable;
+use crate::rules::custom::SELECTORS;
+use crate::rules::shared::{RADIUS, Rule};
 use crate::rules::source::RuleSource;
-use crate::rules::{Number, Rule};
 use crate::scenario::read::text::decode_text;
 use crate::scenario::tables::frames::repeated_id;
 use crate::scenario::types::definition::Scenario;
@@ -42,21 +44,21 @@ impl Scenario {
             add(self.lost_step(species).map(|message| at(&["speed".into()], message)));
             if let Some(table) = species.spawn.table() {
                 let empty = || format!("{} has no rows for this species, so it has no agents", printable(&table.file));
-                add((species.capacity() == 0).then(|| at(&["spawn".into()], empty())));
+                add((self.capacity_of(species) == 0).then(|| at(&["spawn".into()], empty())));
                 if self.species[..index].iter().all(|earlier| earlier.spawn != species.spawn) {
-                    add(repeated_id(self, &table));
+                    add(repeated_id(self, table));
                 }
             }
             for (place, rule) in species.rules.iter().enumerate().filter(|(_, rule)| rule.enabled) {
                 let at = |key: &str, message: &str| at(&["rule".into(), place.into(), key.into()], message.to_owned());
                 let weight = match &rule.weight {
-                    Number::Fixed(weight) => Some(*weight),
-                    Number::Param(text) => {
-                        self.scope_of(species).param(text).filter(|_| !self.ramps.contains_key(text))
+                    Formula::Text(text) if self.scope_of(species).param(text).is_none() || self.is_keyframed(text) => {
+                        None
                     }
+                    weight => weight.value(&self.params),
                 };
-                let asks_in_vain = rule.speed.is_some() && matches!(species.speed, Speed::Constant(_));
-                add(asks_in_vain.then(|| at("speed", "does nothing, because the species' `speed` is not a range")));
+                let is_fixed = rule.speed.is_some() && matches!(species.speed, Speed::Constant(_));
+                add(is_fixed.then(|| at("speed", "has no effect, because the species' `speed` is not a range")));
                 add((weight == Some(0.0)).then(|| {
                     at(
                         "weight",
@@ -64,7 +66,7 @@ impl Scenario {
                          below it; `enabled = false` switches it off",
                     )
                 }));
-                let Some((file, bytes)) = rule.text("file").and_then(|file| self.files.get_key_value(file)) else {
+                let Some((file, bytes)) = rule.wgsl_file().and_then(|file| self.files.get_key_value(file)) else {
                     continue;
                 };
                 let text = decode_text(bytes);
@@ -73,10 +75,7 @@ impl Scenario {
                     add(misspelt_hook(&source, hook).map(|found| Diagnostic { file: Some(file.clone()), ..found }));
                 }
                 add(has_idle_radius(rule, &source).then(|| {
-                    at(
-                        "radius",
-                        &format!("shows the rule no neighbors, because {} has no `fn neighbor`", printable(file)),
-                    )
+                    at("radius", &format!("has no effect, because {} has no `fn neighbor`", printable(file)))
                 }));
             }
         }
@@ -92,12 +91,12 @@ impl Scenario {
         // Rounding takes up to half the gap between the float32 numbers just inside `far`.
         let share_of_range = 0.5_f64.powi(f32::MANTISSA_DIGITS as i32 + 1);
         let rounding = far.log2().ceil().exp2() * share_of_range;
-        let (slowest, fastest) = species.speed.limits();
+        let (slowest, fastest) = species.speed.limits(&self.params);
         let moving = [fastest, slowest].into_iter().zip(TOLERANCES).filter(|&(speed, _)| speed > 0.0);
         let (speed, tolerance) = moving.min_by(|a, b| (a.0 * a.1).total_cmp(&(b.0 * b.1)))?;
         let step = speed / self.steps_per_second;
         let excess = rounding / (step * tolerance);
-        (excess > 1.0 && species.count > 0).then(|| {
+        (excess > 1.0 && self.count_of(species) > 0).then(|| {
             format!(
                 "at {speed}, a step is {} long, and at the world's edge float32 rounds it by up to {}, so agents \
                  veer or stop; it would hold in a world that reaches {} from the origin, at a speed of {}, or with \
@@ -134,6 +133,6 @@ fn misspelt_hook(source: &RuleSource<'_>, (hook, stem): (&str, &str)) -> Option<
 /// Whether a custom rule has a `radius` that its WGSL has no use for.
 fn has_idle_radius(rule: &Rule, source: &RuleSource<'_>) -> bool {
     let reads_it = source.tokens.windows(3).any(|run| run.iter().map(|token| token.text).eq(["params", ".", "radius"]));
-    let selects = ["view", "nearest", "of"].iter().any(|key| rule.keys.contains_key(*key));
-    rule.keys.contains_key("radius") && !source.declarations.declares("neighbor") && (selects || !reads_it)
+    let selects = SELECTORS.iter().any(|key| rule.has(key));
+    rule.has(&RADIUS) && !source.declarations.declares("neighbor") && (selects || !reads_it)
 }

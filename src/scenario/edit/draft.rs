@@ -16,11 +16,6 @@ use crate::scenario::types::definition::Scenario;
 pub(crate) type Files = BTreeMap<String, Arc<[u8]>>;
 
 impl Scenario {
-    /// Its values, with the keys of a file.
-    pub(crate) fn values(&self) -> Json {
-        self.tree()
-    }
-
     /// The scenario that these values describe. A file that is not among `files` is read from `folder`.
     pub(crate) fn with_values(&self, tree: Json, files: Files, folder: &Path) -> Result<Self> {
         self.rebuilt_from(tree, Origin { label: None, folder: Some(folder), files })

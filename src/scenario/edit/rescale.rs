@@ -14,12 +14,13 @@ impl Scenario {
         if total_agents > limit.into() {
             return Err(Error::input(format!("{total_agents} agents are past the limit of {limit}")));
         }
-        if total_agents == self.total_agents() {
+        if total_agents == self.count() {
             return Ok(());
         }
+        let counts = Vec::from_iter(self.species.iter().map(|species| u64::from(self.count_of(species))));
         let (placed, seeded): (Vec<_>, Vec<_>) =
-            self.species.iter_mut().partition(|species| species.spawn.file().is_some());
-        let fixed: u64 = placed.iter().map(|species| u64::from(species.count)).sum();
+            (0..counts.len()).partition(|&at| self.species[at].spawn.table().is_some());
+        let fixed: u64 = placed.iter().map(|&at| counts[at]).sum();
         if seeded.is_empty() || total_agents < fixed {
             let cause = match placed.len() {
                 0 => "the scenario has no species".to_owned(),
@@ -27,14 +28,13 @@ impl Scenario {
             };
             return Err(Error::input(format!("cannot rescale to {total_agents} agents: {cause}")));
         }
-        let weights: Vec<u64> = seeded.iter().map(|species| species.count.into()).collect();
-        for (species, share) in seeded.into_iter().zip(apportion(total_agents - fixed, weights)) {
-            let scaled = |capacity: u32| f64::from(capacity) * share as f64 / f64::from(species.count);
+        let weights = seeded.iter().map(|&at| counts[at]).collect();
+        for (at, share) in seeded.into_iter().zip(apportion(total_agents - fixed, weights)) {
+            let scaled = |capacity: u32| (f64::from(capacity) * share as f64 / counts[at] as f64).round() as u32;
             let capacity =
-                species.life.capacity.map(|it| if species.count == 0 { it } else { scaled(it).round() as u32 });
-            (species.count, species.density) = (share as u32, None);
-            species.life.capacity = capacity.map(|capacity| capacity.max(species.count));
-            species.expressions.retain(|key, _| !["count", "density", "capacity"].contains(&key.as_str()));
+                self.stated_capacity(&self.species[at]).map(|it| if counts[at] == 0 { it } else { scaled(it) });
+            self.species[at].count = (share as u32).into();
+            self.species[at].life.capacity = capacity.map(|capacity| capacity.max(share as u32).into());
         }
         Ok(())
     }

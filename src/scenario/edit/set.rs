@@ -73,8 +73,8 @@ impl Scenario {
         changed.shapes = self.shapes.clone();
         // Spawn tables can be huge, so a slider must not read them again.
         let rows = |scenario: &Self| -> Vec<_> {
-            let placed = scenario.species.iter().filter(|species| species.spawn.file().is_some());
-            placed.map(|species| (species.name.clone(), species.spawn.clone(), species.count)).collect()
+            let placed = scenario.species.iter().filter(|species| species.spawn.table().is_some());
+            placed.map(|species| (species.name.clone(), species.spawn.clone(), species.count.clone())).collect()
         };
         if rows(&changed) != rows(self) || changed.world != self.world {
             changed.count_rows()?;

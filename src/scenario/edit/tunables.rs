@@ -1,10 +1,9 @@
 //! The numbers that a slider can change while a simulation runs.
 
-use crate::rules::{KeyType, Number, Range, Rule, Value};
-use crate::scenario::check::location::{Segment, key_of};
-use crate::scenario::limits::{self, LARGEST};
+use crate::scenario::check::location::Segment::{Index, Key};
+use crate::scenario::limits::{LARGEST, SMALLEST};
+use crate::scenario::slots::{Change, Holds, Slots};
 use crate::scenario::types::definition::Scenario;
-use crate::scenario::types::forms::{REAL, RECEPTOR_KEYS};
 
 /// A number that can change while a simulation runs, with what a slider for it needs.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,9 +25,6 @@ pub struct Tunable {
     pub whole: bool,
 }
 
-/// A number of a rule: its location in the rule, its label, what was written, and what it allows.
-type RuleNumber = (Vec<Segment>, String, Number, Range);
-
 impl Scenario {
     /// The numbers in `[params]`, then every number that an enabled rule gives directly instead of naming a param.
     /// A param with keyframes has its value at time 0, and setting it replaces them.
@@ -41,81 +37,48 @@ impl Scenario {
     /// # Ok::<(), driftwing::Error>(())
     /// ```
     pub fn tunables(&self) -> Vec<Tunable> {
-        let tree = self.tree();
-        let mut of_rules = Vec::new();
-        let mut uses = self.param_uses();
-        for (index, species) in self.species.iter().enumerate() {
-            for (at, rule) in species.rules.iter().enumerate() {
-                let same_name = species.rules[..at].iter().filter(|earlier| earlier.name() == rule.name()).count();
-                let ordinal = if same_name > 0 { format!(" {}", same_name + 1) } else { String::new() };
-                let group = format!("{}: {}{ordinal}", species.name, rule.name());
-                for (inner, label, number, range) in self.numbers_of(rule) {
-                    let location = [vec!["species".into(), index.into(), "rule".into(), at.into()], inner].concat();
-                    match number {
-                        Number::Fixed(_) if !rule.enabled => {}
-                        Number::Fixed(value) => {
-                            of_rules.push(slider(key_of(&tree, &location), label, group.clone(), value, &[range]));
-                        }
-                        Number::Param(name) => uses.push((name, range)),
-                    }
-                }
-            }
-        }
-        let params = self.params.iter().map(|(name, &value)| {
-            let ranges: Vec<Range> = uses.iter().filter(|(used, _)| used == name).map(|&(_, range)| range).collect();
-            let around = |value| slider(format!("params.{name}"), name.clone(), "params".to_owned(), value, &ranges);
-            let keyframes = self.ramps.get(name).into_iter().flatten();
-            keyframes.fold(around(value), |all, &[_, it]| Tunable { min: all.min.min(it), max: all.max.max(it), ..all })
+        let (slots, values) = Slots::of(&mut self.clone());
+        let slider = |slot: usize, group: String, label: String| slider(&slots, slot, values[slot], group, label);
+        let params = self.params.iter().enumerate().map(|(slot, (name, param))| {
+            let span =
+                |all: Tunable, &[_, it]: &[f64; 2]| Tunable { min: all.min.min(it), max: all.max.max(it), ..all };
+            param.keyframes().iter().fold(slider(slot, "params".to_owned(), name.clone()), span)
         });
+        let of_rules =
+            slots.all.iter().enumerate().filter(|(_, it)| it.holds == Holds::Number).filter_map(|(slot, it)| {
+                let [_, Index(species), Key(list), Index(at), inner @ ..] = &it.location[..] else { return None };
+                let label = match inner {
+                    _ if list != "rule" => return None,
+                    [.., Key(key)] if inner.len() == 2 => key.clone(),
+                    [Key(key)] if key != "if" && key != "speed" => key.clone(),
+                    [_, Index(receptor), Key(key)] => format!("receptor {} {key}", receptor + 1),
+                    _ => return None,
+                };
+                let species = &self.species[*species];
+                let rule = species.rules.get(*at).filter(|rule| rule.enabled)?;
+                let same_name = species.rules[..*at].iter().filter(|earlier| earlier.name() == rule.name()).count();
+                let ordinal = if same_name > 0 { format!(" {}", same_name + 1) } else { String::new() };
+                Some(slider(slot, format!("{}: {}{ordinal}", species.name, rule.name()), label))
+            });
         params.chain(of_rules).collect()
-    }
-
-    fn numbers_of(&self, rule: &Rule) -> Vec<RuleNumber> {
-        let slot = |key: &str, number: Number, range| (vec![key.into()], key.to_owned(), number, range);
-        let mut slots = vec![slot("weight", rule.weight.clone(), REAL)];
-        for key in rule.declared_keys() {
-            match (key.holds, rule.keys.get(key.name)) {
-                (KeyType::Number(range), Some(Value::Text(name))) => {
-                    slots.push(slot(key.name, name.as_str().into(), range))
-                }
-                (KeyType::Number(range), _) => {
-                    slots.extend(rule.number(key.name, &self.params).map(|value| slot(key.name, value.into(), range)));
-                }
-                (_, Some(Value::Numbers(numbers))) => slots.extend(numbers.iter().map(|(name, number)| {
-                    (vec![key.name.into(), name.as_str().into()], name.clone(), number.clone(), REAL)
-                })),
-                (_, Some(Value::Receptors(receptors))) => {
-                    for (index, r) in receptors.iter().enumerate() {
-                        let numbers = [&r.distance, &r.yaw, &r.pitch, &r.size].into_iter().zip(RECEPTOR_KEYS);
-                        slots.extend(numbers.map(|(number, (name, range, _))| {
-                            let location = vec![key.name.into(), index.into(), name.into()];
-                            (location, format!("receptor {} {name}", index + 1), number.clone(), range)
-                        }));
-                    }
-                }
-                _ => {}
-            }
-        }
-        slots
     }
 }
 
-fn slider(key: String, label: String, group: String, value: f64, ranges: &[Range]) -> Tunable {
+fn slider(slots: &Slots, slot: usize, value: f64, group: String, label: String) -> Tunable {
     let reach = if value == 0.0 { 10.0 } else { (4.0 * value.abs()).min(LARGEST) };
-    let (mut low, mut high) = (-LARGEST, LARGEST);
-    for range in ranges {
-        let (from, to) = match *range {
-            Range::Positive => ((value / 20.0).max(limits::SMALLEST), LARGEST),
-            Range::NotNegative => (0.0, LARGEST),
-            Range::Between(from, to) => (from, to),
-            Range::Whole(from, to) => (from.into(), to.into()),
-        };
-        (low, high) = (low.max(from), high.min(to));
+    let (mut low, mut high, mut whole) = (-LARGEST, LARGEST, false);
+    for user in slots.users(slot) {
+        let (from, to) =
+            (user.allows["minimum"].as_f64().unwrap_or(low), user.allows["maximum"].as_f64().unwrap_or(high));
+        let is_whole = user.allows["type"] == "integer";
+        low = low.max(if from == SMALLEST { (value / 20.0).max(SMALLEST) } else { from });
+        // A count may go to millions, where a slider could not pick one.
+        high = high.min(if is_whole && user.change == Change::Restart { to.min((4.0 * value).max(16.0)) } else { to });
+        whole |= is_whole;
     }
     let unbounded_min = if value < 0.0 { -reach } else { 0.0 };
     let (min, max) = (if low > -LARGEST { low } else { unbounded_min }, if high < LARGEST { high } else { reach });
-    let whole = ranges.iter().any(|range| matches!(range, Range::Whole(..)));
-    Tunable { key, label, group, value, min, max, whole }
+    Tunable { key: slots.all[slot].key.clone(), label, group, value, min, max, whole }
 }
 
 #[cfg(test)]

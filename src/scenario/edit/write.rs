@@ -25,8 +25,8 @@ impl Scenario {
         };
         // The count of a species with a spawn file comes from its rows, so it is not written.
         let tree = |mut scenario: Self| {
-            let placed = scenario.species.iter_mut().filter(|species| species.spawn.file().is_some());
-            placed.for_each(|species| species.count = 0);
+            let placed = scenario.species.iter_mut().filter(|species| species.spawn.table().is_some());
+            placed.for_each(|species| species.count = 0.into());
             scenario.tree()
         };
         let wanted = tree(self.clone());
@@ -137,7 +137,7 @@ mod tests {
         // A removal and a change at once: the entry that is left is still known by its name.
         let both = saved(|it| {
             it.species.remove(0);
-            it.species[0].count = 7;
+            it.species[0].count = 7.into();
         });
         assert_eq!(both, LISTS.replace(a, "").replace("count = 1", "count = 7"));
         let added = saved(|it| it.species.insert(1, crate::scenario::Species::new("c", 2, 3.0)));

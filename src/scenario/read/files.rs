@@ -8,7 +8,8 @@ use super::built_in_files::FILES;
 use super::text::decode_text;
 use crate::mesh;
 use crate::messages::printable;
-use crate::rules::KeyType;
+use crate::rules::keys_of;
+use crate::rules::shared::KeyType;
 use crate::scenario::check::error::{CheckError, CheckResult, invalid};
 use crate::scenario::check::location::Segment;
 use crate::scenario::limits;
@@ -104,14 +105,12 @@ impl Scenario {
         let mut add = |name: &str, location, kind| files.push(NamedFile { name: name.to_owned(), location, kind });
         for (index, species) in self.species.iter().enumerate() {
             let location = |inner: &[Segment]| [&["species".into(), index.into()], inner].concat();
-            if let Some(name) = species.spawn.file() {
-                add(name, location(&["spawn".into(), "file".into()]), FileKind::Spawn);
+            if let Some(table) = species.spawn.table() {
+                add(&table.file, location(&["spawn".into(), "file".into()]), FileKind::Spawn);
             }
             for (at, rule) in species.rules.iter().enumerate() {
-                for key in
-                    rule.declared_keys().iter().filter(|key| matches!(key.holds, KeyType::File | KeyType::Points))
-                {
-                    if let Some(name) = rule.text(key.name) {
+                for key in keys_of(rule).iter().filter(|key| matches!(key.holds, KeyType::File | KeyType::Points)) {
+                    if let Some(name) = rule.text(key) {
                         let kind = if key.holds == KeyType::File { FileKind::Shader } else { FileKind::Image };
                         add(name, location(&["rule".into(), at.into(), key.name.into()]), kind);
                     }

@@ -7,12 +7,10 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use crate::error::Result;
 use crate::scenario::check::error::{CheckResult, Within, check_each, invalid};
 use crate::scenario::check::schema::SCHEMA;
 use crate::scenario::check::schema_text::members;
 use crate::scenario::check::values::check_schema;
-use crate::scenario::expressions::to_field_form;
 use crate::scenario::limits;
 use crate::scenario::types::definition::Scenario;
 
@@ -56,28 +54,7 @@ impl Scenario {
         }
         check_schema(tree, &SCHEMA)?;
         check_each("species", members(&tree["species"]), check_source_of_count)?;
-        let mut fields = tree.clone();
-        to_field_form(&mut fields, &SCHEMA)?;
-        let mut scenario = Self::deserialize(fields).or_else(|error| invalid(error.to_string()))?;
-        let room: f64 = scenario.world.size.iter().product();
-        for species in &mut scenario.species {
-            species.count = species.density.map_or(species.count, |density| (density * room).round() as u32);
-        }
-        Ok(scenario)
-    }
-
-    /// Brings the numbers that follow from others up to date: those that name a param, and counts from densities.
-    pub(crate) fn settle(&mut self) -> Result<()> {
-        let are_plain = self.ramps.is_empty()
-            && self.species.iter().all(|species| species.density.is_none() && species.expressions.is_empty())
-            && self.scents.iter().all(|scent| scent.expressions.is_empty())
-            && self.actors.iter().all(|actor| actor.expressions.is_empty());
-        if !are_plain {
-            let mut tree = self.tree();
-            let settled = Self::from_values(&mut tree).map_err(|error| error.diagnostic(&tree))?;
-            *self = Self { files: std::mem::take(&mut self.files), shapes: self.shapes.clone(), ..settled };
-        }
-        Ok(())
+        Self::deserialize(&*tree).or_else(|error| invalid(error.to_string()))
     }
 }
 

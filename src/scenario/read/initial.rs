@@ -26,23 +26,18 @@ impl Scenario {
     }
 
     pub(crate) fn check_scent(&self, scent: &Scent) -> CheckResult {
-        let cells: f64 = self.world.scent_cells(scent.cell).map(f64::from).iter().product();
+        let cells: f64 = self.cells_of(scent).map(f64::from).iter().product();
         if scent.blocked && cells > limits::BLOCKED_CELLS as f64 {
             let limit = limits::BLOCKED_CELLS;
             return invalid(format!("makes {cells:.3e} cells, past the limit of {limit} for a blocked scent"))
                 .within("cell");
         }
-        match &scent.initial {
-            Some(InitialScent::Named(name)) if self.params.get(name).is_some_and(|&density| density < 0.0) => {
-                invalid(format!("is `params.{name}`, which here must not be negative")).within("initial")
-            }
-            _ => Ok(()),
-        }
+        Ok(())
     }
 
     /// The shape of a scent's densities in files and for hosts.
     pub(crate) fn field_shape(&self, scent: usize) -> Vec<usize> {
-        let [x, y, z] = self.world.scent_cells(self.scents[scent].cell).map(|count| count as usize);
+        let [x, y, z] = self.cells_of(&self.scents[scent]).map(|count| count as usize);
         if self.world.is_flat() { vec![x, z] } else { vec![x, y, z] }
     }
 
@@ -55,9 +50,9 @@ impl Scenario {
             None => return Ok(None),
             Some(InitialScent::Density(density)) => even(*density),
             Some(InitialScent::Named(name)) => {
-                self.params.get(name).map_or_else(|| from_array(bytes, &shape), |&it| even(it))
+                self.params.get(name).map_or_else(|| from_array(bytes, &shape), |it| even(it.at(0.0)))
             }
-            Some(InitialScent::Picture { density, .. }) => from_picture(bytes, &shape, *density),
+            Some(InitialScent::Picture { density, .. }) => from_picture(bytes, &shape, density.value(&self.params)),
         };
         densities
             .map(Some)

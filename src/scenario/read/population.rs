@@ -22,14 +22,14 @@ impl Scenario {
     pub(crate) fn population(&self) -> Result<Vec<Cohort>> {
         let mut cohorts = self.cohorts()?;
         for (species, rows) in self.species.iter().zip(self.counts(&cohorts)) {
-            if species.count != rows {
-                let (name, count) = (&species.name, species.count);
+            let (name, count) = (&species.name, self.count_of(species));
+            if count != rows {
                 return Err(Error::input(format!(
                     "`{name}` has a count of {count}, but {rows} rows in its spawn file; `read_files` sets the count"
                 )));
             }
         }
-        let spare = self.species.iter().map(|species| species.capacity() - species.count).enumerate();
+        let spare = self.species.iter().map(|species| self.capacity_of(species) - self.count_of(species)).enumerate();
         cohorts.extend(spare.filter(|&(_, count)| count > 0).map(|(species, count)| Cohort::Spare { species, count }));
         Ok(cohorts)
     }
@@ -38,11 +38,12 @@ impl Scenario {
     pub(crate) fn count_rows(&mut self) -> Result<()> {
         let cohorts = self.cohorts()?;
         self.starting_values(&cohorts)?;
-        let counts = self.counts(&cohorts);
-        for (species, count) in self.species.iter_mut().zip(counts) {
-            species.count = count;
-            if let Some(capacity) = species.life.capacity.filter(|&capacity| capacity < count) {
-                let name = &species.name;
+        for (index, count) in self.counts(&cohorts).into_iter().enumerate() {
+            if self.species[index].spawn.table().is_some() {
+                self.species[index].count = count.into();
+            }
+            if let Some(capacity) = self.stated_capacity(&self.species[index]).filter(|&capacity| capacity < count) {
+                let name = &self.species[index].name;
                 return Err(Error::input(format!(
                     "`{name}` has {count} rows in its spawn file, past its `capacity` of {capacity}"
                 )));
@@ -76,7 +77,7 @@ impl Scenario {
                 {
                     let text = decode_text(self.files.get(&table.file).map_or(&[], |bytes| bytes));
                     let in_file = |cause| Diagnostic { file: Some(table.file.clone()), ..cause };
-                    if let Some(column) = read_variable(&text, &self.world, &table, &name).map_err(in_file)? {
+                    if let Some(column) = read_variable(&text, &self.world, table, &name).map_err(in_file)? {
                         values.resize(first, f32::NAN);
                         values.extend(rows.iter().map(|row| column[row.row as usize]));
                     }
@@ -97,8 +98,8 @@ impl Scenario {
             match species.spawn.table() {
                 Some(_)
                     if self.species[..index].iter().any(|earlier| earlier.spawn.table() == species.spawn.table()) => {}
-                Some(table) => cohorts.push(Cohort::Placed(read_spawn_file(self, &table)?)),
-                None => cohorts.push(Cohort::Seeded { species: index, count: species.count }),
+                Some(table) => cohorts.push(Cohort::Placed(read_spawn_file(self, table)?)),
+                None => cohorts.push(Cohort::Seeded { species: index, count: self.count_of(species) }),
             }
         }
         Ok(cohorts)

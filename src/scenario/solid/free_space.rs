@@ -32,6 +32,13 @@ impl Scenario {
         Solids::new(solids, low.into(), high.into(), self.world.period())
     }
 
+    /// The center and the radius of the ball that a species starts in.
+    fn spawn_ball(&self, species: &Species) -> Option<(DVec3, f64)> {
+        let Spawn::Ball { center, radius } = &species.spawn else { return None };
+        let center = Vec::from_iter(center.iter().map(|part| part.value(&self.params)));
+        Some((self.world.vector(&center), radius.value(&self.params)))
+    }
+
     /// Refuses a scenario whose obstacles fill the place where a species starts.
     pub(crate) fn check_free_space(&self) -> Result<()> {
         let solids = self.solids()?;
@@ -40,7 +47,7 @@ impl Scenario {
             return Ok(());
         };
         let place = match &self.species[index] {
-            Species { spawn: Spawn::Ball { radius, .. }, .. } if *radius > 0.0 => "its ball",
+            species if self.spawn_ball(species).is_some_and(|(_, radius)| radius > 0.0) => "its ball",
             Species { ground: true, .. } => "the ground",
             _ => "the world",
         };
@@ -56,13 +63,11 @@ impl Scenario {
         let ((low, high), period) = (self.world.bounds(), self.world.period());
         let level = |point: DVec3| if species.ground || self.world.is_flat() { point.with_y(0.0) } else { point };
         let (mut low, mut high, mut ball) = (low.as_dvec3(), high.as_dvec3(), (DVec3::ZERO, f64::INFINITY));
-        if let Spawn::Ball { center, radius } = &species.spawn
-            && *radius > 0.0
-        {
-            let (center, wraps) = (level(self.world.vector(center)), period.cmpgt(DVec3::ZERO));
+        if let Some((center, radius)) = self.spawn_ball(species).filter(|&(_, radius)| radius > 0.0) {
+            let (center, wraps) = (level(center), period.cmpgt(DVec3::ZERO));
             low = DVec3::select(wraps, center - period / 2.0, low).max(center - radius);
             high = DVec3::select(wraps, center + period / 2.0, high).min(center + radius);
-            ball = (center, *radius);
+            ball = (center, radius);
         }
         let (mut tried, mut free) = (0, 0);
         for sample in 0..MOST_SAMPLES {
@@ -78,12 +83,12 @@ impl Scenario {
         f64::from(free) / f64::from(tried)
     }
 
-    /// Warns of agents that cannot start as `spawn` says, and of meshes that nobody meets.
+    /// Warns of agents that cannot start as `spawn` says, and of meshes that lie outside a flat world.
     pub(in crate::scenario) fn obstacle_warnings(&self) -> Vec<Diagnostic> {
         let Some(solids) = self.solids().ok().filter(|solids| !solids.is_empty()) else { return Vec::new() };
         let is_aloft = |solid: &Solid| self.world.is_flat() && solid.center.y.abs() > solid.bounds().y;
         let of_meshes = solids.iter().enumerate().filter(|(_, solid)| is_aloft(solid)).map(|(index, _)| {
-            let message = "does not reach the file's y = 0, where a flat world lies, so nobody meets it".to_owned();
+            let message = "is wholly above or below the flat world at y = 0, so it has no effect".to_owned();
             self.diagnostic_at(&["obstacle".into(), index.into()], message)
         });
         let solids = self.among(&solids);
@@ -98,7 +103,7 @@ impl Scenario {
         let species = &self.species[index];
         let obstacle_at = |point: DVec3| solids.at(if species.ground { point.with_y(0.0) } else { point });
         if let Some(table) = species.spawn.table() {
-            let rows = read_spawn_file(self, &table).ok()?.into_iter().filter(|row| row.species == index);
+            let rows = read_spawn_file(self, table).ok()?.into_iter().filter(|row| row.species == index);
             let mut inside = rows.filter_map(|row| Some((row.position, obstacle_at(row.position.into())?)));
             let (first, obstacle) = inside.next()?;
             let which = format!("at {:?}, in obstacle[{obstacle}]", self.world.to_scenario(first));
@@ -110,9 +115,9 @@ impl Scenario {
                 ),
             });
         }
-        if let Spawn::Ball { center, radius: 0.0 } = &species.spawn {
-            let obstacle = obstacle_at(self.world.vector(center))?;
-            return Some(format!("its point is inside obstacle[{obstacle}], so the agents are moved out"));
+        if let Some((center, 0.0)) = self.spawn_ball(species) {
+            let obstacle = obstacle_at(center)?;
+            return Some(format!("the spawn point is inside obstacle[{obstacle}], so the agents are moved out"));
         }
         let share = self.free_share(solids, species);
         let is_scarce = share > 0.0 && share * (spawn_attempts(self.obstacles.len()) as f64) < FEWEST_FREE_DRAWS;

@@ -6,7 +6,7 @@ use super::coordinates::Coordinates;
 use super::table::Row;
 use crate::error::Diagnostic;
 use crate::messages::printable;
-use crate::rules::Value;
+use crate::rules::shared::Value;
 use crate::scenario::read::text::decode_text;
 use crate::scenario::types::definition::Scenario;
 use crate::scenario::types::species::SpawnTable;

@@ -29,7 +29,7 @@ const ROUNDING: f64 = 1e-5;
 /// The agents that the file gives to the species that read it in this way.
 pub(in crate::scenario) fn read_spawn_file(scenario: &Scenario, spawn: &SpawnTable) -> Result<Vec<Placed>> {
     let text = decode_text(scenario.files.get(&spawn.file).map_or(&[], |bytes| bytes));
-    let reads_it = |&at: &usize| scenario.species[at].spawn.table().as_ref() == Some(spawn);
+    let reads_it = |&at: &usize| scenario.species[at].spawn.table() == Some(spawn);
     let users: Vec<usize> = (0..scenario.species.len()).filter(reads_it).collect();
     parse_rows(scenario, &text, spawn, &users)
         .map_err(|diagnostic| Diagnostic { file: Some(spawn.file.clone()), ..diagnostic }.into())

@@ -1,7 +1,5 @@
 //! Actors, and the paths that they and agents follow.
 
-use std::collections::BTreeMap;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -43,12 +41,6 @@ pub struct Actor {
     /// How it is drawn.
     #[serde(flatten)]
     pub look: Look,
-    /// The params' names and the formulas that stand for its numbers, by keys such as `emit/0/rate`.
-    ///
-    /// Such a number's field holds the param's value, or 0 for a formula. Remove the entry to set the field itself.
-    #[serde(default, skip_serializing_if = "is_default")]
-    #[schemars(skip)]
-    pub expressions: BTreeMap<String, String>,
 }
 
 /// Straight segments through points.

@@ -9,7 +9,8 @@ use super::scent::{Emit, Scent};
 use super::serde_helpers::{default_budget, one, sixty};
 use super::species::{Species, Speed};
 use super::world::{Boundary, World};
-use crate::rules::Rule;
+use crate::formula::{Formula, Number};
+use crate::rules::shared::Rule;
 
 impl Scenario {
     /// An empty world.
@@ -28,7 +29,6 @@ impl Scenario {
             steps_per_second: sixty(),
             world,
             params: BTreeMap::new(),
-            ramps: BTreeMap::new(),
             scents: Vec::new(),
             paths: Vec::new(),
             actors: Vec::new(),
@@ -53,13 +53,13 @@ impl World {
 
 impl From<f64> for Speed {
     fn from(speed: f64) -> Self {
-        Self::Constant(speed)
+        Self::Constant(speed.into())
     }
 }
 
 impl From<[f64; 2]> for Speed {
     fn from([min, max]: [f64; 2]) -> Self {
-        Self::Range(min, max)
+        Self::Range(min.into(), max.into())
     }
 }
 
@@ -68,13 +68,12 @@ impl Species {
     pub fn new(name: impl Into<String>, count: u32, speed: impl Into<Speed>) -> Self {
         Self {
             name: name.into(),
-            count,
-            density: None,
+            count: count.into(),
             speed: speed.into(),
             turn_rate: None,
             acceleration: None,
-            inertia: one(),
-            noise: 0.0,
+            inertia: Formula::one(),
+            noise: 0.0.into(),
             noise_shape: Default::default(),
             max_pitch: None,
             ground: false,
@@ -84,7 +83,6 @@ impl Species {
             look: Default::default(),
             color_by: None,
             life: Default::default(),
-            expressions: BTreeMap::new(),
         }
     }
 
@@ -104,29 +102,28 @@ impl Species {
 
 impl Scent {
     /// A scent that stays where it is laid, on cells at most `cell` wide.
-    pub fn new(name: impl Into<String>, cell: f64) -> Self {
+    pub fn new(name: impl Into<String>, cell: impl Into<Number>) -> Self {
         let name = name.into();
         Self {
             name,
-            cell,
+            cell: cell.into(),
             half_life: None,
-            fade: 0.0,
-            diffusion: 0.0,
+            fade: 0.0.into(),
+            diffusion: 0.0.into(),
             wind: None,
             saturation: None,
             initial: None,
-            regrow: 0.0,
+            regrow: 0.0.into(),
             blocked: false,
             color: None,
-            expressions: BTreeMap::new(),
         }
     }
 }
 
 impl Emit {
     /// Gives off `rate` of a scent each second, spread by a Gaussian whose standard deviation is `radius`.
-    pub fn new(scent: impl Into<String>, rate: f64, radius: f64) -> Self {
-        Self { scent: scent.into(), rate, radius, when: None, condition: None }
+    pub fn new(scent: impl Into<String>, rate: impl Into<Formula>, radius: impl Into<Number>) -> Self {
+        Self { scent: scent.into(), rate: rate.into(), radius: radius.into(), when: None, condition: None }
     }
 }
 
@@ -142,7 +139,6 @@ impl Actor {
             chase: None,
             emit: Vec::new(),
             look: Default::default(),
-            expressions: BTreeMap::new(),
         }
     }
 

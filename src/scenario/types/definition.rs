@@ -13,8 +13,9 @@ use super::measure::Measure;
 use super::obstacle::Obstacle;
 use super::scent::Scent;
 use super::serde_helpers::{is_default, one, sixty};
-use super::species::Species;
+use super::species::{Count, Species};
 use super::world::World;
+use crate::formula::Params;
 use crate::scenario::limits;
 use crate::scenario::solid::Shapes;
 
@@ -38,11 +39,7 @@ pub struct Scenario {
     /// Named numbers that other keys and formulas can use.
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(with = "BTreeMap<String, ParamForm>")]
-    pub params: BTreeMap<String, f64>,
-    /// The keyframes of the params that change with time, each of seconds and a value. `params` has their values at 0.
-    #[serde(default, skip_serializing_if = "is_default")]
-    #[schemars(skip)]
-    pub ramps: BTreeMap<String, Vec<[f64; 2]>>,
+    pub params: Params,
     /// The scent fields.
     #[serde(rename = "scent", default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = limits::SCENTS))]
@@ -88,13 +85,48 @@ impl Scenario {
         self.species.iter().map(|species| species.name.as_str())
     }
 
-    /// The ids of all species, which is the most agents that can be alive at once.
-    pub fn capacity(&self) -> u64 {
-        self.species.iter().map(|species| u64::from(species.capacity())).sum()
+    /// How many agents one of its species starts with.
+    pub fn count_of(&self, species: &Species) -> u32 {
+        match &species.count {
+            Count::Agents(count) => count.value(&self.params) as u32,
+            Count::Density(density) => {
+                (density.value(&self.params) * self.world.size.iter().product::<f64>()).round() as u32
+            }
+        }
+    }
+
+    /// The most agents of one of its species that can be alive, which is how many ids it has.
+    pub fn capacity_of(&self, species: &Species) -> u32 {
+        self.stated_capacity(species).unwrap_or_default().max(self.count_of(species))
+    }
+
+    pub(crate) fn stated_capacity(&self, species: &Species) -> Option<u32> {
+        species.life.capacity.as_ref().map(|capacity| capacity.value(&self.params) as u32)
     }
 
     /// The agents that all species start with.
-    pub(crate) fn total_agents(&self) -> u64 {
-        self.species.iter().map(|species| u64::from(species.count)).sum()
+    pub fn count(&self) -> u64 {
+        self.species.iter().map(|species| u64::from(self.count_of(species))).sum()
+    }
+
+    /// The ids of all species, which is the most agents that can be alive at once.
+    pub fn capacity(&self) -> u64 {
+        self.species.iter().map(|species| u64::from(self.capacity_of(species))).sum()
+    }
+
+    /// Whether the text names a param that changes with time.
+    pub(crate) fn is_keyframed(&self, text: &str) -> bool {
+        self.params.get(text).is_some_and(|param| !param.keyframes().is_empty())
+    }
+
+    /// The cells of one of its scents along each axis of world space.
+    pub(crate) fn cells_of(&self, scent: &Scent) -> [u32; 3] {
+        self.world.scent_cells(scent.cell.value(&self.params))
+    }
+
+    /// The scenario as a tree of values, with the keys of a file.
+    pub(crate) fn tree(&self) -> serde_json::Value {
+        // Only a map with keys that are not text could fail, and there is none.
+        serde_json::to_value(self).unwrap_or_default()
     }
 }

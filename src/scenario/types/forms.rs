@@ -6,7 +6,8 @@ use std::marker::PhantomData;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value as Json, json};
 
-use crate::rules::{Absent, KINDS, Key, KeyType, Kind, Range};
+use crate::rules::KINDS;
+use crate::rules::shared::{Absent, Key, KeyType, Kind, Range};
 use crate::scenario::limits::{LARGEST, PARAM_KEYFRAMES, RECEPTORS, SMALLEST};
 
 /// Marks a place where one value stands for a list of one.
@@ -14,9 +15,8 @@ pub(crate) const ONE_OR_LIST: &str = "x-one-or-list";
 
 /// Marks a place that holds a formula, where a number is read as one.
 pub(crate) const ONLY_FORMULA: &str = "x-formula";
-/// The titles of the texts that can stand for a number.
+/// The title of a text that names a param.
 pub(crate) const PARAM: &str = "a name in [params]";
-pub(crate) const FORMULA: &str = "a formula";
 
 /// Declares types that exist only to give a field its schema.
 macro_rules! forms {
@@ -44,13 +44,13 @@ forms! {
     Color = json!({ "type": "string", "format": "color-hex", "pattern": "^#([0-9a-fA-F]{3}){1,2}$" });
     SpeedForm = json!({ "anyOf": [number(Range::NotNegative), list(number(Range::NotNegative), 2, 2)] });
     NotNegativeOrFormula = number_or_formula(Range::NotNegative);
-    Formula = formula();
+    FormulaForm = formula();
     StatementForm = json!({ "type": "string", "title": "a statement such as \"a = a + 1\"" });
     ParamForm = param();
     VariablesForm = variables();
     InitialForm = initial();
     SpawnForm = spawn();
-    RuleForm = json!({ "anyOf": KINDS.iter().map(rule).collect::<Vec<_>>() });
+    RuleForm = json!({ "anyOf": KINDS.iter().copied().map(rule).collect::<Vec<_>>() });
 }
 
 pub(crate) struct OneOrList<T>(PhantomData<T>);
@@ -90,7 +90,7 @@ fn number_or_param(range: Range) -> Json {
 }
 
 fn number_or_formula(range: Range) -> Json {
-    json!({ "anyOf": [number(range), { "type": "string", "title": FORMULA }] })
+    json!({ "anyOf": [number(range), { "type": "string", "title": "a formula" }] })
 }
 
 fn formula() -> Json {

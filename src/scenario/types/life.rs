@@ -1,10 +1,11 @@
-//! What a species knows, eats, and how it is born and dies. Texts here are formulas and statements.
+//! What a species knows, eats, and how it is born and dies.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::forms::{Color, Formula, NotNegative, OneOrList, Positive, Real, StatementForm, VariablesForm};
+use super::forms::{Color, FormulaForm, NotNegative, OneOrList, Positive, Real, StatementForm, VariablesForm};
 use super::serde_helpers::{color, in_order, is_default};
+use crate::formula::{Formula, Number, quoted};
 use crate::scenario::limits;
 
 /// The keys of a species that give it a life. In a file, they stand in the species' own table.
@@ -28,9 +29,9 @@ pub struct Life {
     #[schemars(with = "OneOrList<StatementForm>")]
     pub update: Vec<String>,
     /// It dies when this formula is true.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Formula")]
-    pub die: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "quoted::if_any")]
+    #[schemars(with = "FormulaForm")]
+    pub die: Option<Formula>,
     /// When it has a child, and what that does to both.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Birth")]
@@ -38,25 +39,25 @@ pub struct Life {
     /// Agents a second that appear as `spawn` says.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "NotNegative")]
-    pub inflow: Option<f64>,
+    pub inflow: Option<Number>,
     /// The most that can be alive; by default its count.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "u32", range(max = limits::AGENTS))]
-    pub capacity: Option<u32>,
+    pub capacity: Option<Number>,
 }
 
 /// What a variable starts as.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Initial {
     /// Even from the first number to the second.
-    Uniform([f64; 2]),
+    Uniform([Number; 2]),
     /// Normal, with this mean and standard deviation.
-    Normal([f64; 2]),
+    Normal([Number; 2]),
     /// This number.
     #[serde(untagged)]
-    Constant(f64),
+    Constant(Number),
 }
 
 /// Sums up a formula over an agent's neighbors. It has one of `sum`, `mean`, `min` and `max`.
@@ -67,7 +68,7 @@ pub struct Sense {
     pub into: String,
     /// A neighbor is closer than this.
     #[schemars(with = "Positive")]
-    pub radius: f64,
+    pub radius: Number,
     /// The species that count as neighbors; by default its own.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(with = "OneOrList<String>")]
@@ -75,18 +76,18 @@ pub struct Sense {
     /// The full angle of the cone of sight, in degrees.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "f64", range(min = 0, max = 360))]
-    pub view: Option<f64>,
+    pub view: Option<Number>,
     /// Keep only this many of the closest neighbors.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "u32", range(min = 1, max = 16))]
-    pub nearest: Option<u32>,
+    pub nearest: Option<Number>,
     /// The formula, and how its values are put together.
     #[serde(flatten)]
     pub over: Aggregate,
     /// The result when there is no neighbor.
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(with = "Real")]
-    pub otherwise: f64,
+    pub otherwise: Number,
 }
 
 /// A formula over several agents, under the one key that says how its values are put together.
@@ -94,21 +95,21 @@ pub struct Sense {
 #[non_exhaustive]
 pub struct Aggregate {
     /// The sum of this formula.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Formula")]
-    pub sum: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "quoted::if_any")]
+    #[schemars(with = "FormulaForm")]
+    pub sum: Option<Formula>,
     /// The mean of this formula.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Formula")]
-    pub mean: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "quoted::if_any")]
+    #[schemars(with = "FormulaForm")]
+    pub mean: Option<Formula>,
     /// The least value of this formula.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Formula")]
-    pub min: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "quoted::if_any")]
+    #[schemars(with = "FormulaForm")]
+    pub min: Option<Formula>,
     /// The greatest value of this formula.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Formula")]
-    pub max: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "quoted::if_any")]
+    #[schemars(with = "FormulaForm")]
+    pub max: Option<Formula>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -121,7 +122,7 @@ pub(crate) enum Reduction {
 }
 
 /// A key of an [`Aggregate`], what it does, and its formula.
-pub(crate) type Reduced<'a> = (&'static str, Reduction, &'a str);
+pub(crate) type Reduced<'a> = (&'static str, Reduction, &'a Formula);
 
 impl Aggregate {
     /// The keys that are given. A valid scenario has one.
@@ -132,7 +133,7 @@ impl Aggregate {
             ("min", Reduction::Min, &self.min),
             ("max", Reduction::Max, &self.max),
         ];
-        keys.into_iter().filter_map(|(key, reduction, formula)| Some((key, reduction, formula.as_deref()?)))
+        keys.into_iter().filter_map(|(key, reduction, formula)| Some((key, reduction, formula.as_ref()?)))
     }
 }
 
@@ -143,16 +144,17 @@ pub struct Take {
     /// Which scent.
     pub scent: String,
     /// The amount a second that it asks for.
-    #[schemars(with = "Formula")]
-    pub rate: String,
+    #[serde(serialize_with = "quoted::serialize")]
+    #[schemars(with = "FormulaForm")]
+    pub rate: Formula,
     /// The variable that what it gets is added to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "String")]
     pub into: Option<String>,
     /// It takes nothing while this formula is false.
-    #[serde(rename = "if", default, skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Formula")]
-    pub condition: Option<String>,
+    #[serde(rename = "if", default, skip_serializing_if = "Option::is_none", serialize_with = "quoted::if_any")]
+    #[schemars(with = "FormulaForm")]
+    pub condition: Option<Formula>,
 }
 
 /// How an agent has a child.
@@ -161,8 +163,9 @@ pub struct Take {
 pub struct Birth {
     /// It has one when this formula is true and there is room.
     #[serde(rename = "if")]
-    #[schemars(with = "Formula")]
-    pub condition: String,
+    #[serde(serialize_with = "quoted::serialize")]
+    #[schemars(with = "FormulaForm")]
+    pub condition: Formula,
     /// Statements that the parent runs first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(with = "OneOrList<StatementForm>")]
@@ -178,12 +181,13 @@ pub struct Birth {
 #[non_exhaustive]
 pub struct ColorBy {
     /// The formula.
-    #[schemars(with = "Formula")]
-    pub value: String,
+    #[serde(serialize_with = "quoted::serialize")]
+    #[schemars(with = "FormulaForm")]
+    pub value: Formula,
     /// The values that get the first and the last color; by default 0 and 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "[Real; 2]")]
-    pub range: Option<[f64; 2]>,
+    pub range: Option<[Number; 2]>,
     /// The sRGB colors, spread evenly over the range; by default from blue through yellow to red.
     #[serde(default, skip_serializing_if = "Vec::is_empty", with = "color::list")]
     #[schemars(with = "Vec<Color>", length(max = limits::COLORS))]

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::forms::{Color, Positive};
 use super::serde_helpers::color;
+use crate::formula::Number;
 use crate::mesh::CreatureOptions;
 
 /// How a species or an actor is drawn. In a file, these keys stand in the species' or actor's own table.
@@ -25,9 +26,9 @@ pub struct Look {
     /// The axis of its nose in the file; by default +z.
     pub forward: Option<Axis>,
     /// The body lengths that it travels in one loop of its animation.
-    pub stride: Option<f64>,
+    pub stride: Option<Number>,
     /// Its length from nose to tail.
-    pub size: Option<f64>,
+    pub size: Option<Number>,
     /// The sRGB color of its body.
     pub color: Option<[u8; 3]>,
     /// The sRGB color of its wings or markings.
@@ -121,11 +122,11 @@ struct LookKeys {
     /// The body lengths that it travels in one loop of its animation.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Positive")]
-    stride: Option<f64>,
+    stride: Option<Number>,
     /// Its length from nose to tail.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Positive")]
-    size: Option<f64>,
+    size: Option<Number>,
     /// The sRGB color of its body.
     #[serde(default, skip_serializing_if = "Option::is_none", with = "color")]
     #[schemars(with = "Color")]

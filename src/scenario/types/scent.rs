@@ -1,12 +1,11 @@
 //! Scent fields and their emitters.
 
-use std::collections::BTreeMap;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::forms::{Color, Formula, InitialForm, NotNegative, NotNegativeOrFormula, Positive, Vector};
+use super::forms::{Color, FormulaForm, InitialForm, NotNegative, NotNegativeOrFormula, Positive, Vector};
 use super::serde_helpers::{color, is_default};
+use crate::formula::{Formula, Number, quoted};
 
 /// A scent that an actor or each agent of a species gives off.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -16,19 +15,19 @@ pub struct Emit {
     pub scent: String,
     /// Amount a second.
     #[schemars(with = "NotNegativeOrFormula")]
-    pub rate: f64,
+    pub rate: Formula,
     /// The standard deviation of the Gaussian that spreads it.
     #[serde(default)]
     #[schemars(with = "NotNegative")]
-    pub radius: f64,
+    pub radius: Number,
     /// One of the species' rules: an agent then emits only after a step in which that rule was not silent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "String")]
     pub when: Option<String>,
     /// Nothing is emitted while this formula is false.
-    #[serde(rename = "if", default, skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Formula")]
-    pub condition: Option<String>,
+    #[serde(rename = "if", default, skip_serializing_if = "Option::is_none", serialize_with = "quoted::if_any")]
+    #[schemars(with = "FormulaForm")]
+    pub condition: Option<Formula>,
 }
 
 /// The densities that a scent starts with.
@@ -45,7 +44,7 @@ pub enum InitialScent {
         /// A PNG or a JPEG.
         file: String,
         /// The density where it is white.
-        density: f64,
+        density: Number,
     },
 }
 
@@ -57,27 +56,27 @@ pub struct Scent {
     pub name: String,
     /// The width of a cell, at most.
     #[schemars(with = "Positive")]
-    pub cell: f64,
+    pub cell: Number,
     /// Seconds in which it halves.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Positive")]
-    pub half_life: Option<f64>,
+    pub half_life: Option<Number>,
     /// Density lost a second.
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(with = "NotNegative")]
-    pub fade: f64,
+    pub fade: Number,
     /// Square units a second.
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(with = "NotNegative")]
-    pub diffusion: f64,
+    pub diffusion: Number,
     /// Units a second.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Vector")]
-    pub wind: Option<Vec<f64>>,
+    pub wind: Option<Vec<Number>>,
     /// The highest density that a cell holds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Positive")]
-    pub saturation: Option<f64>,
+    pub saturation: Option<Number>,
     /// What it holds at step 0.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "InitialForm")]
@@ -85,7 +84,7 @@ pub struct Scent {
     /// Density gained a second, up to `saturation`.
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(with = "NotNegative")]
-    pub regrow: f64,
+    pub regrow: Number,
     /// Whether obstacles stop it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub blocked: bool,
@@ -93,10 +92,4 @@ pub struct Scent {
     #[serde(default, skip_serializing_if = "Option::is_none", with = "color")]
     #[schemars(with = "Color")]
     pub color: Option<[u8; 3]>,
-    /// The params' names and the formulas that stand for its numbers, by keys such as `half_life` or `wind/0`.
-    ///
-    /// Such a number's field holds the param's value, or 0 for a formula. Remove the entry to set the field itself.
-    #[serde(default, skip_serializing_if = "is_default")]
-    #[schemars(skip)]
-    pub expressions: BTreeMap<String, String>,
 }

@@ -9,8 +9,9 @@ use super::forms::{NotNegative, NotNegativeOrFormula, RuleForm, SpawnForm, Speed
 use super::life::{ColorBy, Life};
 use super::look::Look;
 use super::scent::Emit;
-use super::serde_helpers::{is_default, one};
-use crate::rules::{Rule, Value};
+use super::serde_helpers::is_default;
+use crate::formula::{Formula, Number, Params};
+use crate::rules::shared::{Rule, Value};
 use crate::scenario::limits;
 
 /// A kind of creature.
@@ -19,40 +20,35 @@ use crate::scenario::limits;
 pub struct Species {
     /// Its name in keys and outputs.
     pub name: String,
-    /// How many there are. A spawn file gives it.
-    #[serde(default)]
-    #[schemars(range(max = limits::AGENTS))]
-    pub count: u32,
-    /// In place of `count`: agents for each unit of the world's area or volume.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "NotNegative")]
-    pub density: Option<f64>,
+    /// How many it starts with. A spawn file gives it.
+    #[serde(flatten)]
+    pub count: Count,
     /// Units a second.
     #[schemars(with = "SpeedForm")]
     pub speed: Speed,
     /// Degrees a second; no limit if absent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "NotNegativeOrFormula")]
-    pub turn_rate: Option<f64>,
+    pub turn_rate: Option<Formula>,
     /// Units a second squared; no limit if absent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "NotNegativeOrFormula")]
-    pub acceleration: Option<f64>,
+    pub acceleration: Option<Formula>,
     /// The weight of its own heading in its wish.
-    #[serde(default = "one::<f64>")]
+    #[serde(default = "Formula::one")]
     #[schemars(with = "NotNegativeOrFormula")]
-    pub inertia: f64,
+    pub inertia: Formula,
     /// Degrees of random turn in each step.
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(with = "NotNegativeOrFormula")]
-    pub noise: f64,
+    pub noise: Formula,
     /// How that turn is distributed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub noise_shape: NoiseShape,
     /// The steepest climb or dive, in degrees.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "f64", range(min = 0, max = 90))]
-    pub max_pitch: Option<f64>,
+    pub max_pitch: Option<Number>,
     /// Whether it walks on the ground of a box.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ground: bool,
@@ -78,18 +74,18 @@ pub struct Species {
     /// Its variables, senses, food, births and deaths.
     #[serde(flatten)]
     pub life: Life,
-    /// The params' names and the formulas that stand for its numbers, by keys such as `noise` or `emit/0/rate`.
-    ///
-    /// Such a number's field holds the param's value, or 0 for a formula. Remove the entry to set the field itself.
-    #[serde(default, skip_serializing_if = "is_default")]
-    #[schemars(skip)]
-    pub expressions: BTreeMap<String, String>,
 }
 
 impl Species {
-    /// The most that can be alive, which is how many ids it has.
-    pub fn capacity(&self) -> u32 {
-        self.life.capacity.unwrap_or_default().max(self.count)
+    /// The keys that it moves by and that each agent may have its own value of, with those that it states.
+    pub(crate) fn motion_formulas(&self) -> impl Iterator<Item = (&'static str, &Formula)> {
+        let keys = [
+            ("noise", Some(&self.noise)),
+            ("turn_rate", self.turn_rate.as_ref()),
+            ("acceleration", self.acceleration.as_ref()),
+            ("inertia", Some(&self.inertia)),
+        ];
+        keys.into_iter().filter_map(|(key, formula)| Some((key, formula?)))
     }
 
     /// The rules that run.
@@ -98,23 +94,86 @@ impl Species {
     }
 }
 
+/// How many agents a species starts with. It is made from a `u32`, or from the name of a param.
+///
+/// [`Scenario::count_of`](crate::Scenario::count_of) gives the number.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(from = "CountKeys", into = "CountKeys")]
+#[non_exhaustive]
+pub enum Count {
+    /// The key `count`: this many.
+    Agents(Number),
+    /// The key `density`: this many for each unit of the world's area or volume.
+    Density(Number),
+}
+
+impl From<u32> for Count {
+    fn from(count: u32) -> Self {
+        Self::Agents(count.into())
+    }
+}
+
+impl From<&str> for Count {
+    fn from(param: &str) -> Self {
+        Self::Agents(param.into())
+    }
+}
+
+impl PartialEq<u32> for Count {
+    fn eq(&self, count: &u32) -> bool {
+        *self == Self::from(*count)
+    }
+}
+
+/// [`Count`] as a file spells it.
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct CountKeys {
+    /// How many there are. A spawn file gives it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "u32", range(max = limits::AGENTS), extend("default" = 0))]
+    count: Option<Number>,
+    /// In place of `count`: agents for each unit of the world's area or volume.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "NotNegative")]
+    density: Option<Number>,
+}
+
+impl From<CountKeys> for Count {
+    fn from(CountKeys { count, density }: CountKeys) -> Self {
+        density.map_or(Self::Agents(count.unwrap_or_default()), Self::Density)
+    }
+}
+
+impl From<Count> for CountKeys {
+    fn from(count: Count) -> Self {
+        match count {
+            Count::Agents(count) => Self { count: Some(count), density: None },
+            Count::Density(density) => Self { count: None, density: Some(density) },
+        }
+    }
+}
+
 /// How fast a species moves.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Speed {
     /// Always this.
-    Constant(f64),
+    Constant(Number),
     /// From the first to the second, as its rules ask.
-    Range(f64, f64),
+    Range(Number, Number),
 }
 
 impl Speed {
-    /// The lowest and the highest speed.
-    pub fn limits(self) -> (f64, f64) {
+    /// The lowest and the highest speed at the start of a run.
+    pub fn limits(&self, params: &Params) -> (f64, f64) {
+        self.ends().map(|speed| speed.value(params)).into()
+    }
+
+    pub(crate) fn ends(&self) -> [&Number; 2] {
         match self {
-            Self::Constant(speed) => (speed, speed),
-            Self::Range(min, max) => (min, max),
+            Self::Constant(speed) => [speed, speed],
+            Self::Range(min, max) => [min, max],
         }
     }
 }
@@ -142,27 +201,18 @@ pub enum Spawn {
     /// Uniform in a ball.
     Ball {
         /// The ball's center.
-        center: Vec<f64>,
+        center: Vec<Number>,
         /// The ball's radius, which may be 0.
-        radius: f64,
+        radius: Number,
     },
-    /// At the rows of this table, a key of [`Scenario::files`](crate::Scenario::files).
-    File(String),
-    /// Like [`File`](Self::File), for a table whose rows must be picked, turned or moved.
+    /// At the rows of a table.
     Table(SpawnTable),
 }
 
 impl Spawn {
-    /// The name of its table, if it has one.
-    pub fn file(&self) -> Option<&str> {
-        match self {
-            Self::File(file) | Self::Table(SpawnTable { file, .. }) => Some(file),
-            Self::Anywhere | Self::Ball { .. } => None,
-        }
-    }
-
-    pub(crate) fn table(&self) -> Option<SpawnTable> {
-        if let Self::Table(table) = self { Some(table.clone()) } else { self.file().map(SpawnTable::new) }
+    /// Its table, if it has one.
+    pub fn table(&self) -> Option<&SpawnTable> {
+        if let Self::Table(table) = self { Some(table) } else { None }
     }
 }
 
@@ -173,7 +223,7 @@ impl Spawn {
 /// let mut tracks = SpawnTable::new("tracks.csv");
 /// tracks.filter.insert("t".into(), 7.27.into());
 /// (tracks.up, tracks.recenter) = (UpAxis::Z, true);
-/// assert_eq!(Spawn::Table(tracks).file(), Some("tracks.csv"));
+/// assert!(Spawn::Table(tracks).table().is_some());
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -214,7 +264,7 @@ pub enum UpAxis {
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
 enum SpawnKeys {
-    Ball { center: Vec<f64>, radius: f64 },
+    Ball { center: Vec<Number>, radius: Number },
     Table(SpawnTable),
     Anywhere {},
 }
@@ -223,7 +273,6 @@ impl From<SpawnKeys> for Spawn {
     fn from(keys: SpawnKeys) -> Self {
         match keys {
             SpawnKeys::Ball { center, radius } => Self::Ball { center, radius },
-            SpawnKeys::Table(table) if table == SpawnTable::new(&table.file) => Self::File(table.file),
             SpawnKeys::Table(table) => Self::Table(table),
             SpawnKeys::Anywhere {} => Self::Anywhere,
         }
@@ -234,7 +283,6 @@ impl From<Spawn> for SpawnKeys {
     fn from(spawn: Spawn) -> Self {
         match spawn {
             Spawn::Ball { center, radius } => Self::Ball { center, radius },
-            Spawn::File(file) => Self::Table(SpawnTable::new(file)),
             Spawn::Table(table) => Self::Table(table),
             Spawn::Anywhere => Self::Anywhere {},
         }

@@ -3,7 +3,7 @@
 //! Each operation becomes one `let`, so the text is never nested. It expects `context: Context` for numbers and scents,
 //! and `own: ptr<function, Context>` for random numbers.
 
-use crate::formula::{Expression, Function, Input, Operator, Statement};
+use crate::formula::{Expression, Function, Input, Operator, Scalar, Statement};
 
 const HELPERS: &str = "package::sim::formula";
 
@@ -14,7 +14,7 @@ pub(in crate::sim) fn variable(subject: &str, index: usize) -> String {
 
 pub(in crate::sim) struct Printer<'a> {
     /// Stores a number, and returns the WGSL that reads it.
-    number: &'a mut dyn FnMut(f64) -> String,
+    number: &'a mut dyn FnMut(Scalar) -> String,
     /// The WGSL of the `Subject` that formulas are about.
     subject: &'a str,
     /// What the names of its values start with.
@@ -24,7 +24,7 @@ pub(in crate::sim) struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(subject: &'a str, prefix: impl Into<String>, number: &'a mut dyn FnMut(f64) -> String) -> Self {
+    pub fn new(subject: &'a str, prefix: impl Into<String>, number: &'a mut dyn FnMut(Scalar) -> String) -> Self {
         Self { number, subject, prefix: prefix.into(), values: 0, code: String::new() }
     }
 
@@ -40,14 +40,14 @@ impl<'a> Printer<'a> {
         name
     }
 
-    pub fn number(&mut self, number: f64) -> String {
-        self.value(&Expression::Number(number))
+    pub fn number(&mut self, number: impl Into<Scalar>) -> String {
+        self.value(&Expression::Number(number.into()))
     }
 
     /// Adds the lines that work out a formula, and returns the name of its `f32`.
     pub fn value(&mut self, formula: &Expression) -> String {
         let value = match formula {
-            Expression::Number(number) => (self.number)(*number),
+            Expression::Number(number) => (self.number)(number.clone()),
             Expression::Input(input) => self.input(input),
             Expression::Chain(first, rest) => {
                 let first = self.value(first);

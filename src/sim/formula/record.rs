@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use crate::formula::Scalar;
 use crate::gpu::{Flag, Shader};
-use crate::model::{HISTORY_PLANE, Model, Selection, Species};
-use crate::scenario::Initial;
+use crate::model::{HISTORY_PLANE, Initial, Model, Species};
+use crate::rules::shared::Selection;
 
 /// Where each part of an agent's record is among the words of its memory. Checkpoints store them in this order.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,7 +62,7 @@ pub(in crate::sim) fn configure(
     shader: Shader,
     model: &Model,
     species: usize,
-    number: &mut dyn FnMut(f64) -> String,
+    number: &mut dyn FnMut(Scalar) -> String,
 ) -> Shader {
     let (life, layout) = (&model.species[species].life, RecordLayout::of(&model.species[species]));
     let (mut load, mut store, mut draw) = (String::new(), String::new(), String::new());
@@ -70,9 +71,12 @@ pub(in crate::sim) fn configure(
         let word = format!("memory[first + {}u]", layout.first_variable as usize + index);
         load += &format!("{variable} = bitcast<f32>({word});\n");
         store += &format!("{word} = bitcast<u32>({variable});\n");
-        let value = match *initial {
+        let value = match initial.clone() {
             Initial::Constant(value) => number(value),
-            Initial::Uniform([low, high]) => format!("{} + {} * random(own)", number(low), number(high - low)),
+            Initial::Uniform([low, high]) => {
+                let width = high.combine(&low, |high, low| high - low);
+                format!("{} + {} * random(own)", number(low), number(width))
+            }
             Initial::Normal([mean, spread]) => format!("{} + {} * random_normal(own)", number(mean), number(spread)),
         };
         draw += &format!("{variable} = {value};\n");

@@ -34,7 +34,7 @@ const CELLS_AN_AGENT: u64 = 16;
 /// let gpu = Gpu::new()?;
 /// let mut scenarios = vec![Scenario::built_in("vicsek")?; 3];
 /// for (scenario, noise) in scenarios.iter_mut().zip([10.0, 120.0, 340.0]) {
-///     scenario.species[0].noise = noise;
+///     scenario.species[0].noise = noise.into();
 /// }
 /// let mut ensemble = Ensemble::new(&gpu.device, &gpu.queue, &scenarios)?;
 /// let mut encoder = gpu.encoder();

@@ -6,7 +6,6 @@ use super::read::{Agent, visible_velocity};
 use super::simulation::Simulation;
 use crate::error::Result;
 use crate::gpu::{Readback, Region};
-use crate::model::Behavior;
 use crate::sim::steering::Report;
 
 /// What one agent's rules make of the state between two steps. Points and vectors are in world space.
@@ -101,7 +100,7 @@ impl Simulation {
         let (own, step) = (&self.run.model().species[species], self.step());
         let enabled = self.scenario().species[species].rules.iter().enumerate().filter(|(_, rule)| rule.enabled);
         let keys = enabled.zip(&own.rules).map(|((index, _), rule)| {
-            let threshold = if let Behavior::FollowScent(follow) = &rule.behavior { follow.threshold } else { 0.0 };
+            let threshold = rule.behavior.smell.as_ref().map_or(0.0, |smell| self.run.model().value(&smell.threshold));
             RuleKeys { index, priority: rule.priority, threshold: threshold as f32 }
         });
         let (keys, names) = (Vec::from_iter(keys), Vec::from_iter(own.life.variables.iter().map(|it| it.0.clone())));

@@ -97,7 +97,7 @@ impl Simulation {
     fn prepare_tuning(&mut self, scenario: &Scenario) -> Result<(Vec<CompiledWorld>, Passes)> {
         let (worlds, state) = (vec![CompiledWorld::new(scenario.clone())?], &self.run.state);
         let model = &worlds[0].model;
-        let sorts_others = || (Entries::new(model, &state.ids) != state.search.entries).then_some("the rules");
+        let sorts_others = || (Entries::new(model, &state.ids) != state.search.entries).then(|| "the rules".to_owned());
         if let Some(what) = self.run.model().incompatible_change(model).or_else(sorts_others) {
             return Err(Error::input(format!("a running simulation cannot change {what}; restart it instead")));
         }
@@ -106,7 +106,15 @@ impl Simulation {
     }
 
     /// Changes one number by its key, such as `species.birds.rule.cohesion.radius` or `params.detection`.
+    ///
+    /// For a param, and for most numbers of a rule, a species, a scent or an actor, this only writes that number, so it
+    /// suits every frame. Other keys, and a key that is absent or holds a formula, cost a [`tune`](Self::tune).
     pub fn set(&mut self, key: &str, number: f64) -> Result<()> {
+        if let Some(slot) = self.run.model().slots.find(self.scenario(), key)
+            && self.run.write_slot(&mut self.kernels, slot, number)?
+        {
+            return Ok(());
+        }
         let mut scenario = self.scenario().clone();
         scenario.set(key, &number.to_string())?;
         self.tune(&scenario)

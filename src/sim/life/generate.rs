@@ -52,7 +52,8 @@ fn emit(printer: &mut Printer<'_>, emitters: &[Emitter]) {
 
 fn color(printer: &mut Printer<'_>, ColorBy { value, range: [low, high], colors }: &ColorBy) {
     let value = printer.value(value);
-    let (low, scale) = (printer.number(*low), printer.number((colors.len() - 1) as f64 / (high - low)));
+    let gaps = (colors.len() - 1) as f64;
+    let (low, scale) = (printer.number(low), printer.number(high.combine(low, move |high, low| gaps / (high - low))));
     let stops =
         Vec::from_iter(colors.iter().map(|color| color.map(|part| printer.number(f64::from(part) / 255.0)).join(", ")));
     printer.line(format!("let along = (or_else({value}, {low}) - {low}) * {scale};\nvar color = vec3f({});", stops[0]));

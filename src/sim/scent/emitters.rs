@@ -178,15 +178,16 @@ impl Emitters<'_> {
     }
 
     /// Those of the actors, and those of the species.
-    fn in_each_world(&self, models: &[&Model]) -> Result<[Vec<InEachWorld>; 2]> {
+    fn in_each_world(&self, models: &[&Model]) -> [Vec<InEachWorld>; 2] {
         let in_world = |model: &&Model| {
             let mut emitters = Vec::new();
             for (actor, index) in model.actors.iter().zip(0..) {
                 for emit in actor.emitters.iter().filter(|emit| emit.scent == self.scent) {
-                    let amount = emit.rate / model.steps_per_second / self.geometry.cell_volume;
+                    let amount = model.value(&emit.rate) / model.steps_per_second / self.geometry.cell_volume;
                     let (emitter, footprint) = self.geometry.emitter(amount, emit.radius);
                     // A position is rounded to the float32 of the world's size.
-                    let stride = 1.001 * actor.speed / model.steps_per_second + 1e-6 * model.space.size.length();
+                    let stride =
+                        1.001 * model.value(&actor.speed) / model.steps_per_second + 1e-6 * model.space.size.length();
                     let emitter = Emitter {
                         actor: index,
                         plane: plane_of(emit),
@@ -199,28 +200,30 @@ impl Emitters<'_> {
             }
             emitters
         };
-        let of_species = models.iter().map(|model| self.of_species_in(model)).collect::<Result<_>>()?;
-        Ok([models.iter().map(in_world).collect(), of_species].map(transposed))
+        let of_species = models.iter().map(|model| self.of_species_in(model)).collect();
+        [models.iter().map(in_world).collect(), of_species].map(transposed)
     }
 
     /// Those of the actors, and those of the species.
     pub fn upload(&self, builder: &PassBuilder<'_>) -> Result<[Vec<Uploaded>; 2]> {
-        Ok(self.in_each_world(&builder.models)?.map(|all| all.iter().map(|it| upload(builder, it)).collect()))
+        builder.models.iter().try_for_each(|model| self.check_footprints(model))?;
+        Ok(self.in_each_world(&builder.models).map(|all| all.iter().map(|it| upload(builder, it)).collect()))
     }
 
-    /// What each of the uploaded ones holds for these worlds. No number that changes in a run can make that fail.
+    /// What each of the uploaded ones holds for these worlds.
     pub fn bytes(&self, models: &[&Model]) -> Vec<Vec<u8>> {
-        self.in_each_world(models).iter().flatten().flatten().map(bytes_of).collect()
+        self.in_each_world(models).iter().flatten().map(bytes_of).collect()
     }
 
     /// The rate of emission that one fixed-point unit stands for.
     fn unit_rate(&self, model: &Model) -> f64 {
         let emits = || model.species_emitters(self.scent);
-        let faintest = emits().map(|(_, emit)| emit.rate).filter(|&rate| rate > 0.0).reduce(f64::min);
+        let faintest = emits().map(|(_, emit)| model.value(&emit.rate)).filter(|&rate| rate > 0.0).reduce(f64::min);
         let headroom = |emit: &model::Emitter| {
             if emit.formulas.iter().any(|it| !it.factor.is_number()) { FORMULA_HEADROOM } else { 1.0 }
         };
-        let together = emits().map(|(by, emit)| emit.rate * headroom(emit) * f64::from(model.species[by].capacity));
+        let together =
+            emits().map(|(by, emit)| model.value(&emit.rate) * headroom(emit) * f64::from(model.species[by].capacity));
         (faintest.unwrap_or(1.0) / UNITS).max(together.sum::<f64>() / MOST_UNITS)
     }
 
@@ -229,10 +232,9 @@ impl Emitters<'_> {
         self.unit_rate(model) / model.steps_per_second / self.geometry.cell_volume
     }
 
-    fn of_species_in(&self, model: &Model) -> Result<InEachWorld> {
-        let mut emitters = Vec::new();
+    fn check_footprints(&self, model: &Model) -> Result<()> {
         for (species, emit) in model.species_emitters(self.scent) {
-            let (emitter, footprint) = self.geometry.emitter(emit.rate / self.unit_rate(model), emit.radius);
+            let (_, footprint) = self.geometry.emitter(0.0, emit.radius);
             let most = MOST_CELLS_IN_A_LAYER / self.rounds_a_cell(model);
             if i64::from(footprint.x) * i64::from(footprint.y) > most {
                 let widest = ((most as f64).sqrt() / 2.0 - 1.0).floor() / REACH / self.geometry.per_unit.max_element();
@@ -242,14 +244,19 @@ impl Emitters<'_> {
                      a radius of {widest:.3} would fit"
                 )));
             }
+        }
+        Ok(())
+    }
+
+    fn of_species_in(&self, model: &Model) -> InEachWorld {
+        let unit_rate = self.unit_rate(model);
+        let each = model.species_emitters(self.scent).map(|(_, emit)| {
+            let (emitter, footprint) = self.geometry.emitter(model.value(&emit.rate) / unit_rate, emit.radius);
             let [x, y, z] = footprint.as_i64vec3().to_array();
             let rounds = 16 + 2 * x.max(y).max(z) + (x + 2) * y * (z / i64::from(layers(footprint)) + 1);
-            emitters.push((
-                Emitter { gate: emit.gate, plane: plane_of(emit), ..self.moving(model, emitter, rounds) },
-                footprint,
-            ));
-        }
-        Ok(emitters)
+            (Emitter { gate: emit.gate, plane: plane_of(emit), ..self.moving(model, emitter, rounds) }, footprint)
+        });
+        each.collect()
     }
 
     /// The species' deposits into the fixed-point words.

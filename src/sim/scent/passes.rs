@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use super::emitters::{Emitters, deposit_shader};
 use super::field::{Drift, Field, FieldState, Geometry, ScentParams, pitch};
 use super::physics::{BLOCKED, DRIFTED, OPEN, Physics, PhysicsBuilder, record_sided};
-use super::plan::{loss, round_spread, small_ratio, wind_cells};
+use super::plan::{PhysicsPlan, loss, round_spread, small_ratio, wind_cells};
 use crate::error::Result;
 use crate::gpu::{CommandList, Dispatch, Flag, Resource, Shader, WgslStruct, array_bytes};
 use crate::model::{Model, Scent};
@@ -38,8 +38,8 @@ fn scent_params(model: &Model, scent: &Scent, emitters: &Emitters<'_>) -> ScentP
     ScentParams {
         spread: round_spread(model, scent).as_vec3(),
         loss: loss(model, scent) as f32,
-        fade: ((scent.fade - scent.regrow) * dt) as f32,
-        saturation: scent.saturation.map_or(UNLIMITED, |most| most as f32),
+        fade: ((model.value(&scent.fade) - model.value(&scent.regrow)) * dt) as f32,
+        saturation: scent.saturation.as_ref().map_or(UNLIMITED, |most| model.value(most) as f32),
         deposit_unit: emitters.deposit_unit(model) as f32,
         small_ratio: small_ratio(model, scent).unwrap_or_default() as f32,
         deposits_plain_up_to: emitters.species_plain_up_to(model),
@@ -59,6 +59,7 @@ pub(in crate::sim) struct FieldPasses {
     of_actors: [Vec<Dispatch>; 2],
     of_species: Vec<Dispatch>,
     physics: Physics,
+    plan: PhysicsPlan,
 }
 
 impl FieldPasses {
@@ -85,10 +86,16 @@ impl FieldPasses {
         shared.extend(state.texels.iter().map(|texels| ("new_texels", Resource::from(texels))));
         let physics = PhysicsBuilder { builder, scent: index, state, shared }.build(search.tuning)?;
         let emitters = uploaded.into_iter().flatten().map(|emitter| emitter.buffer).collect();
-        Ok(Self { scent: index, geometry, field, params, emitters, of_actors, of_species, physics })
+        let plan = PhysicsPlan::of(builder.model(), index);
+        Ok(Self { scent: index, geometry, field, params, emitters, of_actors, of_species, physics, plan })
     }
 
-    /// The buffers whose numbers can change with time, each with its bytes for these worlds.
+    /// Whether these passes are the ones that the model's numbers call for.
+    pub fn suit(&self, model: &Model) -> bool {
+        self.plan == PhysicsPlan::of(model, self.scent)
+    }
+
+    /// The buffers whose numbers follow the slots, each with its bytes for these worlds.
     pub fn numbers(&self, models: &[&Model]) -> Vec<(&wgpu::Buffer, Vec<u8>)> {
         let emitters = Emitters { scent: self.scent, geometry: &self.geometry, field: &[] };
         let mut numbers = vec![(&self.params, params_bytes(models, &emitters))];
@@ -97,9 +104,9 @@ impl FieldPasses {
     }
 
     /// Lets each world's wind blow for one step, and adds its drift to a row of the schedule.
-    pub fn schedule(&self, models: &[&Model], state: &mut FieldState, row: &mut Vec<u8>) {
+    pub fn schedule<'a>(&self, models: impl Iterator<Item = &'a Model>, state: &mut FieldState, row: &mut Vec<u8>) {
         let cells = self.geometry.cells.as_dvec3();
-        for (model, offset) in models.iter().zip(&mut state.offsets) {
+        for (model, offset) in models.zip(&mut state.offsets) {
             let blown = *offset + wind_cells(model, &model.scents[self.scent]);
             let (before, whole) = (offset.as_vec3(), blown.trunc());
             *offset = blown - whole;

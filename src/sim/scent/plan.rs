@@ -38,7 +38,7 @@ pub(super) fn round_spread(model: &Model, scent: &Scent) -> DVec3 {
 /// The share that decays in one step.
 pub(super) fn loss(model: &Model, scent: &Scent) -> f64 {
     let dt = 1.0 / model.steps_per_second;
-    scent.half_life.map_or(0.0, |half_life| -(-std::f64::consts::LN_2 * dt / half_life).exp_m1())
+    scent.half_life.as_ref().map_or(0.0, |half_life| -(-std::f64::consts::LN_2 * dt / model.value(half_life)).exp_m1())
 }
 
 /// How many times a change a density must be for the change to count as small. A scent that decays quickly has no
@@ -49,7 +49,8 @@ pub(super) fn small_ratio(model: &Model, scent: &Scent) -> Option<f64> {
 
 /// The cells that the wind blows in one step.
 pub(super) fn wind_cells(model: &Model, scent: &Scent) -> DVec3 {
-    scent.wind.unwrap_or_default() * Geometry::new(&model.space, scent.cells).per_unit * (1.0 / model.steps_per_second)
+    let wind = scent.wind.as_ref().map_or(DVec3::ZERO, |wind| model.vector(wind));
+    wind * Geometry::new(&model.space, scent.cells).per_unit * (1.0 / model.steps_per_second)
 }
 
 /// Whether the wind blows before the deposits, which are then spread downwind. Spreading them upwind beforehand
@@ -67,7 +68,7 @@ pub(super) fn spreads(model: &Model, index: usize, species: usize, radius: f64) 
     let scent = &model.scents[index];
     let geometry = Geometry::new(&model.space, scent.cells);
     let spacing = geometry.spacing(radius);
-    let stride = model.species[species].speed.limits().1 / model.steps_per_second;
+    let stride = model.value(&model.species[species].speed[1]) / model.steps_per_second;
     let most = stride * (geometry.per_unit / spacing).max_element() + (wind_cells(model, scent) / spacing).length();
     most > 1.0 || blows_first(model, index)
 }

@@ -60,13 +60,15 @@ pub(in crate::sim) fn most_worlds(caps: &DeviceCaps, ids: &IdRanges, tuning: Tun
 pub(in crate::sim) struct CellBuffers {
     pub(super) scan: Scan,
     pub(super) trees: Option<TreeBuffers>,
+    /// The cells that it holds.
+    pub(super) room: u32,
     pub bytes: u64,
 }
 
 impl CellBuffers {
-    pub fn new(allocator: &mut Allocator<'_>, grids: &Grids) -> Self {
+    pub fn new(allocator: &mut Allocator<'_>, grids: &Grids, room: u32) -> Self {
         let trees = grids.has_trees().then(|| TreeBuffers::new(allocator, &grids.forest));
-        Self { scan: Scan::new(allocator, grids.cells + 1), trees, bytes: allocator.bytes }
+        Self { scan: Scan::new(allocator, room + 1), trees, room, bytes: allocator.bytes }
     }
 
     pub fn resources(&self) -> Resources<'_> {

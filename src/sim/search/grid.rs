@@ -3,10 +3,11 @@
 use glam::{DVec3, Vec3};
 
 use super::entries::Entries;
-use super::plan::{GridDomain, Plan};
+use super::plan::{Demand, GridDomain, Plan, cell_capacity};
 use super::tree::{BUDGETS_SEARCHED_WHOLE, FEWEST_AGENTS, Forest};
 use crate::gpu::{Tuning, wgsl_struct};
-use crate::model::{IdRanges, Model, Selection};
+use crate::model::{IdRanges, Model};
+use crate::rules::shared::Selection;
 use crate::sim::state::world::table_rows;
 
 /// The period of a quantized position. Past half of it the prefilter rules nobody out; a longer one is coarser.
@@ -52,12 +53,14 @@ pub(in crate::sim) struct Grids {
     pub(super) forest: Forest,
     rows: usize,
     pub cells: u32,
+    /// The most cells that any radii could call for.
+    pub most_cells: u32,
 }
 
 impl Grids {
     pub fn new(models: &[&Model], ids: &IdRanges, entries: &Entries, tuning: Tuning) -> Self {
         let rows = table_rows(models[0]) as usize;
-        let mut grids = Self { zooms: Vec::new(), forest: Forest::default(), rows, cells: 0 };
+        let mut grids = Self { zooms: Vec::new(), forest: Forest::default(), rows, cells: 0, most_cells: 0 };
         for model in models {
             for species in 0..model.species.len() {
                 let mut members = members(ids, entries, species);
@@ -67,6 +70,7 @@ impl Grids {
                         grids.forest.add(grids.zooms.len(), is_level, members.agents);
                 }
                 let zooms = if entries.sorted[species] {
+                    grids.most_cells += cell_capacity(members.agents, tuning);
                     species_grids(model, ids, tuning, species, Grid { first_cell: grids.cells, ..members })
                 } else {
                     [members; 4]
@@ -80,6 +84,11 @@ impl Grids {
 
     pub fn has_trees(&self) -> bool {
         !self.forest.is_empty()
+    }
+
+    /// Whether a step has a choice among them.
+    pub(super) fn need_survey(&self) -> bool {
+        self.has_trees() || self.zooms.iter().any(|zooms| zooms[0].can_zoom != 0)
     }
 
     pub fn coarse(&self, world: usize, species: usize) -> Grid {
@@ -110,7 +119,11 @@ fn species_grids(model: &Model, ids: &IdRanges, tuning: Tuning, species: usize, 
     let (size, wraps) = (model.space.size, model.space.wraps());
     let filled = if model.species[species].on_ground { size.with_y(0.0) } else { size };
     let searches = model.queries().filter(|(_, query)| query.searches(species));
-    let searches: Vec<_> = searches.map(|(by, query)| (ids.counts[by], query)).collect();
+    let searches = Vec::from_iter(searches.map(|(by, query)| Demand {
+        searchers: ids.counts[by],
+        radius: model.value(&query.radius),
+        nearest: query.selection.count(),
+    }));
     let plan = GridDomain { size: filled, wraps, agents, tuning }.plan(&searches);
     let finer = plan.finer(agents, members.tree_leaves > 0);
     let members = Grid { can_zoom: u32::from(!finer.is_empty()), ..members };

@@ -5,7 +5,6 @@ use std::f64::consts::PI;
 use glam::{DVec3, UVec3};
 
 use crate::gpu::Tuning;
-use crate::model::NeighborQuery;
 
 /// Cells along x to one row's width. Finer ones trim each row closer to the sphere.
 const CELLS_PER_WIDTH: f64 = 4.0;
@@ -30,6 +29,15 @@ pub(super) fn cell_capacity(agents: u32, tuning: Tuning) -> u32 {
     // The plain search needs more memory for each agent, so for a large flock it saves some here.
     let spare = if tuning == Tuning::Gpu { agents.min(agents / 2 + 16_384) } else { agents };
     (agents + spare).max(4096)
+}
+
+/// One search of a species.
+pub(super) struct Demand {
+    /// The agents that make it.
+    pub searchers: u32,
+    pub radius: f64,
+    /// How many of the nearest it keeps, unless it keeps all.
+    pub nearest: Option<u32>,
 }
 
 /// The space that a species fills.
@@ -96,15 +104,14 @@ impl GridDomain {
         width
     }
 
-    /// `searches` pairs each search of this species with the number of agents that make it.
-    fn row_width(&self, searches: &[(u32, &NeighborQuery)]) -> f64 {
+    fn row_width(&self, searches: &[Demand]) -> f64 {
         let untiled = self.narrowest_untiled_width();
-        let busiest = searches.iter().map(|&(searchers, _)| searchers).max().unwrap_or_default();
+        let busiest = searches.iter().map(|it| it.searchers).max().unwrap_or_default();
         let (mut within, mut nearest, mut narrowest) = (0.0, 0.0, 0.0);
-        for &(searchers, query) in searches {
+        for query in searches {
             let radius = query.radius.min(self.size.max_element());
-            let matters = if searchers >= busiest / 4 { 1.0 } else { 0.0 };
-            if let Some(count) = query.selection.count().map(f64::from) {
+            let matters = if query.searchers >= busiest / 4 { 1.0 } else { 0.0 };
+            if let Some(count) = query.nearest.map(f64::from) {
                 let likely_reach = self.radius_holding(count + 1.5 * count.sqrt() + 2.0);
                 nearest = f64::max(nearest, matters * radius.min(0.9 * likely_reach));
                 // Tiles would put distant agents in the way of a search that reaches far.
@@ -119,7 +126,7 @@ impl GridDomain {
         if width > 0.0 { width.max(narrowest) } else { untiled.max(narrowest) }
     }
 
-    pub fn plan(&self, searches: &[(u32, &NeighborQuery)]) -> Plan {
+    pub fn plan(&self, searches: &[Demand]) -> Plan {
         if self.agents <= FEW {
             return Plan { cells: UVec3::ONE, tile: UVec3::ONE, most_zoom: 1, zoom_for_radius: None };
         }
@@ -137,9 +144,9 @@ impl GridDomain {
             tile[axis] = (cells[axis] / tiles).floor();
             cells[axis] = tile[axis] * tiles;
         }
-        let within = searches.iter().filter(|(_, query)| query.selection.count().is_none());
-        let narrowest = within.map(|(_, query)| query.radius / 2.0).fold(0.0, f64::max);
-        let seeks_nearest = searches.iter().any(|(_, query)| query.selection.count().is_some());
+        let within = searches.iter().filter(|query| query.nearest.is_none());
+        let narrowest = within.map(|query| query.radius / 2.0).fold(0.0, f64::max);
+        let seeks_nearest = searches.iter().any(|query| query.nearest.is_some());
         let most_zoom = (width / narrowest).min(MOST_CELLS_ALONG_AN_AXIS / cells.max_element());
         Plan {
             cells: cells.as_uvec3(),

@@ -2,7 +2,8 @@
 
 use super::buffers::{CellBuffers, Search};
 use super::grid::Grids;
-use super::{tree, zoom};
+use super::tree;
+use super::zoom::{self, Zoom};
 use crate::error::Result;
 use crate::gpu::{CommandList, Dispatch, Groups, Scan, Shader, Tuning};
 use crate::sim::state::builder::PassBuilder;
@@ -33,7 +34,10 @@ pub(in crate::sim) fn kernels(tuning: Tuning) -> Vec<(Shader, &'static [&'static
 
 #[derive(Default)]
 pub(in crate::sim) struct SortPasses {
-    stages: Vec<(&'static str, Vec<Dispatch>)>,
+    zoom: Option<Zoom>,
+    counting: Vec<Dispatch>,
+    scanning: Vec<Dispatch>,
+    later_stages: Vec<(&'static str, Vec<Dispatch>)>,
     /// Copies the state from id order to cell order, where the search keeps it so.
     pub load_entries: Vec<Dispatch>,
     /// Copies it back.
@@ -53,13 +57,14 @@ impl SortPasses {
         if sorting.entries == 0 {
             return Ok(passes);
         }
-        let mut counting = zoom::passes(builder, grids, sorting.entries, search.tuning)?;
-        let scanning = cells.scan.dispatches(builder.kernels, grids.cells + 1)?;
+        passes.zoom =
+            grids.need_survey().then(|| Zoom::new(builder, grids, sorting.entries, search.tuning)).transpose()?;
+        passes.scanning = cells.scan.dispatches(builder.kernels, grids.cells + 1)?;
         let each_entry = builder.threads(sorting.entries);
         let mut pass = |module: &str, entry, groups| builder.dispatch(&Shader::new(module), entry, &[], groups);
         let short = |pass| UsedIds::shorten(used, Threads::Entries, pass);
 
-        counting.push(short(pass(SORT, "count", each_entry)?));
+        passes.counting.push(short(pass(SORT, "count", each_entry)?));
         let scattering = vec![short(pass(SORT, "scatter", each_entry)?)];
         let mut ordering = Vec::new();
         if sorting.entries > sorting.crowd {
@@ -77,17 +82,31 @@ impl SortPasses {
                 ordering.push(UsedIds::shorten(used, Threads::FourSlots, packing));
             }
         }
-        passes.stages = vec![("count", counting), ("scan", scanning), ("scatter", scattering), ("order", ordering)];
+        passes.later_stages = vec![("scatter", scattering), ("order", ordering)];
         if let Some(trees) = &cells.trees {
-            passes.stages.push(("tree", trees.passes(builder, &grids.forest, search.tuning)?));
+            passes.later_stages.push(("tree", trees.passes(builder, &grids.forest, search.tuning)?));
         }
         Ok(passes)
     }
 
+    /// Whether they can [`follow`](Self::follow) these grids, which differ from their own only in their cells.
+    pub fn can_follow(&self, grids: &Grids, cells: &CellBuffers) -> bool {
+        grids.cells <= cells.room && grids.need_survey() == self.zoom.is_some()
+    }
+
+    pub fn follow(&mut self, grids: &Grids, commands: &mut CommandList) {
+        self.zoom.iter_mut().for_each(|zoom| zoom.follow(grids, commands));
+        self.scanning.iter_mut().for_each(|pass| pass.groups = Scan::groups(grids.cells + 1));
+    }
+
     pub fn record(&self, commands: &mut CommandList) {
-        for (name, dispatches) in &self.stages {
-            commands.run_all(dispatches);
-            commands.mark(name);
+        self.zoom.iter().for_each(|zoom| commands.run_all(&zoom.passes));
+        let later = self.later_stages.iter().map(|(name, passes)| (*name, passes));
+        for (name, passes) in [("count", &self.counting), ("scan", &self.scanning)].into_iter().chain(later) {
+            if !passes.is_empty() {
+                commands.run_all(passes);
+                commands.mark(name);
+            }
         }
     }
 }

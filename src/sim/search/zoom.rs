@@ -8,7 +8,7 @@
 use super::grid::Grids;
 use super::plan::PACKED;
 use crate::error::Result;
-use crate::gpu::{Dispatch, Groups, Shader, Tuning, array_bytes, wgsl_constants};
+use crate::gpu::{CommandList, Dispatch, Groups, Shader, Tuning, array_bytes, wgsl_constants};
 use crate::sim::state::builder::PassBuilder;
 
 /// The survey looks at one agent in this many.
@@ -18,23 +18,32 @@ pub(super) fn shader() -> Shader {
     Shader::new("sim::search::zoom").with_module("generated::zoom", wgsl_constants!(PACKED, SURVEY_STRIDE))
 }
 
-/// The passes that write each species' grid for this step into the table. There are none if nothing is to choose.
-pub(super) fn passes(
-    builder: &mut PassBuilder<'_>,
-    grids: &Grids,
-    entries: u32,
-    tuning: Tuning,
-) -> Result<Vec<Dispatch>> {
-    if grids.zooms.iter().all(|zooms| zooms[0].can_zoom == 0) && !grids.has_trees() {
-        return Ok(Vec::new());
+/// The passes that write each species' grid for this step into the table.
+pub(super) struct Zoom {
+    zooms: wgpu::Buffer,
+    pub passes: [Dispatch; 2],
+}
+
+fn zoom_bytes(grids: &Grids) -> Vec<u8> {
+    array_bytes(grids.zooms.iter().flatten().copied())
+}
+
+fn choosers(grids: &Grids) -> Groups {
+    Groups::threads(grids.cells.div_ceil(4).max(grids.zooms.len() as u32))
+}
+
+impl Zoom {
+    pub fn new(builder: &mut PassBuilder<'_>, grids: &Grids, entries: u32, tuning: Tuning) -> Result<Self> {
+        let zooms = builder.kernels.constants("zooms", &zoom_bytes(grids));
+        let votes = builder.kernels.constants("votes", &vec![0; 24 * grids.zooms.len()]);
+        let own = [("zooms", (&zooms).into()), ("votes", (&votes).into())];
+        let surveyors = if tuning == Tuning::Gpu { entries } else { entries.div_ceil(SURVEY_STRIDE) };
+        let survey = builder.dispatch(&shader(), "survey", &own, builder.threads(surveyors))?;
+        Ok(Self { passes: [survey, builder.dispatch(&shader(), "choose_zoom", &own, choosers(grids))?], zooms })
     }
-    let zooms = builder.kernels.constants("zooms", &array_bytes(grids.zooms.iter().flatten().copied()));
-    let votes = builder.kernels.constants("votes", &vec![0; 24 * grids.zooms.len()]);
-    let own = [("zooms", (&zooms).into()), ("votes", (&votes).into())];
-    let surveyors = if tuning == Tuning::Gpu { entries } else { entries.div_ceil(SURVEY_STRIDE) };
-    let choosers = Groups::threads(grids.cells.div_ceil(4).max(grids.zooms.len() as u32));
-    Ok(vec![
-        builder.dispatch(&shader(), "survey", &own, builder.threads(surveyors))?,
-        builder.dispatch(&shader(), "choose_zoom", &own, choosers)?,
-    ])
+
+    pub fn follow(&mut self, grids: &Grids, commands: &mut CommandList) {
+        commands.write(&self.zooms, 0, &zoom_bytes(grids));
+        self.passes[1].groups = choosers(grids);
+    }
 }

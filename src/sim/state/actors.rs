@@ -70,8 +70,8 @@ pub(crate) struct Actors {
     pub last_positions: wgpu::Buffer,
 }
 
-fn all_actors<'a>(models: &[&'a Model]) -> impl Iterator<Item = (&'a Model, &'a Actor)> {
-    models.iter().copied().flat_map(|model| model.actors.iter().map(move |actor| (model, actor)))
+fn all_actors<'a>(models: impl Iterator<Item = &'a Model>) -> impl Iterator<Item = (&'a Model, &'a Actor)> {
+    models.flat_map(|model| model.actors.iter().map(move |actor| (model, actor)))
 }
 
 impl Actors {
@@ -94,7 +94,8 @@ impl Actors {
     }
 
     pub fn record_start(&self, models: &[&Model], commands: &mut CommandList) {
-        let states: Vec<_> = all_actors(models).map(|(model, actor)| ActorRecord::at_start(model, actor)).collect();
+        let states: Vec<_> =
+            all_actors(models.iter().copied()).map(|(model, actor)| ActorRecord::at_start(model, actor)).collect();
         let positions: Vec<_> = states.iter().map(|actor| Vec3::from(actor.position).extend(0.0)).collect();
         commands.write(&self.states, 0, bytemuck::cast_slice(&states));
         commands.write(&self.last_positions, 0, bytemuck::cast_slice(&positions));
@@ -109,7 +110,7 @@ impl Actors {
     }
 
     /// Decides what each one does in the next step, and adds that to a row of the schedule.
-    pub fn schedule(&mut self, models: &[&Model], row: &mut Vec<u8>) {
+    pub fn schedule<'a>(&mut self, models: impl Iterator<Item = &'a Model>, row: &mut Vec<u8>) {
         for (control, (model, actor)) in self.controls.iter_mut().zip(all_actors(models)) {
             row.extend(control.advance(model, actor).bytes());
         }
@@ -127,7 +128,7 @@ impl ActorRecord {
 
 impl ActorControl {
     fn advance(&mut self, model: &Model, actor: &Actor) -> Order {
-        let stride = actor.speed / model.steps_per_second;
+        let stride = model.value(&actor.speed) / model.steps_per_second;
         let hold = Order { action: HOLD, stride: stride as f32, ..Order::default() };
         if self.is_active == 0 {
             return hold;

@@ -79,13 +79,15 @@ impl SpeciesParams {
         let seed = words(mixed);
         let Some(species) = model.species.get(index) else { return Self { seed, ..Self::default() } };
         let dt = 1.0 / model.steps_per_second;
-        let (min_speed, max_speed) = species.speed.limits();
-        let turn = species.turn_rate.map_or(180.0, |rate| (rate * dt).min(180.0));
+        let value = |scalar| model.value(scalar);
+        let [min_speed, max_speed] = species.speed.each_ref().map(value);
+        let turn = species.turn_rate.as_ref().map_or(180.0, |rate| (value(rate) * dt).min(180.0));
         // Rounding up lets ten steps of a tenth bring a whole agent.
-        let each_step = (species.life.inflow.unwrap_or_default() / model.steps_per_second).min(limits::AGENTS.into());
+        let each_step =
+            (species.life.inflow.as_ref().map_or(0.0, value) / model.steps_per_second).min(limits::AGENTS.into());
         let inflow = words((each_step * 2f64.powi(32)).ceil() as u64);
-        let (spawn_center, spawn_radius) = match species.start {
-            Start::Ball { center, radius } => (center, radius as f32),
+        let (spawn_center, spawn_radius) = match &species.start {
+            Start::Ball { center, radius } => (model.vector(center).as_vec3(), value(radius) as f32),
             Start::Anywhere | Start::Table(_) => (Vec3::ZERO, -1.0),
         };
         Self {
@@ -95,15 +97,15 @@ impl SpeciesParams {
             neighbor_budget: model.neighbor_budget,
             min_speed: min_speed as f32,
             max_speed: max_speed as f32,
-            speed_change: species.acceleration.map_or(UNLIMITED, |acceleration| (acceleration * dt) as f32),
-            inertia: species.inertia as f32,
-            noise: species.noise.to_radians() as f32,
+            speed_change: species.acceleration.as_ref().map_or(UNLIMITED, |most| (value(most) * dt) as f32),
+            inertia: value(&species.inertia) as f32,
+            noise: value(&species.noise).to_radians() as f32,
             uniform_noise: (species.noise_shape == NoiseShape::Uniform).into(),
             steps_to_turn_around: ((180.0 / turn - 1e-9).ceil() as u32).max(1),
             turn_chord: if turn >= 180.0 { 3.0 } else { (2.0 * (turn.to_radians() / 2.0).sin()) as f32 },
             turn_cosine: turn.to_radians().cos() as f32,
             turn_sine: turn.to_radians().sin() as f32,
-            steepest: species.max_pitch.map_or(2.0, |pitch| pitch.to_radians().sin() as f32),
+            steepest: species.max_pitch.as_ref().map_or(2.0, |pitch| value(pitch).to_radians().sin() as f32),
             inflow: UVec2::new(inflow.y, inflow.x),
         }
     }

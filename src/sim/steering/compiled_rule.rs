@@ -8,7 +8,8 @@ use super::custom_life::LifeHooks;
 use super::numbers::Numbers;
 use crate::error::{Error, Result};
 use crate::gpu::{Shader, module_source};
-use crate::model::{Behavior, Model, NeighborQuery, Rule};
+use crate::model::{Model, Rule};
+use crate::rules::shared::{Input, NeighborQuery};
 use crate::rules::source::{Declarations, RuleSource, USER_PREFIX};
 
 /// A module whose `neighbor` function a search calls.
@@ -61,11 +62,11 @@ pub(super) struct CompiledRule<'a> {
 impl<'a> CompiledRule<'a> {
     pub fn new(model: &'a Model, species: usize, index: usize, numbers: &mut Numbers) -> Result<Self> {
         let rule = &model.species[species].rules[index];
-        let (name, params) = params(model, &rule.behavior, index, numbers);
-        let inputs = inputs_module(&params);
-        if let Behavior::Custom(custom) = &rule.behavior {
-            let life = |source: &RuleSource<'_>| LifeHooks::new(source, model, (species, rule.query.as_ref()), numbers);
-            let (custom, source, life) = CustomWgsl::new(custom, rule.query.is_some(), life)?;
+        let params = rule.behavior.inputs.iter().map(|(name, input)| Param::of(name, input, numbers));
+        let (inputs, query) = (inputs_module(&Vec::from_iter(params)), rule.behavior.query.as_ref());
+        if let Some(custom) = &rule.behavior.custom {
+            let life = |source: &RuleSource<'_>| LifeHooks::new(source, model, (species, query), numbers);
+            let (custom, source, life) = CustomWgsl::new(custom, query.is_some(), life)?;
             return Ok(Self {
                 rule,
                 index,
@@ -80,13 +81,13 @@ impl<'a> CompiledRule<'a> {
                 inputs,
             });
         }
-        let (source, declarations) = built_in(&format!("rules::{name}"))?;
+        let (source, declarations) = built_in(&format!("rules::{}", rule.kind.name))?;
         Ok(Self {
             rule,
             index,
             prefix: "",
             state: declarations.declares("state").then(|| (format!("rule{index}::rule"), "u32")),
-            scents: if let Behavior::FollowScent(follow) = &rule.behavior { vec![follow.scent] } else { Vec::new() },
+            scents: rule.behavior.smell.iter().map(|smell| smell.scent).collect(),
             declarations,
             source,
             custom: None,
@@ -112,7 +113,7 @@ impl<'a> CompiledRule<'a> {
 
     /// How a search calls it, if it looks at neighbors.
     pub fn visitor(&self) -> Option<Visitor> {
-        let query = self.rule.query.clone().filter(|_| self.declarations.declares("neighbor"))?;
+        let query = self.rule.behavior.query.clone().filter(|_| self.declarations.declares("neighbor"))?;
         let own =
             self.declarations.variables.iter().map(|name| (self.module("rule"), format!("{}{name}", self.prefix)));
         let state = self.state.iter().map(|(module, _)| (module.clone(), "state".to_owned()));
@@ -149,70 +150,16 @@ pub(super) fn inputs_module(params: &[Param]) -> String {
     )
 }
 
-/// The rule's file under `shaders/rules`, and what that file reads as `params.NAME`.
-fn params(model: &Model, behavior: &Behavior, index: usize, numbers: &mut Numbers) -> (&'static str, Vec<Param>) {
-    let whole = |name: &str, value: usize| Param { name: name.to_owned(), scalar: "u32", value: format!("{value}u") };
-    let switch = |name: &str, value: bool| Param { name: name.to_owned(), scalar: "bool", value: value.to_string() };
-    // Its formulas set this in each step.
-    let vector = || Param { name: "vector".to_owned(), scalar: "vec3f", value: "vec3f(0.0)".to_owned() };
-    let mut params = Vec::new();
-    let custom_names: Vec<String>;
-    let (name, tunable): (_, Vec<(&str, f64)>) = match behavior {
-        Behavior::Separation { radius } => ("separation", vec![("radius", *radius)]),
-        Behavior::Alignment => ("alignment", vec![]),
-        Behavior::Cohesion { inner, radius } => ("cohesion", vec![("inner", *inner), ("radius", *radius)]),
-        Behavior::Centering => ("centering", vec![]),
-        Behavior::Regroup { beyond } => ("regroup", vec![("beyond", *beyond)]),
-        Behavior::Contain { margin } => ("contain", vec![("margin", *margin)]),
-        Behavior::Flee { away } => ("flee", vec![("away", *away)]),
-        Behavior::Pursue { .. } => ("pursue", vec![]),
-        Behavior::Avoid { distance } => ("avoid", vec![("distance", *distance)]),
-        Behavior::FollowLeader { distance } => ("follow_leader", vec![("distance", *distance)]),
-        Behavior::Vicsek => ("vicsek", vec![]),
-        Behavior::Couzin { repulsion, orientation, half_cosine } => {
-            ("couzin", vec![("repulsion", *repulsion), ("orientation", *orientation), ("half_cosine", *half_cosine)])
-        }
-        Behavior::Direction(_) => {
-            params.push(vector());
-            ("direction", vec![])
-        }
-        Behavior::Seek { arrive, .. } => {
-            params.extend([vector(), switch("arrives", arrive.is_some())]);
-            ("seek", vec![("arrive", arrive.unwrap_or(1.0))])
-        }
-        Behavior::Wander { interval } => {
-            params.push(whole("stream", index));
-            ("wander", vec![("interval", *interval)])
-        }
-        Behavior::FollowPath { path, radius } => {
-            let (before, path) = (model.paths[..*path].iter().map(|path| path.points.len()).sum(), &model.paths[*path]);
-            params.extend([
-                whole("first_point", before),
-                whole("points", path.points.len()),
-                switch("closed", path.closed),
-            ]);
-            ("follow_path", vec![("radius", *radius)])
-        }
-        Behavior::FollowScent(follow) => {
-            let radians = |degrees: f64| ((degrees + 180.0).rem_euclid(360.0) - 180.0).to_radians();
-            let receptors =
-                follow.receptors.iter().map(|&[far, yaw, pitch, size]| [far, radians(yaw), radians(pitch), size]);
-            params.extend([
-                whole("scent", follow.scent),
-                whole("first_receptor", numbers.add_quads(receptors)),
-                whole("receptors", follow.receptors.len()),
-                switch("adds_angles", follow.adds_angles),
-            ]);
-            let cell = model.scents[follow.scent].cell;
-            let tunable = [("threshold", follow.threshold), ("memory", follow.memory), ("jitter", follow.jitter)];
-            ("follow_scent", [&tunable[..], &[("cell", cell)]].concat())
-        }
-        Behavior::Custom(custom) => {
-            custom_names = (0..custom.params.len()).map(|index| format!("p{index}")).collect();
-            ("custom", custom_names.iter().map(String::as_str).zip(custom.params.values().copied()).collect())
-        }
-    };
-    let number = |(name, value): (&str, f64)| Param { name: name.to_owned(), scalar: "f32", value: numbers.add(value) };
-    params.extend(tunable.into_iter().map(number));
-    (name, params)
+impl Param {
+    fn of(name: &str, input: &Input, numbers: &mut Numbers) -> Self {
+        let (scalar, value) = match input {
+            Input::Number(number) => ("f32", numbers.add(number)),
+            Input::Whole(number) => ("u32", format!("{number}u")),
+            Input::Switch(is_on) => ("bool", is_on.to_string()),
+            Input::Quads(quads) => ("u32", format!("{}u", numbers.add_quads(quads))),
+            // The rule's formulas set these in each step.
+            Input::Vector(_) | Input::Point(_) => ("vec3f", "vec3f(0.0)".to_owned()),
+        };
+        Self { name: name.to_owned(), scalar, value }
+    }
 }

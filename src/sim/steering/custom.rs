@@ -4,7 +4,7 @@ use super::custom_life::LifeHooks;
 use super::rule_limits;
 use crate::error::{Diagnostic, Error, Result};
 use crate::gpu::{Shader, WgslError, declared_name, validate};
-use crate::model::CustomRule;
+use crate::rules::shared::CustomRule;
 use crate::rules::source::{Mistake, RuleSource, USER_PREFIX};
 
 /// The items of `steering/hooks.wgsl`.
@@ -64,7 +64,7 @@ impl CustomWgsl {
         rule_limits::check_text(&source).map_err(located)?;
         let life = life_hooks(&source).map_err(located)?;
         let wgsl = source
-            .renamed(&rule.params.keys().map(String::as_str).collect::<Vec<_>>(), &life.rewrites)
+            .renamed(&rule.params.iter().map(String::as_str).collect::<Vec<_>>(), &life.rewrites)
             .map_err(located)?;
         let declares = |name| source.declarations.declares(name);
         if declares("state") {

@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use super::numbers::Numbers;
+use crate::formula::Scalar;
 use crate::messages::{printable, suggest};
-use crate::model::{Model, NeighborQuery, Target};
+use crate::model::Model;
 use crate::rules::LifeHook;
+use crate::rules::shared::{NeighborQuery, Target};
 use crate::rules::source::{Mistake, RuleSource};
 use crate::sim::formula::{load_neighbor, variable};
 
@@ -62,7 +64,8 @@ impl LifeHooks {
             hooks.rewrites.push((span, wgsl));
         }
         for (index, scent) in model.scents.iter().enumerate().filter(|_| source.mentions("wind")) {
-            let wind = scent.wind.unwrap_or_default().to_array().map(|part| numbers.add(part)).join(", ");
+            let wind =
+                scent.wind.clone().unwrap_or([0.0; 3].map(Scalar::Fixed)).map(|part| numbers.add(part)).join(", ");
             hooks.wind_cases += &format!("if scent == {index}u {{ return vec3f({wind}); }}\n");
         }
         Ok(hooks)

@@ -88,7 +88,7 @@ pub(super) fn rules_module(
             let hook = format!("{lend}{context} = *own; {bounced}(me); (*own).draw = {context}.draw;\n{take_back}");
             finish += &format!("if has_bounced {{ {hook}}}\n");
         }
-        let words = rule.rule.behavior.memory_words();
+        let words = rule.rule.kind.memory_words;
         if let Some((module, scalar)) = &rule.state {
             let state = writer.name(module, "state");
             for word in 0..words {

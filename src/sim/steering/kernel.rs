@@ -11,7 +11,6 @@ use crate::error::Result;
 use crate::formula::Expression;
 use crate::gpu::{Dispatch, Flag, Shader};
 use crate::model::Model;
-use crate::scenario::Speed;
 use crate::sim::formula::{self, SampledScents};
 use crate::sim::scent::FieldState;
 use crate::sim::search::Search;
@@ -37,7 +36,7 @@ impl SpeciesKernels {
         let constants = [
             format!("const OWN_SPECIES = {species}u;"),
             format!("const ON_GROUND = {};", own.on_ground),
-            format!("const SPEED_VARIES = {};", matches!(own.speed, Speed::Range(..))),
+            format!("const SPEED_VARIES = {};", own.speed_varies),
         ];
         let root = |name: &str| Shader::new(name).with_module("generated::kernel", constants.join("\n"));
         // Its numbers come first, so that species with other rules share its kernel.

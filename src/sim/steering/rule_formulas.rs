@@ -4,7 +4,8 @@ use super::compiled_rule::CompiledRule;
 use super::module_writer::ModuleWriter;
 use super::numbers::Numbers;
 use crate::formula::Expression;
-use crate::model::{Behavior, Goal, Model, OwnNumber};
+use crate::model::{Model, OwnNumber};
+use crate::rules::shared::Input;
 use crate::sim::formula::Printer;
 
 pub(super) struct RuleFormulas {
@@ -30,19 +31,19 @@ impl RuleFormulas {
         };
         let weight = checked(&mut printer, &rule.weight);
         let speed = rule.speed.as_ref().map(|speed| checked(&mut printer, speed));
-        let vector = match &rule.behavior {
-            Behavior::Direction(parts) | Behavior::Seek { goal: Goal::Point(parts), .. } => {
-                let parts = parts.each_ref().map(|part| checked(&mut printer, part)).join(", ");
-                Some(format!("package::sim::formula::from_scenario(vec3f({parts}))"))
-            }
-            Behavior::Seek { goal: Goal::Points(file), .. } => {
-                let ((first, count), place) = (model.points_of(file), "(me.id - package::sim::span::span.first)");
-                Some(format!("package::sim::agent_texels::load_point({first}u + {place} % {count}u)"))
-            }
-            _ => None,
-        };
-        if let Some(vector) = vector {
-            printer.line(format!("{}.vector = {vector};", writer.name(&compiled.module("inputs"), "params")));
+        for (name, input) in &rule.behavior.inputs {
+            let vector = match input {
+                Input::Vector(parts) => {
+                    let parts = parts.each_ref().map(|part| checked(&mut printer, part)).join(", ");
+                    format!("package::sim::formula::from_scenario(vec3f({parts}))")
+                }
+                Input::Point(file) => {
+                    let ((first, count), place) = (model.points_of(file), "(me.id - package::sim::span::span.first)");
+                    format!("package::sim::agent_texels::load_point({first}u + {place} % {count}u)")
+                }
+                _ => continue,
+            };
+            printer.line(format!("{}.{name} = {vector};", writer.name(&compiled.module("inputs"), "params")));
         }
         Self { code: printer.code, guard: (!guards.is_empty()).then(|| guards.join(" && ")), weight, speed }
     }

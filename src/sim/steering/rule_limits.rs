@@ -168,7 +168,7 @@ impl<'a> UseGraph<'a> {
         }
         let size = if item[0].text == "fn" { size } else { 0 };
         if size > SHADER_INLINED_TOKENS {
-            let limit = format!("the limit of {SHADER_INLINED_TOKENS} words and signs");
+            let limit = format!("the limit of {SHADER_INLINED_TOKENS} tokens");
             return Err((&item[0], format!("with its calls written out, this function is past {limit}; use a loop")));
         }
         self.measured.insert(name, (depth, size));

@@ -7,8 +7,9 @@ use super::compiled_rule::Visitor;
 use super::module_writer::ModuleWriter;
 use super::numbers::Numbers;
 use super::report::REPORT;
+use crate::formula::Scalar;
 use crate::gpu::{Shader, module_source};
-use crate::model::{Selection, Target};
+use crate::rules::shared::{Selection, Target};
 
 const PARAMETERS: &str = "own: ptr<function, Context>, searcher: ptr<function, Searcher>, me: Agent";
 
@@ -51,7 +52,9 @@ impl SharedSearch {
 
     pub fn add_modules(&self, mut shader: Shader, numbers: &mut Numbers) -> Shader {
         let query = &self.visitors[0].query;
-        let radius = self.visitors.iter().map(|visitor| visitor.query.radius).fold(0.0, f64::max);
+        let radius = self.visitors[1..]
+            .iter()
+            .fold(query.radius.clone(), |widest, it| widest.combine(&it.query.radius, f64::max));
         shader = shader.with_module(self.module("rules"), self.rules_module(numbers));
         let instance = |name: &str| module_source(&format!("sim::search::{name}")).unwrap_or_default();
 
@@ -88,16 +91,19 @@ impl SharedSearch {
         writer.import("sim::context", &["Context"]);
         writer.import("sim::search::neighbors", &["Agent", "Neighbor", "in_view"]);
         let mut limits = Vec::new();
-        let mut limit = |number: f64| {
+        let mut limit = |number: Scalar| {
             limits.push(numbers.add(number));
             format!("limit{}", limits.len() - 1)
         };
         let mut visits = String::new();
         for visitor in &self.visitors {
             let query = &visitor.query;
-            let mut tests = vec![format!("squared < {}", limit(query.radius.powi(2)))];
-            tests.extend(query.half_cosine.map(|cosine| format!("in_view(me, other.direction, {})", limit(cosine))));
-            tests.extend(query.selection.count().map(|count| format!("f32(rank) < {}", limit(count.into()))));
+            let mut tests = vec![format!("squared < {}", limit(query.radius.map(|radius| radius.powi(2))))];
+            tests.extend(
+                query.half_cosine.clone().map(|cosine| format!("in_view(me, other.direction, {})", limit(cosine))),
+            );
+            tests
+                .extend(query.selection.count().map(|count| format!("f32(rank) < {}", limit(f64::from(count).into()))));
             let mut call =
                 format!("{}(me, other);", writer.name(&visitor.module, &format!("{}neighbor", visitor.prefix)));
             if let Some(context) = visitor.inputs.as_ref().map(|inputs| writer.name(inputs, "context")) {
@@ -168,8 +174,8 @@ impl SharedSearch {
         writer.import(&self.module("nearest"), &["search"]);
         writer.import("sim", &["math::NOBODY", "search::nearest_list::entry_as_neighbor"]);
         writer.import("sim::search::sorted", &["grid_of", "starts"]);
-        let wanted = numbers.add(self.most_wanted().into());
-        let half_cosine = numbers.add(self.visitors[0].query.half_cosine.unwrap_or(-2.0));
+        let wanted = numbers.add(f64::from(self.most_wanted()));
+        let half_cosine = numbers.add(self.visitors[0].query.half_cosine.clone().unwrap_or(Scalar::Fixed(-2.0)));
         let each_species = |line: &dyn Fn(&usize) -> String| species.iter().map(line).collect::<String>();
         let searches =
             each_species(&|it| format!("search(own, searcher, me, {it}u, {radius}, wanted, {half_cosine});\n"));

@@ -2,8 +2,10 @@
 
 use super::compiled_rule::{Param, Visitor, inputs_module};
 use super::numbers::Numbers;
+use crate::formula::Scalar;
 use crate::gpu::Shader;
-use crate::model::{HISTORY_PLANE, Hunt, Model, NeighborQuery, Sense, planes_read_by};
+use crate::model::{HISTORY_PLANE, Hunt, Model, Sense, planes_read_by};
+use crate::rules::shared::NeighborQuery;
 use crate::scenario::Reduction;
 use crate::sim::formula::{Printer, load_neighbor, variable};
 
@@ -24,7 +26,7 @@ pub(super) struct Watcher {
 /// Runs `print` with numbers that are loaded before the search, and returns its text and the module of those.
 fn with_params(numbers: &mut Numbers, print: impl FnOnce(&mut Printer<'_>)) -> (String, String) {
     let mut params = Vec::new();
-    let mut number = |value: f64| {
+    let mut number = |value: Scalar| {
         params.push(Param { name: format!("p{}", params.len()), scalar: "f32", value: numbers.add(value) });
         format!("params.p{}", params.len() - 1)
     };
@@ -64,7 +66,7 @@ impl Watcher {
             printer.line(format!(
                 "total = {add};\ncount += other.weight;\ncontext.draw = stream.draw;\n}}\nfn finish() {{"
             ));
-            let (otherwise, into) = (printer.number(sense.otherwise), variable("subject", sense.into));
+            let (otherwise, into) = (printer.number(&sense.otherwise), variable("subject", sense.into));
             printer.line(format!(
                 "let result = select({otherwise}, or_bits(fails, NOT_A_NUMBER, {result}), count > 0.0);"
             ));

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use crate::error::Result;
+use crate::formula::Scalar;
 use crate::model::{Measure, Model};
-use crate::scenario::Scenario;
+use crate::scenario::{Change, Scenario, Slots};
 use crate::sim::life::LifeKernels;
 use crate::sim::scent::PhysicsPlan;
 use crate::sim::state::obstacles::ObstacleLayout;
@@ -14,20 +15,12 @@ use crate::sim::steering::{Numbers, SpeciesKernels};
 #[derive(Clone)]
 pub(crate) struct CompiledWorld {
     pub(crate) scenario: Scenario,
-    /// A param that changes with time has its greatest value here.
+    /// A param that changes with time has its greatest value here, since kernels and cells must suit that.
     pub(crate) model: Model,
     pub(in crate::sim) species: Arc<[SpeciesKernels]>,
     pub(in crate::sim) life: Arc<LifeKernels>,
     /// What its kernels read of each row of the table.
-    pub(crate) numbers: Vec<Vec<f32>>,
-}
-
-fn generate(model: &Model) -> Result<(Vec<SpeciesKernels>, LifeKernels, Vec<Vec<f32>>)> {
-    let mut rows = Vec::from_iter((0..table_rows(model)).map(|_| Numbers::default()));
-    let species = (0..model.species.len()).map(|index| SpeciesKernels::new(model, index, &mut rows[index]));
-    let species = species.collect::<Result<Vec<_>>>()?;
-    let life = LifeKernels::new(model, species.iter().map(|species| &species.record), &mut rows);
-    Ok((species, life, rows.into_iter().map(|row| row.values).collect()))
+    pub(crate) numbers: Arc<[Vec<Scalar>]>,
 }
 
 pub(crate) fn models(worlds: &[CompiledWorld]) -> Vec<&Model> {
@@ -35,22 +28,59 @@ pub(crate) fn models(worlds: &[CompiledWorld]) -> Vec<&Model> {
 }
 
 impl CompiledWorld {
-    pub fn new(mut scenario: Scenario) -> Result<Self> {
-        scenario.settle()?;
-        let mut model = Model::new(&scenario)?;
-        if !scenario.ramps.is_empty() {
-            model = model.with_params_of(&scenario.with_ramped(&scenario.ramped_peaks()))?;
-        }
-        let (species, life, numbers) = generate(&model)?;
-        Ok(Self { scenario, model, species: species.into(), life: life.into(), numbers })
+    pub fn new(scenario: Scenario) -> Result<Self> {
+        let model = Model::new(&scenario)?;
+        let mut rows = Vec::from_iter((0..table_rows(&model)).map(|_| Numbers::default()));
+        let species = (0..model.species.len()).map(|index| SpeciesKernels::new(&model, index, &mut rows[index]));
+        let species = species.collect::<Result<Arc<[_]>>>()?;
+        let life = LifeKernels::new(&model, species.iter().map(|species| &species.record), &mut rows).into();
+        let numbers = rows.into_iter().map(|row| row.scalars).collect();
+        let mut world = Self { scenario, model, species, life, numbers };
+        world.move_to_peaks();
+        Ok(world)
     }
 
-    /// The model and its numbers while the params that have keyframes have these values.
-    pub(crate) fn with_ramped(&self, values: &[f64]) -> (Model, Vec<Vec<f32>>) {
-        let model = (!values.is_empty()).then(|| self.model.with_params_of(&self.scenario.with_ramped(values)));
-        // Whatever could fail is the same for all values, and has been done for the greatest.
-        let changed = model.and_then(|model| model.and_then(|model| Ok((generate(&model)?.2, model))).ok());
-        changed.map_or_else(|| (self.model.clone(), self.numbers.clone()), |(numbers, model)| (model, numbers))
+    pub(super) fn has_keyframes(&self) -> bool {
+        self.scenario.params.values().any(|param| !param.keyframes().is_empty())
+    }
+
+    /// Gives the params their values at that time.
+    pub(super) fn move_to(&mut self, time: f64) {
+        self.model
+            .values
+            .iter_mut()
+            .zip(self.scenario.params.values())
+            .for_each(|(value, param)| *value = param.at(time));
+    }
+
+    pub(super) fn move_to_peaks(&mut self) {
+        for (value, param) in self.model.values.iter_mut().zip(self.scenario.params.values()) {
+            *value = param.keyframes().iter().map(|[_, value]| *value).reduce(f64::max).unwrap_or(*value);
+        }
+    }
+
+    /// Writes a slot and returns what it held, if the scenario stays valid and needs no other kernels.
+    pub(super) fn write_slot(&mut self, slot: usize, number: f64) -> Option<f64> {
+        if self.model.slots.change(slot) != Change::Live || !self.model.slots.allows(slot, number) {
+            return None;
+        }
+        let old = self.replace_slot(slot, number);
+        self.move_to(0.0);
+        let keeps_census = self.model.species.iter().all(|species| {
+            let widest = species.widest_neighborhood(&self.model.values);
+            widest.zip(species.census.as_ref()).is_none_or(|(widest, census)| widest.differs_only_in_numbers(census))
+        });
+        self.move_to_peaks();
+        if keeps_census && self.scenario.check_numbers().is_ok() {
+            return Some(old);
+        }
+        self.replace_slot(slot, old);
+        None
+    }
+
+    pub(super) fn replace_slot(&mut self, slot: usize, number: f64) -> f64 {
+        Slots::write(&mut self.scenario, slot, number);
+        std::mem::replace(&mut self.model.values[slot], number)
     }
 
     /// The same world with another seed, which needs no second check.
@@ -60,7 +90,7 @@ impl CompiledWorld {
     }
 
     /// What keeps the two from sharing their dispatches, if anything.
-    pub fn difference_from(&self, other: &Self) -> Option<&'static str> {
+    pub fn difference_from(&self, other: &Self) -> Option<String> {
         let (one, two) = (&self.model, &other.model);
         let emitted = |model: &Model| {
             let (species, actors) =
@@ -88,6 +118,7 @@ impl CompiledWorld {
             (!same_kernels || searched(one) != searched(two), "the rules"),
             (!self.life.is_same_code(&other.life) || kinds(one) != kinds(two), "the formulas or the measures"),
         ];
-        one.incompatible_change(two).or(differences.into_iter().find_map(|(differs, what)| differs.then_some(what)))
+        one.incompatible_change(two)
+            .or(differences.into_iter().find_map(|(differs, what)| differs.then(|| what.to_owned())))
     }
 }

@@ -7,7 +7,6 @@ pub(super) mod metrics;
 pub(super) mod passes;
 pub(super) mod populate;
 pub(super) mod probe;
-pub(super) mod ramps;
 pub(super) mod replay;
 pub(super) mod run;
 pub(super) mod table;

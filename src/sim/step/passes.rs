@@ -6,10 +6,10 @@ use super::compiled_world::{CompiledWorld, models};
 use super::memory::State;
 use super::metrics::MetricPasses;
 use super::probe::ProbePasses;
-use super::ramps::Ramps;
+use super::replay::Replay;
 use super::table::{number_quads, numbers_in_uniforms, table_bytes};
 use crate::error::Result;
-use crate::gpu::{Dispatch, Flag, Kernels, MesaFaults, Shader, Tuning, WgslStruct, allocate};
+use crate::gpu::{CommandList, Dispatch, Flag, Kernels, MesaFaults, Shader, Tuning, WgslStruct, allocate};
 use crate::model::Model;
 use crate::sim::life::{Bindings, LifePasses, MeasurePasses};
 use crate::sim::scent::{self, FieldPasses};
@@ -43,7 +43,7 @@ pub(crate) struct Constants {
 }
 
 impl Constants {
-    fn new(kernels: &Kernels, worlds: &[CompiledWorld], state: &State, grids: &Grids) -> Result<Self> {
+    fn new(kernels: &Kernels, worlds: &[CompiledWorld], state: &State, grids: &Grids, room: u32) -> Result<Self> {
         let (model, count) = (&worlds[0].model, worlds.len() as u32);
         let models = models(worlds);
         let obstacles = ObstacleLayout::of(model).array_bytes(&models, slots(model.obstacles.len(), count));
@@ -56,14 +56,11 @@ impl Constants {
                 .with_flag(Flag::HAS_TREES, grids.has_trees()),
             world: kernels.constants("world", &World::of(model, count).bytes()),
             sorting: kernels.constants("sorting", &state.search.sorting(grids.cells).bytes()),
-            table: kernels.constants(
-                "table",
-                &table_bytes(&models, &Vec::from_iter(worlds.iter().map(|it| &it.numbers[..])), grids),
-            ),
+            table: kernels.constants("table", &table_bytes(worlds, grids)),
             obstacles: kernels.constants("obstacles", &obstacles),
             waypoints: kernels.constants("waypoints", bytemuck::cast_slice(&waypoints)),
             spans: spans.map(|span| kernels.constants("span", &span.bytes())).collect(),
-            cells: allocate(&kernels.device, |allocator| CellBuffers::new(allocator, grids))?,
+            cells: allocate(&kernels.device, |allocator| CellBuffers::new(allocator, grids, room))?,
         })
     }
 
@@ -108,7 +105,9 @@ pub(crate) struct Passes {
     pub sort: SortPasses,
     pub steering: Vec<Dispatch>,
     pub life: LifePasses,
-    pub ramps: Option<Ramps>,
+    grids: Grids,
+    /// For each buffer of [`numbers`], if any param has keyframes.
+    pub replays: Vec<Replay>,
     /// By species. They are made when first needed, as are the metrics and the measures.
     pub editors: BTreeMap<usize, Dispatch>,
     pub metrics: Option<MetricPasses>,
@@ -120,11 +119,37 @@ pub(crate) fn life_bindings<'a>(worlds: &'a [CompiledWorld], state: &'a State) -
     Bindings { kernels: &worlds[0].life, buffers: &state.life, fields: &state.fields, search: &state.search }
 }
 
+fn grids_of(worlds: &[CompiledWorld], state: &State) -> Grids {
+    Grids::new(&models(worlds), &state.ids, &state.search.entries, state.search.tuning)
+}
+
+/// The buffers whose numbers follow the slots, each with its bytes.
+fn numbers<'a>(
+    table: &'a wgpu::Buffer,
+    fields: &'a [FieldPasses],
+    worlds: &[CompiledWorld],
+    grids: &Grids,
+) -> Vec<(&'a wgpu::Buffer, Vec<u8>)> {
+    let (mut all, models) = (vec![(table, table_bytes(worlds, grids))], models(worlds));
+    all.extend(fields.iter().flat_map(|field| field.numbers(&models)));
+    all
+}
+
 impl Passes {
     pub fn new(kernels: &mut Kernels, worlds: &[CompiledWorld], state: &State) -> Result<Self> {
-        let search = &state.search;
-        let grids = Grids::new(&models(worlds), &state.ids, &search.entries, search.tuning);
-        let constants = Constants::new(kernels, worlds, state, &grids)?;
+        let grids = grids_of(worlds, state);
+        Self::with_room(kernels, worlds, state, grids.cells, grids)
+    }
+
+    /// `room` is the count of cells to allocate.
+    fn with_room(
+        kernels: &mut Kernels,
+        worlds: &[CompiledWorld],
+        state: &State,
+        room: u32,
+        grids: Grids,
+    ) -> Result<Self> {
+        let (search, constants) = (&state.search, Constants::new(kernels, worlds, state, &grids, room)?);
         let builder = &mut constants.builder(kernels, worlds, state);
         let steering = worlds[0].species.iter().map(|species| species.step_pass(builder, search, &state.fields));
         let mut sized = Vec::new();
@@ -140,7 +165,13 @@ impl Passes {
         let last = search.entries.last_species(&state.ids).and_then(|species| used[species].as_ref());
         let sort = SortPasses::new(builder, search, &grids, &constants.cells, last)?;
         let life = LifePasses::new(builder, life_bindings(worlds, state), &used)?;
-        let ramps = Ramps::new(builder, worlds, (&constants.table, grids), &fields)?;
+        let replayed =
+            worlds.iter().any(CompiledWorld::has_keyframes).then(|| numbers(&constants.table, &fields, worlds, &grids));
+        let replays = replayed
+            .iter()
+            .flatten()
+            .map(|(buffer, bytes)| Replay::new(builder, buffer, bytes))
+            .collect::<Result<_>>()?;
         Ok(Self {
             constants,
             advance,
@@ -150,11 +181,57 @@ impl Passes {
             sort,
             steering,
             life,
-            ramps,
+            grids,
+            replays,
             editors: BTreeMap::new(),
             metrics: None,
             measures: None,
             probes: BTreeMap::new(),
         })
+    }
+
+    /// Follows the slots' new values. That takes only writes, unless those call for other passes or more cells.
+    pub fn follow(
+        &mut self,
+        kernels: &mut Kernels,
+        worlds: &[CompiledWorld],
+        state: &State,
+        commands: &mut CommandList,
+    ) -> Result<()> {
+        let grids = grids_of(worlds, state);
+        let suit_scents = self.fields.iter().all(|field| field.suit(&worlds[0].model));
+        if !(suit_scents && self.sort.can_follow(&grids, &self.constants.cells)) {
+            // A radius that has changed once is likely to change again.
+            *self = Self::with_room(kernels, worlds, state, grids.most_cells, grids)?;
+            return Ok(());
+        }
+        self.sort.follow(&grids, commands);
+        commands.write(&self.constants.sorting, 0, &state.search.sorting(grids.cells).bytes());
+        let mut replays = self.replays.iter_mut();
+        for (buffer, bytes) in numbers(&self.constants.table, &self.fields, worlds, &grids) {
+            commands.write(buffer, 0, &bytes);
+            if let Some(replay) = replays.next() {
+                replay.refill(bytes);
+            }
+        }
+        self.grids = grids;
+        Ok(())
+    }
+
+    /// Gives the params that have keyframes their values after that many steps, and adds that step to the replays.
+    pub fn replay_step(&mut self, worlds: &mut [CompiledWorld], finished: u64) {
+        if !self.replays.is_empty() {
+            worlds.iter_mut().for_each(|world| world.move_to(finished as f64 / world.model.steps_per_second));
+            let numbers = numbers(&self.constants.table, &self.fields, worlds, &self.grids);
+            self.replays.iter_mut().zip(numbers).for_each(|(replay, (_, bytes))| replay.add_step(&bytes));
+        }
+    }
+
+    /// Uploads those steps, and puts the params back.
+    pub fn record_replays(&mut self, worlds: &mut [CompiledWorld], commands: &mut CommandList) {
+        if !self.replays.is_empty() {
+            self.replays.iter_mut().for_each(|replay| replay.record_upload(commands));
+            worlds.iter_mut().for_each(CompiledWorld::move_to_peaks);
+        }
     }
 }

@@ -5,7 +5,6 @@ use super::memory::{Setup, State};
 use super::metrics::MetricPasses;
 use super::passes::{Passes, life_bindings};
 use super::probe::ProbePasses;
-use super::ramps::Ramps;
 use super::{capacity, populate};
 use crate::error::{Error, Result};
 use crate::gpu::{CommandList, Kernels, WgslStruct, array_bytes};
@@ -122,18 +121,32 @@ impl Run {
     /// Carries on with other numbers.
     pub fn replace_worlds(&mut self, worlds: Vec<CompiledWorld>, passes: Passes) {
         self.record_edits();
-        (self.worlds, self.passes, self.stale.sort) = (worlds, passes, true);
-        self.stale.colors = true;
+        (self.worlds, self.passes) = (worlds, passes);
+        self.record_new_numbers();
+    }
+
+    /// Writes one slot of the first world. `false` means that this is not enough, and that nothing has changed.
+    pub fn write_slot(&mut self, kernels: &mut Kernels, slot: usize, number: f64) -> Result<bool> {
+        self.record_edits();
+        let Some(old) = self.worlds[0].write_slot(slot, number) else { return Ok(false) };
+        if let Err(error) = self.passes.follow(kernels, &self.worlds, &self.state, &mut self.commands) {
+            self.worlds[0].replace_slot(slot, old);
+            return Err(error);
+        }
+        self.record_new_numbers();
+        Ok(true)
+    }
+
+    fn record_new_numbers(&mut self) {
+        (self.stale.sort, self.stale.colors) = (true, true);
         self.record_last_numbers();
     }
 
     /// Gives the params that change with time the values that they had in the last step, or have in the first.
     pub fn record_last_numbers(&mut self) {
-        if let Some(ramps) = &mut self.passes.ramps {
-            let before = std::iter::once(self.step.saturating_sub(1));
-            ramps.record_upload(&self.worlds, &self.passes.fields, before, &mut self.commands);
-            ramps.record_step(&mut self.commands);
-        }
+        self.passes.replay_step(&mut self.worlds, self.step.saturating_sub(1));
+        self.passes.record_replays(&mut self.worlds, &mut self.commands);
+        self.passes.replays.iter().for_each(|replay| replay.record_step(&mut self.commands));
     }
 
     /// Records the host's edits that still wait.
@@ -281,8 +294,11 @@ impl Run {
         self.record_edits();
         self.record_walls();
         while steps > 0 {
-            let batch =
-                steps.min(self.state.schedule.capacity).min(self.passes.ramps.as_ref().map_or(steps, Ramps::capacity));
+            let batch = self
+                .passes
+                .replays
+                .iter()
+                .fold(steps.min(self.state.schedule.capacity), |most, it| most.min(it.capacity));
             self.record_schedule(batch);
             self.record_entries();
             for _ in 0..batch {
@@ -294,30 +310,24 @@ impl Run {
     }
 
     fn record_schedule(&mut self, steps: u32) {
-        let (models, State { actors, fields, schedule, .. }) = (models(&self.worlds), &mut self.state);
-        let (mut rows, finished) = (Vec::new(), (0..steps).map(|ahead| self.step.wrapping_add(ahead.into())));
-        let upload = |ramps: &mut Ramps| {
-            ramps.record_upload(&self.worlds, &self.passes.fields, finished.clone(), &mut self.commands)
-        };
-        let moments = self.passes.ramps.as_mut().map(upload);
-        for (ahead, finished) in finished.enumerate() {
-            let ramped = moments.as_ref().map(|moments| Vec::from_iter(&moments[ahead].models));
-            let models = ramped.as_ref().unwrap_or(&models);
-            rows.extend(Clock::after(finished, models[0]).bytes());
-            actors.schedule(models, &mut rows);
-            self.passes
-                .fields
-                .iter()
-                .zip(&mut *fields)
-                .for_each(|(passes, field)| passes.schedule(models, field, &mut rows));
+        let Self { worlds, state: State { actors, fields, schedule, .. }, passes, commands, .. } = self;
+        let mut rows = Vec::new();
+        for finished in (0..steps).map(|ahead| self.step.wrapping_add(ahead.into())) {
+            passes.replay_step(worlds, finished);
+            rows.extend(Clock::after(finished, &worlds[0].model).bytes());
+            actors.schedule(worlds.iter().map(|world| &world.model), &mut rows);
+            for (passes, field) in passes.fields.iter().zip(&mut *fields) {
+                passes.schedule(worlds.iter().map(|world| &world.model), field, &mut rows);
+            }
         }
-        schedule.record_upload(&rows, &mut self.commands);
+        passes.record_replays(worlds, commands);
+        schedule.record_upload(&rows, commands);
     }
 
     fn record_step(&mut self) {
         let Self { state, passes, commands, .. } = self;
         commands.run(&passes.advance);
-        passes.ramps.iter().for_each(|ramps| ramps.record_step(commands));
+        passes.replays.iter().for_each(|replay| replay.record_step(commands));
         if let Some(actors) = &passes.actors {
             commands.run(actors);
             commands.mark("actors");

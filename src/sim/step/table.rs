@@ -1,6 +1,7 @@
 //! The table of the numbers that may differ between the worlds of a run. `table.wgsl` has its layout.
 
 use super::compiled_world::CompiledWorld;
+use crate::formula::Scalar;
 use crate::gpu::{MesaFaults, Tuning, WgslStruct};
 use crate::model::Model;
 use crate::sim::search::{Grid, Grids};
@@ -11,19 +12,19 @@ use crate::sim::state::species::SpeciesParams;
 const FEWEST_QUADS: usize = 16;
 
 /// The room in a row for its rules' numbers, in fours.
-pub(crate) fn number_quads(numbers: &[Vec<f32>]) -> usize {
+pub(crate) fn number_quads(numbers: &[Vec<Scalar>]) -> usize {
     let needed = numbers.iter().map(|row| row.len().div_ceil(4));
     needed.fold(FEWEST_QUADS, usize::max).next_power_of_two()
 }
 
 const LARGEST_UNIFORM: usize = 64 << 10;
 
-fn row_bytes(numbers: &[Vec<f32>]) -> usize {
+fn row_bytes(numbers: &[Vec<Scalar>]) -> usize {
     SpeciesParams::default().bytes().len() + Grid::default().bytes().len() + 16 * number_quads(numbers)
 }
 
 /// The bytes of the table of one world, as an array whose length is a power of two.
-fn uniform_bytes(model: &Model, numbers: &[Vec<f32>]) -> usize {
+fn uniform_bytes(model: &Model, numbers: &[Vec<Scalar>]) -> usize {
     row_slots(model) * row_bytes(numbers)
 }
 
@@ -37,17 +38,17 @@ pub(crate) fn numbers_in_uniforms(world: &CompiledWorld, worlds: u32, tuning: Tu
         && uniform_bytes(&world.model, &world.numbers) <= LARGEST_UNIFORM
 }
 
-/// `numbers` has each world's rows.
-pub(crate) fn table_bytes(models: &[&Model], numbers: &[&[Vec<f32>]], grids: &Grids) -> Vec<u8> {
-    let (mut bytes, quads) = (Vec::new(), number_quads(numbers[0]));
-    for (world, (model, rows)) in models.iter().zip(numbers).enumerate() {
-        for (species, row) in rows.iter().enumerate() {
+pub(super) fn table_bytes(worlds: &[CompiledWorld], grids: &Grids) -> Vec<u8> {
+    let (first, quads) = (&worlds[0], number_quads(&worlds[0].numbers));
+    let mut bytes = Vec::with_capacity(worlds.len() * first.numbers.len() * row_bytes(&first.numbers));
+    for (index, CompiledWorld { model, numbers, .. }) in worlds.iter().enumerate() {
+        for (species, row) in numbers.iter().enumerate() {
             bytes.extend(SpeciesParams::of(model, species).bytes());
-            bytes.extend(grids.coarse(world, species).bytes());
-            bytes.extend_from_slice(bytemuck::cast_slice(row));
+            bytes.extend(grids.coarse(index, species).bytes());
+            row.iter().for_each(|number| bytes.extend((model.value(number) as f32).to_le_bytes()));
             bytes.resize(bytes.len() + 16 * quads - 4 * row.len(), 0);
         }
     }
-    bytes.resize(bytes.len().max(uniform_bytes(models[0], numbers[0])), 0);
+    bytes.resize(bytes.len().max(uniform_bytes(&first.model, &first.numbers)), 0);
     bytes
 }

@@ -1,6 +1,5 @@
 //! Starts a scenario with fewer agents on an adapter that is too slow for all of them.
 
-use crate::Scenario;
 use crate::viewer::clock::GpuTimes;
 use crate::viewer::options::Options;
 
@@ -8,11 +7,6 @@ use crate::viewer::options::Options;
 pub(super) const FEWEST: u64 = 2000;
 /// An adapter is slow if it cannot keep time at this many frames a second.
 const FRAME_RATE: f64 = 15.0;
-
-/// The agents that a scenario starts with.
-pub(super) fn agents_of(scenario: &Scenario) -> u64 {
-    scenario.species.iter().map(|species| u64::from(species.count)).sum()
-}
 
 /// The agents that an adapter has time for, if that is fewer than those that it took these times for.
 pub(super) fn affordable(agents: u64, times: GpuTimes, steps_per_second: f64) -> Option<u64> {
@@ -24,7 +18,7 @@ pub(super) fn affordable(agents: u64, times: GpuTimes, steps_per_second: f64) ->
 /// The options with at most that many agents, unless spawn files fix more.
 pub(super) fn limited(options: &Options, limit: u64) -> Options {
     let mut options = options.clone();
-    if agents_of(&options.scenario) > limit && options.scenario.rescale(limit).is_ok() {
+    if options.scenario.count() > limit && options.scenario.rescale(limit).is_ok() {
         options.overrides.agents = Some(limit);
     }
     options

@@ -28,8 +28,8 @@ impl Bundle {
     /// It fails if the scenario has a mistake.
     pub fn custom_rules(&self) -> Result<BTreeMap<String, String>> {
         let scenario = self.scenario()?;
-        let rules = scenario.species.iter().flat_map(|species| &species.rules).filter(|rule| rule.kind == "custom");
-        let files = rules.filter_map(|rule| scenario.files.get_key_value(rule.text("file")?));
+        let rules = scenario.species.iter().flat_map(|species| &species.rules);
+        let files = rules.filter_map(|rule| scenario.files.get_key_value(rule.wgsl_file()?));
         Ok(files.map(|(name, bytes)| (name.clone(), decode_text(bytes).into_owned())).collect())
     }
 

@@ -85,7 +85,7 @@ impl ApplicationHandler<Message> for App {
                 let mistakes = surface.rule_check.switch_off_refused(&mut options.scenario).await?;
                 if !mistakes.is_empty() {
                     let lines: String = mistakes.iter().map(|mistake| format!("{mistake}\n")).collect();
-                    page.tell(&format!("{lines}Such a rule is switched off. Mend it in the workbench."));
+                    page.tell(&format!("{lines}The rule is switched off. Fix it in the workbench."));
                 }
                 Ok(Box::new((surface, options)))
             };

@@ -8,7 +8,7 @@ use wasm_bindgen_futures::spawn_local;
 use web_time::Instant;
 use winit::event::WindowEvent;
 
-use super::agent_limit::{self, FEWEST, agents_of};
+use super::agent_limit::{self, FEWEST};
 use super::bundle::Bundle;
 use super::opened_files::{OpenedFiles, Outcome};
 use super::page::{Page, Request};
@@ -206,8 +206,8 @@ impl Session {
 
     /// Takes note of a scenario that has just been opened.
     fn begin(&mut self, whole: Option<Options>) {
-        let running = agents_of(self.scenario());
-        self.page.set_agents(running, whole.as_ref().map_or(running, |whole| agents_of(&whole.scenario)));
+        let running = self.scenario().count();
+        self.page.set_agents(running, whole.as_ref().map_or(running, |whole| whole.scenario.count()));
         self.frames_to_judge = whole.is_some().then_some(JUDGED_FRAME);
         (self.whole, self.kept) = (whole, Some(self.bundle(false)));
     }
@@ -222,9 +222,9 @@ impl Session {
         let (Some(0), Some(whole), scenario) = (self.frames_to_judge, &self.whole, self.scenario()) else {
             return Ok(());
         };
-        if let Some(limit) = agent_limit::affordable(agents_of(scenario), playback.gpu_times, scenario.steps_per_second)
+        if let Some(limit) = agent_limit::affordable(scenario.count(), playback.gpu_times, scenario.steps_per_second)
             && let fewer = agent_limit::limited(whole, limit)
-            && agents_of(&fewer.scenario) < agents_of(scenario)
+            && fewer.scenario.count() < scenario.count()
         {
             self.replace(fewer)?;
             self.begin(self.whole.clone());
@@ -241,7 +241,7 @@ impl Session {
         }
         // Starting again with another count would now lose the edit.
         if self.whole.take().is_some() {
-            self.page.set_agents(agents_of(self.scenario()), agents_of(self.scenario()));
+            self.page.set_agents(self.scenario().count(), self.scenario().count());
         }
         let (gpu, page) = (self.window.surface.gpu.clone(), self.page.clone());
         spawn_local(async move {

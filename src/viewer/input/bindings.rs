@@ -30,7 +30,7 @@ pub(in crate::viewer) const HELP: [(&str, &str); 23] = [
     ("Plus, minus", "Raise and sink the sun"),
     ("Right drag", "Lay scent under the pointer"),
     ("Pointer", "Lead the player in a flat world"),
-    ("Tab", "Hand the keys to the actor and back"),
+    ("Tab", "Switch WASD between the camera and the actor"),
     ("Up, Down", "Choose a parameter"),
     ("Left, Right", "Change it"),
     ("X; B", "Reset the flock; reset the parameters"),

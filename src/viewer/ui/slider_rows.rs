@@ -40,7 +40,7 @@ pub fn show(ui: &mut Ui, status: &Status, scroll_to_selected: &mut bool, actions
         .species
         .iter()
         .flat_map(|species| species.enabled_rules())
-        .any(|rule| rule.kind == "follow_scent");
+        .any(|rule| rule.followed_scent(&status.scenario.params).is_some());
     if has_receptors && ui.checkbox(&mut { status.receptors }, "receptors").on_hover_text("R").changed() {
         actions.push(Action::ToggleReceptors);
     }

@@ -43,7 +43,7 @@ impl Document {
     pub fn new(scenario: &Scenario, original: &[u8]) -> Self {
         let stored = Revision::new(scenario.clone(), scenario.to_toml_like(original), "");
         let revisions = Revisions::new(stored.clone());
-        Self { revisions, values: scenario.values(), refusal: None, typed: None, stored, is_edited: false }
+        Self { revisions, values: scenario.tree(), refusal: None, typed: None, stored, is_edited: false }
     }
 
     /// The running scenario as TOML, with the user's comments.
@@ -62,8 +62,7 @@ impl Document {
     /// The files of the custom rules.
     pub fn rule_files(&self) -> Vec<&str> {
         let rules = self.scenario().species.iter().flat_map(|species| &species.rules);
-        let mut names: Vec<&str> =
-            rules.filter(|rule| rule.kind == "custom").filter_map(|it| it.text("file")).collect();
+        let mut names: Vec<&str> = rules.filter_map(|rule| rule.wgsl_file()).collect();
         let blamed = self.typed.as_ref().and_then(|typed| typed.mistake.file.as_deref());
         names.extend(blamed.filter(|name| self.drafted_files().contains_key(*name)));
         names.sort_unstable();
@@ -183,11 +182,11 @@ impl Document {
     }
 
     fn discard(&mut self) {
-        (self.values, self.refusal, self.typed) = (self.scenario().values(), None, None);
+        (self.values, self.refusal, self.typed) = (self.scenario().tree(), None, None);
     }
 
     fn push(&mut self, revision: Revision, gesture: Option<u64>) {
-        (self.values, self.refusal) = (revision.scenario.values(), None);
+        (self.values, self.refusal) = (revision.scenario.tree(), None);
         let current = self.revisions.current();
         if revision.text != current.text || !revision.scenario.has_files_of(&current.scenario) {
             self.revisions.push(revision, gesture);
@@ -196,7 +195,7 @@ impl Document {
 
     /// Takes note of the scenario that is running, which a slider may have changed.
     pub fn follow(&mut self, scenario: &Scenario, gesture: Option<u64>) {
-        if scenario.values() != self.scenario().values() || !scenario.has_files_of(self.scenario()) {
+        if scenario.tree() != self.scenario().tree() || !scenario.has_files_of(self.scenario()) {
             let text = scenario.to_toml_like(self.text().as_bytes());
             let change = Some(self.scenario().changed_key(scenario)).filter(|key| !key.is_empty());
             let change = change.unwrap_or_else(|| "several keys".into());

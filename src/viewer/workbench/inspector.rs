@@ -1,5 +1,6 @@
 //! Finds the creature that was clicked, and keeps asking what its rules say. It never waits for the GPU.
 
+use crate::Scenario;
 use crate::viewer::picking::Ray;
 use crate::{Agent, Gpu, Inspection, Readback, Result, Simulation};
 
@@ -42,7 +43,8 @@ impl Inspector {
         if let Some((aim, behind, agents)) = &mut self.picking
             && let Some(agents) = agents.try_take()
         {
-            let size = |agent: &Agent| simulation.scenario().species.get(agent.species).and_then(|it| it.look.size);
+            let Scenario { species, params, .. } = simulation.scenario();
+            let size = |agent: &Agent| Some(species.get(agent.species)?.look.size.as_ref()?.value(params));
             let bodies = agents?.into_iter().filter(|agent| agent.active);
             let bodies = bodies.map(|it| (it.id, it.position - it.velocity * *behind, size(&it).unwrap_or(0.0) as f32));
             *self = Self { chosen: hit(*aim, bodies), is_stale: true, ..Self::default() };

@@ -84,7 +84,7 @@ fn a_refused_change_runs_nothing_and_waits_to_be_mended() {
     assert_eq!(document.text(), original);
     let mended = set(&mut document, "/params", json!({ "detection": 99, "separation": 9, "gap": 90 }), 2).unwrap();
     assert_eq!(
-        (mended.species[0].rules[3].number("inner", &mended.params), document.refused_values()),
+        (mended.species[0].rules[3].number(&crate::rules::cohesion::INNER, &mended.params), document.refused_values()),
         (Some(90.0), None)
     );
 
@@ -94,7 +94,7 @@ fn a_refused_change_runs_nothing_and_waits_to_be_mended() {
     document.edit(Edit::Values(values), 3, Path::new(""), |_| Err(Error::TooLarge("too many".into()))).unwrap();
     assert_eq!(document.refused_values().unwrap().message, "too many");
     assert_eq!(edit(&mut document, Edit::Undo, 4), None);
-    assert_eq!((document.values(), document.refused_values()), (&mended.values(), None));
+    assert_eq!((document.values(), document.refused_values()), (&mended.tree(), None));
 }
 
 #[test]
@@ -136,7 +136,7 @@ fn a_reload_can_be_undone() {
 
 #[test]
 fn the_keys_that_name_a_renamed_entry_follow_it() {
-    let before = Scenario::built_in("cat").unwrap().values();
+    let before = Scenario::built_in("cat").unwrap().tree();
     let mut after = before.clone();
     (after["actor"][0]["name"], after["species"][0]["name"]) = ("tom".into(), "tits".into());
     follow_renaming(&before, &mut after);

@@ -72,7 +72,7 @@ fn fliers_pass_over_a_pictures_walls_and_bounce_off_their_tops() {
     add_picture(&mut scenario, [4, 1], |x, _| x == 2);
     scenario.obstacles.iter_mut().for_each(|walls| walls.height = Some(8.0));
     scenario.set("species.birds.speed", "100").unwrap();
-    scenario.species[0].noise = 0.0;
+    scenario.species[0].noise = 0.0.into();
     let rows = [([-2.0, 8.2, 0.0], DVec3::X), ([-2.0, 7.8, 0.0], DVec3::X), ([5.0, 11.0, 0.0], DVec3::NEG_Y)];
     place(&mut scenario, 0, rows.map(|(at, heading)| (at.into(), heading)));
     for (bird, expected) in start(&scenario).after(1).iter().zip([[8.0, 8.2, 0.0], [-8.0, 7.8, 0.0], [5.0, 15.0, 0.0]])

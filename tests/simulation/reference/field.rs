@@ -139,7 +139,7 @@ impl Model<'_> {
         if vector == DVec3::ZERO {
             memory.peak = 0.0;
         } else if strongest < self.optional(rule, "memory").unwrap_or(0.0) * memory.peak {
-            let turn_rate = self.scenario.species[me.species].turn_rate;
+            let turn_rate = self.scenario.species[me.species].turn_rate.as_ref().map(|rate| self.plain(rate));
             let steps = turn_rate.map_or(1.0, |rate| (180.0 / (rate * self.dt())).ceil()) as u32;
             vector = -me.heading();
             *memory = Memory { peak: 0.0, reverse: vector, steps_left: steps - 1, reversals: memory.reversals + 1 };

@@ -9,7 +9,7 @@ mod space;
 
 use driftwing::Scenario;
 use driftwing::glam::{DQuat, DVec3};
-use driftwing::scenario::{Boundary, Number, Rule, Value};
+use driftwing::scenario::{Boundary, Formula, Number, Rule, Value};
 
 pub use field::{Densities, Memory};
 pub use space::{Solid, Space, degrees_between, point, unit};
@@ -83,14 +83,14 @@ impl<'a> Model<'a> {
     pub fn step(&self, id: usize, memory: &mut Memory) -> Outcome {
         let me = self.agents[id];
         let species = &self.scenario.species[me.species];
-        let mut wish = species.inertia * me.heading();
+        let mut wish = self.plain(&species.inertia) * me.heading();
         let mut asked = None;
         let mut active_rules = vec![false; species.rules.len()];
         for (rule, is_active) in species.rules.iter().zip(&mut active_rules) {
             let (vector, speed) = self.steer(id, rule, memory);
             *is_active = vector != DVec3::ZERO;
             if *is_active {
-                wish += self.resolve(&rule.weight) * vector;
+                wish += self.plain(&rule.weight) * vector;
                 asked = asked.or(speed);
                 if rule.priority {
                     break;
@@ -101,11 +101,11 @@ impl<'a> Model<'a> {
             wish.y = 0.0;
         }
 
-        let most = |rate: Option<f64>| rate.map_or(f64::INFINITY, |rate| rate * self.dt());
-        let heading = turn(me.heading(), wish, most(species.turn_rate));
-        let (lowest, top) = species.speed.limits();
+        let most = |rate: &Option<Formula>| rate.as_ref().map_or(f64::INFINITY, |rate| self.plain(rate) * self.dt());
+        let heading = turn(me.heading(), wish, most(&species.turn_rate));
+        let (lowest, top) = species.speed.limits(&self.scenario.params);
         let change = asked.map_or(0.0, |asked: f64| asked.clamp(lowest, top) - me.speed());
-        let speed = me.speed() + change.clamp(-most(species.acceleration), most(species.acceleration));
+        let speed = me.speed() + change.clamp(-most(&species.acceleration), most(&species.acceleration));
 
         Outcome { active_rules, ..self.travel(&me, heading, speed) }
     }
@@ -204,10 +204,14 @@ impl<'a> Model<'a> {
         entries.min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
+    fn plain(&self, formula: &Formula) -> f64 {
+        formula.value(&self.scenario.params).expect("it is only a number")
+    }
+
     fn resolve(&self, number: &Number) -> f64 {
         match number {
             Number::Fixed(number) => *number,
-            Number::Param(name) => self.scenario.params[name],
+            Number::Param(name) => self.scenario.params[name].at(0.0),
             other => panic!("{other:?} is not a number"),
         }
     }
@@ -215,7 +219,7 @@ impl<'a> Model<'a> {
     fn optional(&self, rule: &Rule, key: &str) -> Option<f64> {
         rule.keys.get(key).map(|value| match value {
             Value::Number(number) => *number,
-            Value::Text(name) => self.scenario.params[name],
+            Value::Text(name) => self.scenario.params[name].at(0.0),
             other => panic!("{other:?} is not a number"),
         })
     }

@@ -98,7 +98,7 @@ impl Model<'_> {
     }
 
     fn speeds(&self, id: usize) -> (f64, f64) {
-        self.scenario.species[self.agents[id].species].speed.limits()
+        self.scenario.species[self.agents[id].species].speed.limits(&self.scenario.params)
     }
 
     fn flee(&self, id: usize, rule: &Rule) -> Steering {

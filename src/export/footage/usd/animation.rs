@@ -122,7 +122,7 @@ fn read_colors(runner: &mut Runner) -> Result<Vec<[u8; 4]>> {
 impl FrameSink for Animation<'_> {
     fn advance(&mut self, stepper: &mut Stepper<'_>, runner: &mut Runner, step: u64) -> Result<bool> {
         let mut rules = self.stage.scenario.species.iter().flat_map(|species| species.enabled_rules());
-        if !rules.any(|rule| rule.keys.contains_key("catch")) {
+        if !rules.any(|rule| rule.catches()) {
             return stepper.run_to(runner, step);
         }
         for step in runner.simulation().step() + 1..=step {

@@ -15,7 +15,7 @@ pub(super) const OUTPUT: Output = Output {
 fn plan(asked: &Asked<'_>) -> Result<Contents> {
     let (name, world) = (asked.scent.to_owned(), &asked.scenario.world);
     let scent = asked.scenario.scents.iter().find(|scent| scent.name == name).expect("the scent was checked");
-    let [x, y, z] = world.scent_cells(scent.cell).map(u64::from);
+    let [x, y, z] = asked.scenario.cells_of(scent).map(u64::from);
     let shape = if world.is_flat() { vec![x, z] } else { vec![x, y, z] };
     Contents::series(&format!("field.{name}"), Layout::Array(shape), move |runner| {
         sample_of(

@@ -371,7 +371,7 @@ mod tests {
 
     #[test]
     fn every_key_of_the_schema_has_a_control_that_changes_nothing_by_itself() {
-        let root = crate::Scenario::built_in("wolves").unwrap().values();
+        let root = crate::Scenario::built_in("wolves").unwrap().tree();
         let form = Form { starters: Starters { root: &root, owner: &root["species"][0] }, reveal: None };
         let (mut all, mut seen) = (Vec::new(), Vec::new());
         walk("", &SCHEMA, &mut all);

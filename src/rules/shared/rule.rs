@@ -1,11 +1,12 @@
 //! One rule of one species, as the user wrote it.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-/// A scenario's `[params]`.
-pub(crate) type Params = BTreeMap<String, f64>;
+use super::key::Key;
+use crate::formula::{Formula, Number, Numeric, Params, Written, quoted};
 
 /// A steering rule. The scenario reference lists the kinds and their keys.
 ///
@@ -26,14 +27,14 @@ pub struct Rule {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// What its vector is multiplied by.
-    #[serde(default = "Number::one")]
-    pub weight: Number,
+    #[serde(default = "Formula::one")]
+    pub weight: Formula,
     /// The key `if`: it is silent while this formula is false.
-    #[serde(rename = "if", default, skip_serializing_if = "Option::is_none")]
-    pub condition: Option<String>,
+    #[serde(rename = "if", default, skip_serializing_if = "Option::is_none", serialize_with = "quoted::if_any")]
+    pub condition: Option<Formula>,
     /// A formula for the speed that it asks for when it is not silent.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub speed: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "quoted::if_any")]
+    pub speed: Option<Formula>,
     /// Whether it skips the rules below it when it is not silent.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub priority: bool,
@@ -51,17 +52,6 @@ fn on() -> bool {
 
 fn is_on(enabled: &bool) -> bool {
     *enabled
-}
-
-/// A number, or the name of one in `[params]`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged)]
-#[non_exhaustive]
-pub enum Number {
-    /// The number itself.
-    Fixed(f64),
-    /// A name in `[params]`. For a weight and for a part of a vector, any formula.
-    Param(String),
 }
 
 /// What a rule's key holds.
@@ -82,17 +72,38 @@ pub enum Value {
     /// True or false.
     Switch(bool),
     /// A number or a formula for each axis.
-    Vector(Vec<Number>),
+    Vector(Vec<Formula>),
 }
 
 impl Value {
     /// The parts of a vector. One whose parts are all formulas reads as a list of names.
-    pub(crate) fn parts(&self) -> Vec<Number> {
+    pub(crate) fn parts(&self) -> Cow<'_, [Formula]> {
         match self {
-            Self::Vector(parts) => parts.clone(),
-            Self::Names(formulas) => formulas.iter().cloned().map(Number::Param).collect(),
-            _ => Vec::new(),
+            Self::Vector(parts) => parts.into(),
+            Self::Names(formulas) => formulas.iter().map(Formula::from).collect(),
+            _ => Cow::default(),
         }
+    }
+
+    /// The vector that equals the one that a file with these parts gives.
+    pub(crate) fn vector(parts: impl IntoIterator<Item = impl Into<Formula>>) -> Self {
+        let parts = Vec::from_iter(parts.into_iter().map(Into::into));
+        let text = |part: &Formula| if let Formula::Text(text) = part { Some(text.clone()) } else { None };
+        parts.iter().map(text).collect::<Option<_>>().map_or(Self::Vector(parts), Self::Names)
+    }
+}
+
+impl Numeric for Value {
+    fn written(&self) -> Written<'_> {
+        match self {
+            Self::Number(number) => Written::Fixed(*number),
+            Self::Text(name) => Written::Param(name),
+            _ => Written::Fixed(f64::NAN),
+        }
+    }
+
+    fn write(&mut self, number: f64) {
+        *self = Self::Number(number);
     }
 }
 
@@ -103,13 +114,13 @@ pub struct Receptor {
     /// How far from the agent.
     pub distance: Number,
     /// Degrees to the left of the heading.
-    #[serde(default = "Number::zero")]
+    #[serde(default)]
     pub yaw: Number,
     /// Degrees above the heading.
-    #[serde(default = "Number::zero")]
+    #[serde(default)]
     pub pitch: Number,
     /// The diameter that it averages over and is drawn at.
-    #[serde(default = "Number::zero")]
+    #[serde(default)]
     pub size: Number,
 }
 
@@ -167,19 +178,19 @@ impl Rule {
 
     /// Sets its weight.
     #[must_use]
-    pub fn weight(self, weight: impl Into<Number>) -> Self {
+    pub fn weight(self, weight: impl Into<Formula>) -> Self {
         Self { weight: weight.into(), ..self }
     }
 
     /// Makes it silent while this formula is false.
     #[must_use]
-    pub fn condition(self, formula: impl Into<String>) -> Self {
+    pub fn condition(self, formula: impl Into<Formula>) -> Self {
         Self { condition: Some(formula.into()), ..self }
     }
 
     /// Makes it ask for the speed that this formula gives.
     #[must_use]
-    pub fn speed(self, formula: impl Into<String>) -> Self {
+    pub fn speed(self, formula: impl Into<Formula>) -> Self {
         Self { speed: Some(formula.into()), ..self }
     }
 
@@ -200,56 +211,46 @@ impl Rule {
         self.name.as_deref().unwrap_or(&self.kind)
     }
 
-    /// The number that the rule gives for a key, directly or by the name of a param. Defaults are not applied.
-    pub(super) fn given_number(&self, key: &str, params: &Params) -> Option<f64> {
-        match self.keys.get(key)? {
-            Value::Number(number) => Some(*number),
-            Value::Text(name) => params.get(name).copied(),
-            _ => None,
+    pub(crate) fn with_value(self, key: &Key, value: impl Into<Value>) -> Self {
+        self.with(key.name, value)
+    }
+
+    pub(crate) fn with_number(self, key: &Key, number: impl Into<Number>) -> Self {
+        match number.into() {
+            Number::Fixed(number) => self.with_value(key, number),
+            Number::Param(name) => self.with_text(key, name),
         }
+    }
+
+    pub(crate) fn with_text(self, key: &Key, text: impl Into<String>) -> Self {
+        self.with_value(key, Value::Text(text.into()))
+    }
+
+    pub(crate) fn get(&self, key: &Key) -> Option<&Value> {
+        self.keys.get(key.name)
+    }
+
+    pub(crate) fn has(&self, key: &Key) -> bool {
+        self.get(key).is_some()
+    }
+
+    /// The value of a numeric key at the start of a run: the number, the param that it names, or else its default.
+    pub(crate) fn number(&self, key: &Key, params: &Params) -> Option<f64> {
+        self.number_at(key, params, 0.0)
+    }
+
+    pub(crate) fn number_at(&self, key: &Key, params: &Params, time: f64) -> Option<f64> {
+        self.get(key).map_or(key.default(), |value| value.written().at(params, time))
     }
 
     /// Whether a key that is true or false is given as true.
-    pub(crate) fn is_on(&self, key: &str) -> bool {
-        self.keys.get(key) == Some(&Value::Switch(true))
+    pub(crate) fn is_on(&self, key: &Key) -> bool {
+        self.get(key) == Some(&Value::Switch(true))
     }
 
     /// The name, choice or file that the rule gives for a key.
-    pub(crate) fn text(&self, key: &str) -> Option<&str> {
-        match self.keys.get(key) {
-            Some(Value::Text(text)) => Some(text),
-            _ => None,
-        }
-    }
-}
-
-impl Number {
-    fn zero() -> Self {
-        Self::Fixed(0.0)
-    }
-
-    fn one() -> Self {
-        Self::Fixed(1.0)
-    }
-
-    /// Its value. An unknown name gives 0, but a valid scenario has none.
-    pub(crate) fn resolve(&self, params: &Params) -> f64 {
-        match self {
-            Self::Fixed(number) => *number,
-            Self::Param(name) => params.get(name).copied().unwrap_or_default(),
-        }
-    }
-}
-
-impl From<f64> for Number {
-    fn from(number: f64) -> Self {
-        Self::Fixed(number)
-    }
-}
-
-impl From<&str> for Number {
-    fn from(name: &str) -> Self {
-        Self::Param(name.to_owned())
+    pub(crate) fn text(&self, key: &Key) -> Option<&str> {
+        if let Value::Text(text) = self.get(key)? { Some(text) } else { None }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Whom a rule looks for.
 
+use crate::formula::Scalar;
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Target {
     /// In ascending order.
@@ -26,22 +28,28 @@ impl Selection {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) struct NeighborQuery {
     pub target: Target,
-    pub radius: f64,
+    pub radius: Scalar,
     pub selection: Selection,
     /// The cosine of half the cone of sight, if there is a cone.
-    pub half_cosine: Option<f64>,
+    pub half_cosine: Option<Scalar>,
 }
 
 impl NeighborQuery {
     pub fn searches(&self, species: usize) -> bool {
         matches!(&self.target, Target::Species(all) if all.contains(&species))
     }
+
+    /// Whether one kernel serves both.
+    pub fn differs_only_in_numbers(&self, other: &Self) -> bool {
+        (&self.target, self.selection, self.half_cosine.is_some())
+            == (&other.target, other.selection, other.half_cosine.is_some())
+    }
 }
 
 /// Of a cone of sight with that full angle in degrees.
-pub(super) fn half_cosine(view: f64) -> f64 {
+pub(crate) fn half_cosine(view: f64) -> f64 {
     if view >= 360.0 { -2.0 } else { (view / 2.0).to_radians().cos() }
 }

@@ -1,36 +1,6 @@
-//! How a kind of rule describes itself. Checks, sliders, and the schema all read this.
+//! The keys of a kind of rule. Checks, sliders and the schema all read these.
 
-use super::rule::{Params, Rule};
-
-/// A mistake in a rule: the key, and a message about it.
-pub(crate) type KeyError = (&'static str, String);
-
-/// What a kind's own check may know about the scenario around the rule.
-pub(crate) struct CheckContext<'a> {
-    pub params: &'a Params,
-    pub species_names: &'a [&'a str],
-}
-
-pub(crate) struct Kind {
-    pub name: &'static str,
-    pub summary: &'static str,
-    /// Its keys, besides `kind`, `name`, `weight`, `if`, `speed`, `priority` and `enabled`.
-    pub keys: &'static [Key],
-    /// Checks keys against each other, after each has been checked by itself.
-    pub check: fn(&Rule, &CheckContext<'_>) -> Result<(), KeyError>,
-}
-
-impl Kind {
-    pub const fn new(name: &'static str, summary: &'static str) -> Self {
-        let check = |_: &Rule, _: &CheckContext<'_>| Ok(());
-        Self { name, summary, keys: &[], check }
-    }
-
-    pub fn key(&self, name: &str) -> Option<&'static Key> {
-        self.keys.iter().find(|key| key.name == name)
-    }
-}
-
+#[derive(Debug)]
 pub(crate) struct Key {
     pub name: &'static str,
     pub doc: &'static str,
@@ -101,13 +71,17 @@ impl Key {
     pub const fn optional(self) -> Self {
         Self { absent: Absent::Optional, ..self }
     }
+
+    pub fn default(&self) -> Option<f64> {
+        if let Absent::Default(number) = self.absent { Some(number) } else { None }
+    }
 }
 
-pub(super) const RADIUS: Key = Key::length("radius", "A neighbor is closer than this.");
-pub(super) const VIEW: Key =
+pub(crate) const RADIUS: Key = Key::length("radius", "A neighbor is closer than this.");
+pub(crate) const VIEW: Key =
     Key::number("view", Range::Between(0.0, 360.0), "The full angle of the cone of sight, in degrees.").or(360.0);
-pub(super) const NEAREST: Key =
+pub(crate) const NEAREST: Key =
     Key::number("nearest", Range::Whole(1, 16), "Keep only this many of the closest neighbors.").optional();
-pub(super) const OF: Key =
+pub(crate) const OF: Key =
     Key::required("of", KeyType::SpeciesList, "The species that count as neighbors; by default its own.").optional();
-pub(super) const NEIGHBORHOOD: &[Key] = &[RADIUS, VIEW, NEAREST, OF];
+pub(crate) const NEIGHBORHOOD: &[Key] = &[RADIUS, VIEW, NEAREST, OF];

@@ -1,0 +1,17 @@
+//! What all kinds of rule are made of.
+
+mod behavior;
+mod binder;
+mod builder;
+mod key;
+mod kind;
+mod query;
+mod rule;
+
+pub(crate) use behavior::{Behavior, Catch, CustomRule, Input, Smell};
+pub(crate) use binder::{Binder, PathPoints, Resolver};
+pub(super) use builder::{builder, neighbor_setters, number_setter, view_setter};
+pub(crate) use key::{Absent, Key, KeyType, NEAREST, NEIGHBORHOOD, OF, RADIUS, Range, VIEW};
+pub(crate) use kind::{CheckContext, Kind};
+pub(crate) use query::{NeighborQuery, Selection, Target, half_cosine};
+pub use rule::{Receptor, Rule, Value};
