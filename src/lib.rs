@@ -5,14 +5,14 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | none | the simulation, its checkpoints, [`export`], [`sweep`] and [`analysis`] |
-//! | `render` | the `render` module, pictures and videos in `export`, and the image crate |
+//! | none | the simulation, its checkpoints, [`scenario`], [`mesh`], [`export`], [`sweep`] and [`analysis`] |
+//! | `render` | the `render` module, and pictures, videos and USD files in `export` |
 //! | `viewer` | `render`, and the `viewer` module, which opens a window on a scenario |
 //! | `app` (default) | `viewer`, and the `driftwing` program |
-//! | `gamepad` | gamepads in the program's window on Linux, where they need libudev |
+//! | `gamepad` | gamepads in the program's window on Linux, where they need libudev. Windows and macOS always have them |
 //!
 //! The API uses types of [`wgpu`] and [`glam`], which are re-exported so that your versions match. Items that
-//! are hidden from this documentation serve the crate's own tests and may change.
+//! are hidden from this documentation serve the crate's own program and tests, and may change.
 
 pub mod analysis;
 #[cfg(feature = "app")]

@@ -1,18 +1,11 @@
 //! The rule `alignment`.
 
-use super::shared::{Kind, NEIGHBORHOOD, RADIUS, builder, neighbor_setters};
+use super::shared::{Kind, NEIGHBORHOOD, RADIUS, kind, neighbor_setters};
 use crate::formula::Number;
 
-pub(crate) const KIND: Kind = Kind {
-    keys: NEIGHBORHOOD,
-    bind: |rule| rule.see_neighbors(&RADIUS),
-    ..Kind::new("alignment", "Match the neighbors' heading and speed.")
-};
+kind!(Alignment, "alignment", "Match the neighbors' heading and speed.");
 
-builder! {
-    /// `alignment`: match the neighbors' heading and speed.
-    Alignment
-}
+pub(crate) const KIND: Kind = Kind { keys: NEIGHBORHOOD, bind: |rule| rule.see_neighbors(&RADIUS), ..Alignment::NAMED };
 
 impl Alignment {
     /// Neighbors are closer than `radius`.

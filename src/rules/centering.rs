@@ -1,18 +1,11 @@
 //! The rule `centering`.
 
-use super::shared::{Kind, NEIGHBORHOOD, RADIUS, builder, neighbor_setters};
+use super::shared::{Kind, NEIGHBORHOOD, RADIUS, kind, neighbor_setters};
 use crate::formula::Number;
 
-pub(crate) const KIND: Kind = Kind {
-    keys: NEIGHBORHOOD,
-    bind: |rule| rule.see_neighbors(&RADIUS),
-    ..Kind::new("centering", "Head for the neighbors' center.")
-};
+kind!(Centering, "centering", "Head for the neighbors' center.");
 
-builder! {
-    /// `centering`: head for the neighbors' center.
-    Centering
-}
+pub(crate) const KIND: Kind = Kind { keys: NEIGHBORHOOD, bind: |rule| rule.see_neighbors(&RADIUS), ..Centering::NAMED };
 
 impl Centering {
     /// Neighbors are closer than `radius`.

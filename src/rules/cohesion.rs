@@ -1,7 +1,9 @@
 //! The rule `cohesion`.
 
-use super::shared::{Key, Kind, NEAREST, OF, RADIUS, Range, VIEW, builder, neighbor_setters, number_setter};
+use super::shared::{Key, Kind, NEAREST, OF, RADIUS, Range, VIEW, kind, neighbor_setters, number_setter};
 use crate::formula::Number;
+
+kind!(Cohesion, "cohesion", "Move toward neighbors, most strongly those midway out.");
 
 pub(crate) const INNER: Key =
     Key::number("inner", Range::NotNegative, "Neighbors closer than this do not attract.").or(0.0);
@@ -9,13 +11,8 @@ pub(crate) const INNER: Key =
 pub(crate) const KIND: Kind = Kind {
     keys: &[RADIUS, INNER, VIEW, NEAREST, OF],
     bind: |rule| rule.see_neighbors(&RADIUS).and(rule.pass(&[INNER, RADIUS])),
-    ..Kind::new("cohesion", "Move toward neighbors, most strongly those midway out.")
+    ..Cohesion::NAMED
 };
-
-builder! {
-    /// `cohesion`: move toward neighbors, most strongly those midway out.
-    Cohesion
-}
 
 impl Cohesion {
     /// Neighbors are closer than `radius`.

@@ -1,20 +1,13 @@
 //! The rule `contain`.
 
-use super::shared::{Key, Kind, builder};
+use super::shared::{Key, Kind, kind};
 use crate::formula::Number;
+
+kind!(Contain, "contain", "Turn from a face of the world ahead.");
 
 const MARGIN: Key = Key::length("margin", "How near a face starts to push.");
 
-pub(crate) const KIND: Kind = Kind {
-    keys: &[MARGIN],
-    bind: |rule| rule.pass(&[MARGIN]),
-    ..Kind::new("contain", "Turn from a face of the world ahead.")
-};
-
-builder! {
-    /// `contain`: turn from a face of the world ahead.
-    Contain
-}
+pub(crate) const KIND: Kind = Kind { keys: &[MARGIN], bind: |rule| rule.pass(&[MARGIN]), ..Contain::NAMED };
 
 impl Contain {
     /// A face starts to push when it is closer than `margin`.

@@ -1,7 +1,9 @@
 //! The rule `couzin`.
 
-use super::shared::{Input, Key, Kind, NEAREST, OF, VIEW, builder, half_cosine, neighbor_setters};
+use super::shared::{Input, Key, Kind, NEAREST, OF, VIEW, half_cosine, kind, neighbor_setters};
 use crate::formula::Number;
+
+kind!(Couzin, "couzin", "The three zones of Couzin et al. 2002.");
 
 const REPULSION: Key = Key::length("repulsion", "Outer radius of the zone of repulsion.");
 const ORIENTATION: Key = Key::length("orientation", "Outer radius of the zone of orientation.");
@@ -26,13 +28,8 @@ pub(crate) const KIND: Kind = Kind {
         rule.input("half_cosine", Input::Number(rule.number(&VIEW)?.map(half_cosine)));
         rule.pass(&[REPULSION, ORIENTATION])
     },
-    ..Kind::new("couzin", "The three zones of Couzin et al. 2002.")
+    ..Couzin::NAMED
 };
-
-builder! {
-    /// `couzin`: the three zones of Couzin et al. 2002.
-    Couzin
-}
 
 impl Couzin {
     /// Takes the outer radius of each zone, from the inside out.

@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::shared::{
-    Binder, CustomRule, Input, Key, KeyType, Kind, NEAREST, OF, RADIUS, Rule, VIEW, Value, builder, neighbor_setters,
+    Binder, CustomRule, Input, Key, KeyType, Kind, NEAREST, OF, RADIUS, Rule, VIEW, Value, builder, kind,
+    neighbor_setters,
 };
 use crate::error::Result;
 use crate::formula::Number;
+
+kind!(Custom, "custom", "A rule in your own WGSL.");
 
 const FILE: Key = Key::required("file", KeyType::File, "The rule's WGSL, relative to the scenario.");
 const PARAMS: Key =
@@ -22,13 +25,8 @@ pub(crate) const KIND: Kind = Kind {
     },
     bind,
     memory_words: 4,
-    ..Kind::new("custom", "A rule in your own WGSL.")
+    ..Custom::NAMED
 };
-
-builder! {
-    /// `custom`: a rule in your own WGSL.
-    Custom
-}
 
 impl Custom {
     /// `file` is the name of the WGSL in [`Scenario::files`](crate::Scenario::files). It sees no neighbors until it is

@@ -1,20 +1,17 @@
 //! The rule `direction`.
 
-use super::shared::{Key, KeyType, Kind, Value, builder};
+use super::shared::{Key, KeyType, Kind, Value, kind};
 use crate::formula::Formula;
+
+kind!(Direction, "direction", "Head along a vector.");
 
 const VECTOR: Key = Key::required("vector", KeyType::Vector, "The vector. Its parts may be formulas.");
 
 pub(crate) const KIND: Kind = Kind {
     keys: &[VECTOR],
     bind: |rule| rule.vector(&VECTOR).map(|vector| rule.input("vector", vector)),
-    ..Kind::new("direction", "Head along a vector.")
+    ..Direction::NAMED
 };
-
-builder! {
-    /// `direction`: head along a vector.
-    Direction
-}
 
 impl Direction {
     /// Each part is a number or a formula.

@@ -1,7 +1,9 @@
 //! The rule `flee`.
 
-use super::shared::{Key, KeyType, Kind, Range, VIEW, builder, number_setter, view_setter};
+use super::shared::{Key, KeyType, Kind, Range, VIEW, kind, number_setter, view_setter};
 use crate::formula::Number;
+
+kind!(Flee, "flee", "Run from the nearest threat.");
 
 const FROM: Key = Key::required("from", KeyType::Subject, "The actor or species to run from.");
 const RADIUS: Key = Key::length("radius", "A threat is closer than this.");
@@ -15,13 +17,8 @@ const AWAY: Key = Key::number(
 pub(crate) const KIND: Kind = Kind {
     keys: &[FROM, RADIUS, AWAY, VIEW],
     bind: |rule| rule.see_nearest(&FROM).and(rule.pass(&[AWAY])),
-    ..Kind::new("flee", "Run from the nearest threat.")
+    ..Flee::NAMED
 };
-
-builder! {
-    /// `flee`: run from the nearest threat.
-    Flee
-}
 
 impl Flee {
     /// Runs from the actor or species `from` when it is closer than `radius`.

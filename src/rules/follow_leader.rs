@@ -1,7 +1,9 @@
 //! The rule `follow_leader`.
 
-use super::shared::{Key, KeyType, Kind, builder};
+use super::shared::{Key, KeyType, Kind, kind};
 use crate::formula::Number;
+
+kind!(FollowLeader, "follow_leader", "Keep behind a leader, and out of its way.");
 
 const LEADER: Key = Key::required("leader", KeyType::Subject, "The actor, or the species whose nearest agent leads.");
 const DISTANCE: Key = Key::length("distance", "How far behind the leader to gather.");
@@ -9,13 +11,8 @@ const DISTANCE: Key = Key::length("distance", "How far behind the leader to gath
 pub(crate) const KIND: Kind = Kind {
     keys: &[LEADER, DISTANCE],
     bind: |rule| rule.see_nearest(&LEADER).and(rule.pass(&[DISTANCE])),
-    ..Kind::new("follow_leader", "Keep behind a leader, and out of its way.")
+    ..FollowLeader::NAMED
 };
-
-builder! {
-    /// `follow_leader`: keep behind a leader, and out of its way.
-    FollowLeader
-}
 
 impl FollowLeader {
     /// Gathers `distance` behind the actor or species `leader`.

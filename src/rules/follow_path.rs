@@ -1,7 +1,9 @@
 //! The rule `follow_path`.
 
-use super::shared::{Input, Key, KeyType, Kind, Rule, builder};
+use super::shared::{Input, Key, KeyType, Kind, Rule, kind};
 use crate::formula::Number;
+
+kind!(FollowPath, "follow_path", "Move along a path.");
 
 const PATH: Key = Key::required("path", KeyType::Path, "The path to follow.");
 const RADIUS: Key = Key::length("radius", "Farther from the path than this, it turns back.");
@@ -16,13 +18,8 @@ pub(crate) const KIND: Kind = Kind {
         rule.input("closed", Input::Switch(points.closed));
         rule.pass(&[RADIUS])
     },
-    ..Kind::new("follow_path", "Move along a path.")
+    ..FollowPath::NAMED
 };
-
-builder! {
-    /// `follow_path`: move along a path.
-    FollowPath
-}
 
 impl FollowPath {
     /// Follows the path of that name, and turns back when farther from it than `radius`.

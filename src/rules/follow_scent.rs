@@ -1,8 +1,10 @@
 //! The rule `follow_scent`.
 
-use super::shared::{Binder, Input, Key, KeyType, Kind, Range, Receptor, Rule, Smell, Value, builder, number_setter};
+use super::shared::{Binder, Input, Key, KeyType, Kind, Range, Receptor, Rule, Smell, Value, kind, number_setter};
 use crate::error::Result;
 use crate::formula::{Number, Numeric, Scalar};
+
+kind!(FollowScent, "follow_scent", "Steer by what the receptors smell.");
 
 const SCENT: Key = Key::required("scent", KeyType::Scent, "The scent to follow.");
 const DISTANCE: Key = Key::length("distance", "How far out the receptors sit.").optional();
@@ -34,13 +36,8 @@ pub(crate) const KIND: Kind = Kind {
     },
     bind,
     memory_words: 3,
-    ..Kind::new("follow_scent", "Steer by what the receptors smell.")
+    ..FollowScent::NAMED
 };
-
-builder! {
-    /// `follow_scent`: steer by what the receptors smell.
-    FollowScent
-}
 
 impl FollowScent {
     /// Puts the receptors `distance` out and `angle` degrees off the heading: left and right, and for fliers in a box

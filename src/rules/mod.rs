@@ -23,7 +23,7 @@ macro_rules! kinds {
         /// ```
         /// use driftwing::scenario::{Boundary, Scenario, Species, World, rule};
         /// let mut scenario = Scenario::new(World::new([200.0, 200.0], Boundary::Wrap));
-        /// scenario.params.insert("gap".into(), 3.0);
+        /// scenario.params.insert("gap".into(), 3.0.into());
         /// let birds = Species::new("birds", 500, 12.0)
         ///     .rule(rule::Separation::new("gap").priority())
         ///     .rule(rule::Alignment::new(12.0).nearest(7).view(270.0).weight(0.5));

@@ -1,7 +1,9 @@
 //! The rule `pursue`.
 
-use super::shared::{Catch, Key, KeyType, Kind, Range, Rule, VIEW, Value, builder, number_setter, view_setter};
+use super::shared::{Catch, Key, KeyType, Kind, Range, Rule, VIEW, Value, kind, number_setter, view_setter};
 use crate::formula::Number;
+
+kind!(Pursue, "pursue", "Run at where the nearest target is going.");
 
 const TARGET: Key = Key::required("target", KeyType::Subject, "The actor or species to run at.");
 const RADIUS: Key = Key::length("radius", "A target is closer than this.");
@@ -24,13 +26,8 @@ pub(crate) const KIND: Kind = Kind {
         rule.behavior.catch = rule.given(&CATCH).map(|radius| Catch { radius, kills: rule.rule.is_on(&KILL) });
         rule.see_nearest(&TARGET)
     },
-    ..Kind::new("pursue", "Run at where the nearest target is going.")
+    ..Pursue::NAMED
 };
-
-builder! {
-    /// `pursue`: run at where the nearest target is going.
-    Pursue
-}
 
 impl Pursue {
     /// Runs at the actor or species `target` when it is closer than `radius`.

@@ -1,7 +1,9 @@
 //! The rule `regroup`.
 
-use super::shared::{Key, Kind, NEAREST, OF, RADIUS, Range, Selection, VIEW, builder, neighbor_setters};
+use super::shared::{Key, Kind, NEAREST, OF, RADIUS, Range, Selection, VIEW, kind, neighbor_setters};
 use crate::formula::Number;
+
+kind!(Regroup, "regroup", "Close up on the nearest neighbor when it is far.");
 
 const BEYOND: Key = Key::number("beyond", Range::NotNegative, "The nearest neighbor is far when past this.");
 
@@ -12,13 +14,8 @@ pub(crate) const KIND: Kind = Kind {
         rule.behavior.query.iter_mut().for_each(|query| query.selection = Selection::One);
         rule.pass(&[BEYOND])
     },
-    ..Kind::new("regroup", "Close up on the nearest neighbor when it is far.")
+    ..Regroup::NAMED
 };
-
-builder! {
-    /// `regroup`: close up on the nearest neighbor when it is far.
-    Regroup
-}
 
 impl Regroup {
     /// Neighbors are closer than `radius`. The nearest is far when it is past `beyond`.

@@ -1,7 +1,9 @@
 //! The rule `seek`.
 
-use super::shared::{Input, Key, KeyType, Kind, Value, builder, number_setter};
+use super::shared::{Input, Key, KeyType, Kind, Value, kind, number_setter};
 use crate::formula::Formula;
+
+kind!(Seek, "seek", "Head for a point.");
 
 const POINT: Key = Key::required("point", KeyType::Vector, "The point. Its parts may be formulas.").optional();
 const POINTS: Key =
@@ -23,13 +25,8 @@ pub(crate) const KIND: Kind = Kind {
         rule.input("arrive", Input::Number(arrive.unwrap_or(1.0.into())));
         Ok(())
     },
-    ..Kind::new("seek", "Head for a point.")
+    ..Seek::NAMED
 };
-
-builder! {
-    /// `seek`: head for a point.
-    Seek
-}
 
 impl Seek {
     /// Each part of the point is a number or a formula.

@@ -1,18 +1,15 @@
 //! The rule `separation`.
 
-use super::shared::{Kind, NEIGHBORHOOD, RADIUS, builder, neighbor_setters};
+use super::shared::{Kind, NEIGHBORHOOD, RADIUS, kind, neighbor_setters};
 use crate::formula::Number;
+
+kind!(Separation, "separation", "Move away from close neighbors.");
 
 pub(crate) const KIND: Kind = Kind {
     keys: NEIGHBORHOOD,
     bind: |rule| rule.see_neighbors(&RADIUS).and(rule.pass(&[RADIUS])),
-    ..Kind::new("separation", "Move away from close neighbors.")
+    ..Separation::NAMED
 };
-
-builder! {
-    /// `separation`: move away from close neighbors.
-    Separation
-}
 
 impl Separation {
     /// Neighbors are closer than `radius`.

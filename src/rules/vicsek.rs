@@ -1,18 +1,11 @@
 //! The rule `vicsek`.
 
-use super::shared::{Kind, NEIGHBORHOOD, RADIUS, builder, neighbor_setters};
+use super::shared::{Kind, NEIGHBORHOOD, RADIUS, kind, neighbor_setters};
 use crate::formula::Number;
 
-pub(crate) const KIND: Kind = Kind {
-    keys: NEIGHBORHOOD,
-    bind: |rule| rule.see_neighbors(&RADIUS),
-    ..Kind::new("vicsek", "Take the mean heading of oneself and the neighbors.")
-};
+kind!(Vicsek, "vicsek", "Take the mean heading of oneself and the neighbors.");
 
-builder! {
-    /// `vicsek`: take the mean heading of oneself and the neighbors.
-    Vicsek
-}
+pub(crate) const KIND: Kind = Kind { keys: NEIGHBORHOOD, bind: |rule| rule.see_neighbors(&RADIUS), ..Vicsek::NAMED };
 
 impl Vicsek {
     /// Neighbors are closer than `radius`.

@@ -1,7 +1,9 @@
 //! The rule `wander`.
 
-use super::shared::{Input, Key, Kind, builder};
+use super::shared::{Input, Key, Kind, kind};
 use crate::formula::Number;
+
+kind!(Wander, "wander", "Hold a random direction for a while.");
 
 const INTERVAL: Key = Key::length("interval", "Seconds for which a direction is held.");
 
@@ -12,13 +14,8 @@ pub(crate) const KIND: Kind = Kind {
         rule.pass(&[INTERVAL])
     },
     memory_words: 2,
-    ..Kind::new("wander", "Hold a random direction for a while.")
+    ..Wander::NAMED
 };
-
-builder! {
-    /// `wander`: hold a random direction for a while.
-    Wander
-}
 
 impl Wander {
     /// Holds each direction for `interval` seconds.

@@ -11,12 +11,11 @@ mod state;
 mod steering;
 mod step;
 
-pub use host::columns::Columns;
 pub use host::coordinates::Vectors;
 pub use host::ensemble::Ensemble;
 pub use host::inspect::{InspectedNeighbor, InspectedReceptor, InspectedRule, Inspection};
 pub(crate) use host::placements::Placement;
-pub use host::read::{ActorState, Agent, Field};
+pub use host::read::{ActorState, Agent, Columns, Field};
 pub use host::simulation::Simulation;
 pub use host::snapshot::Snapshot;
 pub use host::sources::{check_custom_rules, shader_sources};

@@ -1,5 +1,19 @@
 //! The methods that the typed builders share.
 
+/// Declares a kind's builder, and as its `NAMED` a `Kind` that has only the name and the summary.
+macro_rules! kind {
+    ($builder:ident, $name:literal, $summary:literal) => {
+        $crate::rules::shared::builder! {
+            #[doc = concat!("The rule `", $name, "`. ", $summary)]
+            $builder
+        }
+
+        impl $builder {
+            const NAMED: $crate::rules::shared::Kind = $crate::rules::shared::Kind::new($name, $summary);
+        }
+    };
+}
+
 /// Declares a builder, with the keys that every rule has.
 macro_rules! builder {
     ($(#[$doc:meta])* $name:ident) => {
@@ -85,4 +99,4 @@ macro_rules! neighbor_setters {
     };
 }
 
-pub(in crate::rules) use {builder, neighbor_setters, number_setter, view_setter};
+pub(in crate::rules) use {builder, kind, neighbor_setters, number_setter, view_setter};

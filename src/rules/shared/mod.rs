@@ -10,7 +10,7 @@ mod rule;
 
 pub(crate) use behavior::{Behavior, Catch, CustomRule, Input, Smell};
 pub(crate) use binder::{Binder, PathPoints, Resolver};
-pub(super) use builder::{builder, neighbor_setters, number_setter, view_setter};
+pub(super) use builder::{builder, kind, neighbor_setters, number_setter, view_setter};
 pub(crate) use key::{Absent, Key, KeyType, NEAREST, NEIGHBORHOOD, OF, RADIUS, Range, VIEW};
 pub(crate) use kind::{CheckContext, Kind};
 pub(crate) use query::{NeighborQuery, Selection, Target, half_cosine};

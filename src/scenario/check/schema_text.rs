@@ -2,6 +2,7 @@
 
 use serde_json::Value as Json;
 
+use super::location::Segment;
 use crate::scenario::limits::{LARGEST, SMALLEST};
 
 /// The entries of a list, or none for any other value.
@@ -18,6 +19,21 @@ pub(crate) fn words(schema: &Json) -> Vec<&str> {
 /// The keys of a table's schema.
 pub(crate) fn keys(schema: &Json) -> impl Iterator<Item = &str> {
     schema["properties"].as_object().into_iter().flat_map(|properties| properties.keys().map(String::as_str))
+}
+
+/// A schema and its alternatives. Of those of a rule, only the one for the kind that `value` has is among them.
+pub(crate) fn forms_for<'a>(schema: &'a Json, value: &Json) -> impl Iterator<Item = &'a Json> {
+    let fits = |form: &&Json| form["properties"]["kind"].get("const").is_none_or(|kind| *kind == value["kind"]);
+    members(&schema["anyOf"]).iter().chain([schema]).filter(fits)
+}
+
+/// The schema of a key of a table or of an entry of a list, if it allows that.
+pub(crate) fn inner_form<'a>(form: &'a Json, segment: &Segment) -> Option<&'a Json> {
+    let inner = match segment {
+        Segment::Key(key) => form["properties"].get(key).unwrap_or(&form["additionalProperties"]),
+        Segment::Index(_) => &form["items"],
+    };
+    inner.is_object().then_some(inner)
 }
 
 /// What a schema allows, in words.

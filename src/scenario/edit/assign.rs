@@ -9,7 +9,7 @@ use crate::messages::{printable, suggest};
 use crate::scenario::check::error::{CheckError, CheckResult, invalid};
 use crate::scenario::check::location::Segment;
 use crate::scenario::check::schema::SCHEMA;
-use crate::scenario::check::schema_text::{keys, members};
+use crate::scenario::check::schema_text::{forms_for, inner_form, keys};
 use crate::scenario::limits;
 use crate::scenario::read::text::unquote;
 
@@ -83,15 +83,8 @@ fn check_effect(tree: &Json, location: &[Segment], value: Option<&Json>) -> Chec
 fn check_key_exists(mut tree: &Json, location: &[Segment]) -> CheckResult {
     let mut forms = vec![&*SCHEMA];
     for segment in location {
-        // Of the schemas of rules, only the one for this rule's kind applies.
-        let fits = |form: &&Json| form["properties"]["kind"].get("const").is_none_or(|kind| *kind == tree["kind"]);
-        let open = forms.into_iter().flat_map(|form| members(&form["anyOf"]).iter().chain([form])).filter(fits);
-        let open: Vec<&Json> = open.collect();
-        let inner = |form: &&'static Json| match segment {
-            Segment::Key(key) => form["properties"].get(key).unwrap_or(&form["additionalProperties"]),
-            Segment::Index(_) => &form["items"],
-        };
-        forms = open.iter().map(inner).filter(|form| form.is_object()).collect();
+        let open = Vec::from_iter(forms.into_iter().flat_map(|form| forms_for(form, tree)));
+        forms = open.iter().filter_map(|form| inner_form(form, segment)).collect();
         if let (Segment::Key(key), []) = (segment, forms.as_slice()) {
             if open.iter().any(|form| form["type"] == "array") {
                 return invalid(format!("there is no `{}`, because that list is empty", printable(key)));

@@ -8,7 +8,7 @@
 /// use driftwing::scenario::{Overrides, Scenario};
 /// let overrides = Overrides::default().with_seed(7).with_agents(200).with("params.detection", 90);
 /// let scenario = Scenario::load("cat", &overrides)?;
-/// assert_eq!((scenario.seed, scenario.species[0].count, scenario.params["detection"]), (7, 200, 90.0));
+/// assert_eq!((scenario.seed, scenario.count(), scenario.params["detection"].at(0.0)), (7, 200, 90.0));
 /// # Ok::<(), driftwing::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]

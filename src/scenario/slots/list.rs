@@ -9,7 +9,7 @@ use crate::formula::{Numeric, Params, Scalar, Written};
 use crate::scenario::check::error::{CheckError, CheckResult, check_known, invalid};
 use crate::scenario::check::location::{Segment, key_of};
 use crate::scenario::check::schema::SCHEMA;
-use crate::scenario::check::schema_text::members;
+use crate::scenario::check::schema_text::{forms_for, inner_form};
 use crate::scenario::check::values::check_schema;
 use crate::scenario::edit::find_key::find_key;
 use crate::scenario::types::definition::Scenario;
@@ -45,16 +45,11 @@ fn address(number: &dyn Numeric) -> usize {
 
 /// The schema of the number at a location. `tree` tells the kinds of the rules on the way.
 fn number_at(schema: &'static Json, tree: &Json, location: &[Segment]) -> Option<&'static Json> {
-    let fits = |form: &&Json| form["properties"]["kind"].get("const").is_none_or(|kind| *kind == tree["kind"]);
-    let mut forms = members(&schema["anyOf"]).iter().chain([schema]).filter(fits);
+    let mut forms = forms_for(schema, tree);
     let Some((segment, rest)) = location.split_first() else {
         return forms.find(|form| form["type"] == "number" || form["type"] == "integer");
     };
-    let inner = forms.map(|form| match segment {
-        Segment::Key(key) => form["properties"].get(key).unwrap_or(&form["additionalProperties"]),
-        Segment::Index(_) => &form["items"],
-    });
-    inner.filter(|form| form.is_object()).find_map(|form| number_at(form, segment.child_of(tree), rest))
+    forms.find_map(|form| number_at(inner_form(form, segment)?, segment.child_of(tree), rest))
 }
 
 fn slot_of_param(params: &Params, name: &str) -> Option<usize> {

@@ -10,7 +10,7 @@ use super::serde_helpers::is_default;
 use crate::scenario::limits;
 
 /// One scripted or player-driven thing.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Actor {
     /// Its name in rules and keys.

@@ -103,48 +103,26 @@ impl Species {
 impl Scent {
     /// A scent that stays where it is laid, on cells at most `cell` wide.
     pub fn new(name: impl Into<String>, cell: impl Into<Number>) -> Self {
-        let name = name.into();
-        Self {
-            name,
-            cell: cell.into(),
-            half_life: None,
-            fade: 0.0.into(),
-            diffusion: 0.0.into(),
-            wind: None,
-            saturation: None,
-            initial: None,
-            regrow: 0.0.into(),
-            blocked: false,
-            color: None,
-        }
+        Self { name: name.into(), cell: cell.into(), ..Self::default() }
     }
 }
 
 impl Emit {
     /// Gives off `rate` of a scent each second, spread by a Gaussian whose standard deviation is `radius`.
     pub fn new(scent: impl Into<String>, rate: impl Into<Formula>, radius: impl Into<Number>) -> Self {
-        Self { scent: scent.into(), rate: rate.into(), radius: radius.into(), when: None, condition: None }
+        Self { scent: scent.into(), rate: rate.into(), radius: radius.into(), ..Self::default() }
     }
 }
 
 impl Actor {
     /// An actor at rest.
     pub fn new(name: impl Into<String>, position: impl Into<Vec<f64>>) -> Self {
-        Self {
-            name: name.into(),
-            position: Some(position.into()),
-            path: None,
-            speed: 0.0,
-            controlled: false,
-            chase: None,
-            emit: Vec::new(),
-            look: Default::default(),
-        }
+        Self { name: name.into(), position: Some(position.into()), ..Self::default() }
     }
 
     /// An actor that moves along the path of that name.
     pub fn on_path(name: impl Into<String>, path: impl Into<String>, speed: f64) -> Self {
-        Self { position: None, path: Some(path.into()), speed, ..Self::new(name, []) }
+        Self { name: name.into(), path: Some(path.into()), speed, ..Self::default() }
     }
 }
 

@@ -8,7 +8,7 @@ use super::serde_helpers::{color, is_default};
 use crate::formula::{Formula, Number, quoted};
 
 /// A scent that an actor or each agent of a species gives off.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Emit {
     /// Which scent.
@@ -49,7 +49,7 @@ pub enum InitialScent {
 }
 
 /// A field of scent.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Scent {
     /// Its name in keys and outputs.

@@ -121,7 +121,7 @@ impl From<&str> for Count {
 
 impl PartialEq<u32> for Count {
     fn eq(&self, count: &u32) -> bool {
-        *self == Self::from(*count)
+        matches!(self, Self::Agents(agents) if *agents == f64::from(*count))
     }
 }
 

@@ -1,52 +1,12 @@
-//! All agents at once, as one array for each property.
+//! Changing all agents at once, from one array for each property.
 
-use bytemuck::pod_collect_to_vec;
 use glam::Vec3;
 
-use super::read::visible_velocity;
 use super::simulation::Simulation;
 use crate::error::{Error, Result};
-use crate::gpu::{Readback, Shader, allocate};
-use crate::sim::state::agents::{MARK_ACTIVE, is_alive};
-
-/// Every agent. Element `i` of each column belongs to the agent with id `i`.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Columns {
-    /// In world space.
-    pub positions: Vec<Vec3>,
-    /// Units a second.
-    pub velocities: Vec<Vec3>,
-    /// The index of its species in the scenario.
-    pub species: Vec<u8>,
-    /// False if it is switched off, or not alive.
-    pub active: Vec<bool>,
-    /// False for an id that holds no agent. Its position and velocity are then zero.
-    pub alive: Vec<bool>,
-}
-
-impl Columns {
-    /// From the bytes of positions, velocities and marks.
-    pub(super) fn decode(parts: &[&[u8]]) -> Self {
-        let marks: Vec<[u32; 2]> = pod_collect_to_vec(parts[2]);
-        Self {
-            positions: pod_collect_to_vec(parts[0]),
-            velocities: pod_collect_to_vec(parts[1]).into_iter().map(visible_velocity).collect(),
-            species: marks.iter().map(|[flags, _]| *flags as u8).collect(),
-            active: marks.iter().map(|[flags, _]| flags & MARK_ACTIVE != 0).collect(),
-            alive: marks.iter().copied().map(is_alive).collect(),
-        }
-    }
-}
+use crate::gpu::{Shader, allocate};
 
 impl Simulation {
-    /// Every agent, as columns.
-    pub fn read_columns(&mut self, encoder: &mut wgpu::CommandEncoder) -> Readback<Columns> {
-        self.encode_id_order(encoder);
-        let regions = self.run.state.agents.regions(0, self.agent_count());
-        Readback::new(&self.kernels.device, encoder, &regions, Columns::decode)
-    }
-
     /// Moves every agent, to the nearest free point of the world. Velocities and what the rules remember stay.
     ///
     /// A column of the wrong length, or with a number that is not finite, is refused and changes nothing.

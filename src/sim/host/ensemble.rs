@@ -1,6 +1,6 @@
 //! Many worlds in shared dispatches.
 
-use super::columns::Columns;
+use super::read::Columns;
 use crate::error::{Error, Result};
 use crate::gpu::{DeviceCaps, Kernels, Readback, Work};
 use crate::model::IdRanges;

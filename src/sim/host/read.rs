@@ -36,6 +36,42 @@ pub struct Agent {
     pub velocity: Vec3,
 }
 
+/// Every agent. Element `i` of each column belongs to the agent with id `i`.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Columns {
+    /// In world space.
+    pub positions: Vec<Vec3>,
+    /// Units a second.
+    pub velocities: Vec<Vec3>,
+    /// The index of its species in the scenario.
+    pub species: Vec<u8>,
+    /// False if it is switched off, or not alive.
+    pub active: Vec<bool>,
+    /// False for an id that holds no agent. Its position and velocity are then zero.
+    pub alive: Vec<bool>,
+}
+
+impl Columns {
+    /// From the bytes of positions, velocities and marks.
+    pub(super) fn decode(parts: &[&[u8]]) -> Self {
+        let marks: Vec<[u32; 2]> = pod_collect_to_vec(parts[2]);
+        Self {
+            positions: pod_collect_to_vec(parts[0]),
+            velocities: pod_collect_to_vec(parts[1]).into_iter().map(visible_velocity).collect(),
+            species: marks.iter().map(|[flags, _]| *flags as u8).collect(),
+            active: marks.iter().map(|[flags, _]| flags & MARK_ACTIVE != 0).collect(),
+            alive: marks.iter().copied().map(is_alive).collect(),
+        }
+    }
+
+    /// The agent at that place, in columns that start with the id `first`.
+    fn agent(&self, at: usize, first: u32) -> Agent {
+        let (position, velocity, species) = (self.positions[at], self.velocities[at], self.species[at].into());
+        Agent { id: first + at as u32, species, active: self.active[at], alive: self.alive[at], position, velocity }
+    }
+}
+
 /// Where an actor is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -61,13 +97,13 @@ pub struct Field {
 impl Simulation {
     /// Every agent, by id.
     pub fn read_agents(&mut self, encoder: &mut wgpu::CommandEncoder) -> Readback<Vec<Agent>> {
-        self.read_span(encoder, 0, self.agent_count(), |agents| agents)
+        self.read_span(encoder, 0, self.agent_count(), |all| (0..all.alive.len()).map(|at| all.agent(at, 0)).collect())
     }
 
     /// One agent.
     pub fn read_agent(&mut self, encoder: &mut wgpu::CommandEncoder, id: u32) -> Result<Readback<Agent>> {
         self.species_of(id)?;
-        Ok(self.read_span(encoder, id, 1, |agents| agents[0]))
+        Ok(self.read_span(encoder, id, 1, move |one| one.agent(0, id)))
     }
 
     /// Like `encode_changes`, but the agents in id order are up to date in any case.
@@ -76,28 +112,21 @@ impl Simulation {
         self.encode_changes(encoder);
     }
 
-    fn read_span<T: 'static>(
+    /// Every agent, as columns.
+    pub fn read_columns(&mut self, encoder: &mut wgpu::CommandEncoder) -> Readback<Columns> {
+        self.read_span(encoder, 0, self.agent_count(), |all| all)
+    }
+
+    fn read_span<T>(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         first: u32,
         count: u32,
-        finish: fn(Vec<Agent>) -> T,
+        finish: impl FnOnce(Columns) -> T + Send + Sync + 'static,
     ) -> Readback<T> {
         self.encode_id_order(encoder);
         let regions = self.run.state.agents.regions(first, count);
-        Readback::new(&self.kernels.device, encoder, &regions, move |parts| {
-            let [positions, velocities] = [parts[0], parts[1]].map(pod_collect_to_vec::<u8, Vec3>);
-            let marks: Vec<[u32; 2]> = pod_collect_to_vec(parts[2]);
-            let agent = |index: usize| Agent {
-                id: first + index as u32,
-                species: (marks[index][0] & 0xff) as usize,
-                active: marks[index][0] & MARK_ACTIVE != 0,
-                alive: is_alive(marks[index]),
-                position: positions[index],
-                velocity: visible_velocity(velocities[index]),
-            };
-            finish((0..marks.len()).map(agent).collect())
-        })
+        Readback::new(&self.kernels.device, encoder, &regions, |parts| finish(Columns::decode(parts)))
     }
 
     /// Every actor, in the scenario's order.

@@ -3,11 +3,11 @@
 use crate::gpu::{Shader, WgslStruct, wgsl_constants, wgsl_struct};
 use crate::scenario::Reduction;
 
-const SUM: u32 = 0;
-const MEAN: u32 = 1;
-const MIN: u32 = 2;
-const MAX: u32 = 3;
-const DEVIATION: u32 = 4;
+const SUM: u32 = Reduction::Sum as u32;
+const MEAN: u32 = Reduction::Mean as u32;
+const MIN: u32 = Reduction::Min as u32;
+const MAX: u32 = Reduction::Max as u32;
+const DEVIATION: u32 = Reduction::Deviation as u32;
 
 wgsl_struct! {
     struct MeasureJob {
@@ -21,16 +21,6 @@ wgsl_struct! {
         rows: u32,
         pitch: u32,
         cell_volume: f32,
-    }
-}
-
-pub(super) fn code_of(reduction: Reduction) -> u32 {
-    match reduction {
-        Reduction::Sum => SUM,
-        Reduction::Mean => MEAN,
-        Reduction::Min => MIN,
-        Reduction::Max => MAX,
-        Reduction::Deviation => DEVIATION,
     }
 }
 

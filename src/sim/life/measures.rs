@@ -10,7 +10,7 @@ use crate::sim::scent::{FieldState, Geometry, pitch};
 use crate::sim::state::builder::PassBuilder;
 use crate::sim::state::sample_log::Source;
 
-use super::measure_job::{MeasureJob, code_of, shader};
+use super::measure_job::{MeasureJob, shader};
 
 const SUMMARY_BYTES: u64 = 24;
 const ITEMS_A_THREAD: u32 = 64;
@@ -49,11 +49,11 @@ impl MeasurePasses {
             let mut job =
                 MeasureJob { measure: index, measures: model.measures.len() as u32, threads, ..Default::default() };
             match *measure {
-                Measure::Agents { reduction, .. } => job.reduction = code_of(reduction),
+                Measure::Agents { reduction, .. } => job.reduction = reduction as u32,
                 Measure::Scent(scent) => {
                     let Geometry { cells, cell_volume, .. } = Geometry::new(&model.space, model.scents[scent].cells);
                     (job.row_length, job.rows, job.pitch) = (cells.x, cells.y * cells.z, pitch(cells.x));
-                    (job.reduction, job.cell_volume) = (code_of(Reduction::Sum), cell_volume as f32);
+                    (job.reduction, job.cell_volume) = (Reduction::Sum as u32, cell_volume as f32);
                 }
             }
             let (job, groups) = (builder.kernels.constants("measure", &job.bytes()), builder.threads(threads));
