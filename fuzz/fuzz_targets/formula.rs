@@ -10,7 +10,7 @@ const SCENARIO: &str = "[world]\nsize = [9, 9]\nboundary = 'wrap'\n[params]\nk =
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut as_formula = Scenario::from_toml(SCENARIO).unwrap();
     let mut as_statement = as_formula.clone();
-    as_formula.species[0].life.die = Some(text.to_owned());
+    as_formula.species[0].life.die = Some(text.into());
     as_statement.species[0].life.update.push(text.to_owned());
     for scenario in [as_formula, as_statement].iter().filter(|scenario| scenario.validate().is_ok()) {
         assert_eq!(&Scenario::from_toml(&scenario.to_toml()).unwrap(), scenario);
