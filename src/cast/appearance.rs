@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::mesh::built_in::{self, Shape};
-use crate::mesh::linear;
+use crate::mesh::{from_hex, linear};
 use crate::scenario::{Actor, Look, Model, Scenario, Species};
 
 /// The body and accent colors of species that share a model with an earlier one.
@@ -129,7 +129,7 @@ fn with_defaults(look: &Look, model: Option<Model>, size: f32, repeats: usize, i
         // White leaves a file's own colors as they are.
         None => ([0xffffff; 2], is_on_floor, if is_on_floor { 0.1 } else { 0.7 }),
     };
-    let [color, accent] = colors.map(|hex| [16, 8, 0].map(|shift| (hex >> shift) as u8));
+    let [color, accent] = colors.map(from_hex);
     let (color, accent) = (linear(look.color.unwrap_or(color)), linear(look.accent.unwrap_or(accent)));
     Appearance { model, size, color, accent, walks, max_bank }
 }

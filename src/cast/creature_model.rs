@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::appearance::BuiltIn;
 use crate::error::Result;
-use crate::mesh::built_in::{self, FRAMES_PER_KEY};
+use crate::mesh::built_in;
 use crate::mesh::{self, AnimatedMesh, Gltf, LEVELS};
 use crate::scenario::{Axis, Look, Model, Scenario};
 
@@ -35,8 +35,6 @@ pub(crate) struct CreatureModel {
     pub standing: f32,
     /// How far any vertex gets from its origin, in body lengths.
     pub reach: f32,
-    /// Frames from one key pose to the next, if it is made to hold those.
-    pub frames_per_key: Option<usize>,
 }
 
 impl CreatureModel {
@@ -62,8 +60,7 @@ impl CreatureModel {
             None => (depth(&mesh.moving), depth(&mesh.resting)),
         };
         let reach = mesh.frames.iter().flat_map(|frame| &frame.positions).map(|at| at.length()).fold(0.5, f32::max);
-        let frames_per_key = built_in.map(|_| FRAMES_PER_KEY);
-        Ok(Self { source: Source::of(model, look), files, mesh, clearance, standing, reach, frames_per_key })
+        Ok(Self { source: Source::of(model, look), files, mesh, clearance, standing, reach })
     }
 
     /// Whether [`new`](Self::new) would make this again.

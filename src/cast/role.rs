@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::appearance::{self, Appearance, BuiltIn};
 use super::creature_model::CreatureModel;
 use crate::error::Result;
+use crate::mesh::built_in::FRAMES_PER_KEY;
 use crate::scenario::{Look, Model, Scenario};
 
 /// Unless it has a `stride`, a file's clip plays as it was made at a top speed of this many body lengths a second.
@@ -105,7 +106,7 @@ impl Cast {
             rest_speed: if appearance.model == Some(Model::Orb) { 0.0 } else { rest_speed },
             hovers: !appearance.walks,
             stagger: if scenario.world.is_flat() && !appearance.walks { 0.6 } else { 0.0 },
-            held_frames: model.frames_per_key.filter(|_| !scenario.scenery.smooth_wings).unwrap_or(0),
+            held_frames: if model.is_built_in() && !scenario.scenery.smooth_wings { FRAMES_PER_KEY } else { 0 },
             model,
         })
     }

@@ -127,6 +127,11 @@ pub(crate) fn linear(color: [u8; 3]) -> Vec3 {
     color.map(|level| decode(f32::from(level) / 255.0)).into()
 }
 
+/// The red, green and blue of `0xrrggbb`.
+pub(crate) fn from_hex(hex: u32) -> [u8; 3] {
+    [16, 8, 0].map(|shift| (hex >> shift) as u8)
+}
+
 impl Frame {
     /// The lowest and the highest corner of the box around it.
     pub fn bounds(&self) -> (Vec3, Vec3) {

@@ -55,9 +55,7 @@ fn with_own_surfaces(mesh: &AnimatedMesh, triangles: &[[Corner; 3]]) -> Animated
         normals: corners.iter().map(|corner| full.normals[corner.surface as usize]).collect(),
     };
     let vertices = corners.iter().map(|corner| mesh.vertices[corner.surface as usize]).collect();
-    let (frames, moving, resting) =
-        (mesh.frames.iter().map(frame).collect(), mesh.moving.clone(), mesh.resting.clone());
-    AnimatedMesh { vertices, triangles, frames, moving, resting, textures: Vec::new() }
+    AnimatedMesh { vertices, triangles, ..reframed(mesh, frame) }
 }
 
 /// Each vertex gets the mean surface of all that collapsed onto it.
@@ -89,16 +87,14 @@ fn with_mean_surfaces(
         let positions: Vec<Vec3> = places.iter().map(|&place| full.positions[place as usize]).collect();
         Frame { normals: two_sided_normals(&positions, &triangles), positions }
     };
-    let (frames, moving, resting) =
-        (mesh.frames.iter().map(frame).collect(), mesh.moving.clone(), mesh.resting.clone());
-    AnimatedMesh {
-        vertices: sums.into_iter().map(mean).collect(),
-        triangles,
-        frames,
-        moving,
-        resting,
-        textures: Vec::new(),
-    }
+    let animation = reframed(mesh, frame);
+    AnimatedMesh { vertices: sums.into_iter().map(mean).collect(), triangles, ..animation }
+}
+
+/// Only the mesh's clips, with a new frame for each of its own.
+fn reframed(mesh: &AnimatedMesh, frame: impl Fn(&Frame) -> Frame) -> AnimatedMesh {
+    let frames = mesh.frames.iter().map(frame).collect();
+    AnimatedMesh { frames, moving: mesh.moving.clone(), resting: mesh.resting.clone(), ..AnimatedMesh::default() }
 }
 
 /// For each vertex: the texture's color summed over its share of the surface, and that share's area. Holes count for nothing.

@@ -19,7 +19,7 @@ pub use self::gltf::{CameraPose, CameraTrack, CreatureOptions, GlbMesh, Gltf};
 pub use animated::{AnimatedMesh, Clip, Frame, Texture, Vertex, Wrap};
 
 pub(crate) use self::gltf::side_files;
-pub(crate) use animated::linear;
+pub(crate) use animated::{from_hex, linear};
 pub(crate) use distance::DistanceField;
 pub(crate) use levels::{LEVELS, levels_of_detail};
 pub(crate) use mask::{Mask, read_picture};

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::color::{from_hex, linear};
 use crate::Scenario;
+use crate::mesh::{from_hex, linear};
 
 /// Where the sun stands.
 #[derive(Clone, Copy, Debug, PartialEq)]

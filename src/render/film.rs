@@ -2,7 +2,6 @@
 
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, BufferUsages, TextureFormat, TextureView};
 
-use super::color::takes_linear;
 use super::pipeline::PipelineBuilder;
 use super::shader_data::Development;
 use super::{passes, shaders};
@@ -42,7 +41,7 @@ impl Film {
             accumulate: accumulate.for_colors(&[Self::SUM_FORMAT]),
             present: pipeline.for_colors(&[target_format]),
             program,
-            takes_linear: takes_linear(target_format),
+            takes_linear: passes::takes_linear(target_format),
         })
     }
 

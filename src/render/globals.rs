@@ -4,12 +4,13 @@ use glam::camera::rh::view;
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use super::backdrop::Backdrop;
-use super::color::{linear, takes_linear};
 use super::daylight::Daylight;
 use super::images::Horizon;
 use super::landscape::Landscape;
+use super::passes::takes_linear;
 use super::settings::{Frame, Target};
 use crate::gpu::{WgslStruct, wgsl_struct};
+use crate::mesh::linear;
 use crate::sim::appearances::shown_time;
 use crate::{Scenario, SimView};
 

@@ -2,8 +2,8 @@
 
 use wgpu::BufferUsages;
 
-use super::apron::Apron;
 use super::context::Context;
+use super::landscape::Apron;
 use super::pipeline::PipelineBuilder;
 use super::shader_data::{APRON_RINGS, APRON_SECTORS, GROUND_SECTORS};
 use super::{passes, shaders};

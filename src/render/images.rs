@@ -9,9 +9,10 @@ use image::{DynamicImage, RgbaImage};
 use wgpu::TextureFormat;
 use wgpu::util::DeviceExt;
 
-use super::color::linear;
+use super::passes;
 use super::rocks::random;
 use super::shader_data::GRAIN_SIDE;
+use crate::mesh::linear;
 use crate::{Diagnostic, Result, Scenario};
 
 macro_rules! built_in {
@@ -170,16 +171,8 @@ fn upload(
     images: &[RgbaImage],
     layers: u32,
 ) -> wgpu::TextureView {
-    let descriptor = wgpu::TextureDescriptor {
-        label: Some(label),
-        size: wgpu::Extent3d { width: images[0].width(), height: images[0].height(), depth_or_array_layers: layers },
-        mip_level_count: images.len() as u32 / layers,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage: wgpu::TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
-    };
+    let mut descriptor = passes::texture(label, [images[0].width(), images[0].height(), layers], format);
+    descriptor.mip_level_count = images.len() as u32 / layers;
     let bytes = images.iter().map(|image| image.as_raw().as_slice()).collect::<Vec<_>>().concat();
     let texture = device.create_texture_with_data(queue, &descriptor, Default::default(), &bytes);
     let dimension = (layers == 6).then_some(wgpu::TextureViewDimension::Cube);

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
-use super::apron::Apron;
 use super::backdrop::Backdrop;
-use super::color::linear;
 use super::rocks::{RockShape, SHAPES, VARIANTS, random};
 use crate::Scenario;
+use crate::mesh::linear;
 use crate::scenario::{FileShape, Obstacle, Shape, Solid};
 
 /// The meshes of the rocks come first, and then those of [`Landscape::files`].
@@ -39,6 +38,26 @@ impl RockInstance {
         array_stride: size_of::<Self>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
         attributes: &wgpu::vertex_attr_array![6 => Float32x4, 7 => Float32x4, 8 => Float32x4, 9 => Float32x3],
+    };
+}
+
+/// One instance of the slope of sand and rubble around a rock's foot.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Apron {
+    /// Its top is an ellipse around this point, turned by `yaw` radians about y.
+    top: Vec3,
+    yaw: f32,
+    half_size: Vec2,
+    /// How far the slope runs out from there.
+    width: f32,
+}
+
+impl Apron {
+    pub const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+        array_stride: size_of::<Self>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x3],
     };
 }
 
@@ -162,7 +181,7 @@ impl Landscape {
             // Walkers keep to y = 0, so this drift is low enough to wade through.
             let rise = rise.min(DRIFT_HEIGHT * self.scale);
             let foot = half_size.xz() * if shape == RockShape::Spire { 1.3 } else { 0.9 };
-            self.aprons.push(Apron::new(center.with_y(rise), turn, foot, 7.0 * rise));
+            self.aprons.push(Apron { top: center.with_y(rise), yaw: turn, half_size: foot, width: 7.0 * rise });
         }
     }
 
@@ -170,7 +189,7 @@ impl Landscape {
     fn add_apron(&mut self, seed: usize, top: Vec3, yaw: f32, half_size: Vec2) {
         let foot = -self.dune_depth * self.scale;
         let width = 2.4 * (top.y - foot);
-        self.aprons.push(Apron::new(top, yaw, half_size, width));
+        self.aprons.push(Apron { top, yaw, half_size, width });
         for i in 0..12 {
             let out = 0.08 + 0.25 * random(seed, 30 + i);
             let offset = Vec2::from_angle(random(seed, 10 + i) * 6.3) * (half_size + width * out);
@@ -201,7 +220,7 @@ impl Landscape {
             let half_size = Vec2::new(0.3 + 2.4 * wide * wide * (distance / 5.0), 0.3 + 0.7 * wide) * height;
             self.add_grounded(RockShape::Butte, i, Vec3::new(at.x, height, at.y), half_size);
             let top = Vec3::new(at.x, height * 0.4, at.y);
-            self.aprons.push(Apron::new(top, yaw(i), half_size * 0.8, height * 1.3));
+            self.aprons.push(Apron { top, yaw: yaw(i), half_size: half_size * 0.8, width: height * 1.3 });
             if wide < 0.55 {
                 let beside =
                     at + direction.perp() * (half_size.x + height * 0.35) * if aside < 0.5 { 1.0 } else { -1.0 };

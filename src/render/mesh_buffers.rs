@@ -1,6 +1,4 @@
-//! Many meshes in one pair of buffers.
-
-use std::ops::Range;
+//! A rock's mesh on the GPU.
 
 use crate::gpu::filled;
 use crate::mesh::built_in::shapes::{Mesh, Vertex};
@@ -16,28 +14,21 @@ impl Vertex {
 pub(crate) struct MeshBuffers {
     vertices: wgpu::Buffer,
     indices: wgpu::Buffer,
-    /// Each mesh's range in the index buffer.
-    pub ranges: Vec<Range<u32>>,
+    index_count: u32,
 }
 
 impl MeshBuffers {
-    pub fn new(device: &wgpu::Device, label: &str, meshes: impl IntoIterator<Item = Mesh>) -> Self {
-        let (mut vertices, mut indices, mut ranges) = (Vec::<Vertex>::new(), Vec::new(), Vec::new());
-        for mesh in meshes {
-            let (first, base) = (indices.len() as u32, vertices.len() as u32);
-            indices.extend(mesh.indices.iter().map(|index| index + base));
-            vertices.extend(mesh.vertices);
-            ranges.push(first..indices.len() as u32);
-        }
+    pub fn new(device: &wgpu::Device, mesh: &Mesh) -> Self {
         Self {
-            vertices: filled(device, label, bytemuck::cast_slice(&vertices), wgpu::BufferUsages::VERTEX),
-            indices: filled(device, label, bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX),
-            ranges,
+            vertices: filled(device, "rock", bytemuck::cast_slice(&mesh.vertices), wgpu::BufferUsages::VERTEX),
+            indices: filled(device, "rock", bytemuck::cast_slice(&mesh.indices), wgpu::BufferUsages::INDEX),
+            index_count: mesh.indices.len() as u32,
         }
     }
 
-    pub fn bind(&self, pass: &mut wgpu::RenderPass<'_>) {
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, instances: u32) {
         pass.set_vertex_buffer(0, self.vertices.slice(..));
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
+        pass.draw_indexed(0..self.index_count, 0, 0..instances);
     }
 }

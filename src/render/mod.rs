@@ -4,12 +4,10 @@
 //! paints a whole picture into a texture of yours. A [`Photographer`] returns an image, and is the only one that
 //! submits work or waits for it. Each call that needs an answer from the device also has an `_async` form.
 
-mod apron;
 mod backdrop;
 mod camera;
 mod canvas;
 mod chase;
-mod color;
 mod context;
 mod creatures;
 mod daylight;
@@ -38,6 +36,8 @@ pub use canvas::Canvas;
 pub(crate) use canvas::check_size;
 pub(crate) use chase::Chase;
 pub use daylight::Sun;
+#[cfg(feature = "viewer")]
+pub(crate) use passes::attachment;
 pub use photographer::Photographer;
 pub use renderer::Renderer;
 pub use settings::{Frame, Shot, Target};

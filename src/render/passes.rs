@@ -1,28 +1,43 @@
-//! Creates attachments and begins passes.
+//! Creates textures and begins passes.
 
-use wgpu::TextureFormat;
+use wgpu::{TextureFormat, TextureUsages as Usage};
+
+/// Describes a 2D texture of one level and one sample that shaders can read.
+pub(super) fn texture(
+    label: &str,
+    [width, height, depth_or_array_layers]: [u32; 3],
+    format: TextureFormat,
+) -> wgpu::TextureDescriptor<'_> {
+    wgpu::TextureDescriptor {
+        label: Some(label),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: Usage::TEXTURE_BINDING,
+        view_formats: &[],
+    }
+}
 
 /// A texture to draw into. If it has one sample, it can also be read.
-pub(super) fn attachment(
+pub(crate) fn attachment(
     device: &wgpu::Device,
     label: &str,
     [width, height]: [u32; 2],
     format: TextureFormat,
     sample_count: u32,
 ) -> wgpu::TextureView {
-    use wgpu::TextureUsages as Usage;
     let read = if sample_count == 1 { Usage::TEXTURE_BINDING | Usage::COPY_SRC } else { Usage::empty() };
-    let texture = device.create_texture(&wgpu::TextureDescriptor {
-        label: Some(label),
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage: Usage::RENDER_ATTACHMENT | read,
-        view_formats: &[],
-    });
-    texture.create_view(&Default::default())
+    let usage = Usage::RENDER_ATTACHMENT | read;
+    let descriptor = wgpu::TextureDescriptor { sample_count, usage, ..texture(label, [width, height, 1], format) };
+    device.create_texture(&descriptor).create_view(&Default::default())
+}
+
+/// Whether a shader writes linear light to this format, and so must not apply the sRGB curve itself.
+pub(super) fn takes_linear(format: TextureFormat) -> bool {
+    use TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
+    format.is_srgb() || matches!(format, Rgba16Float | Rgba32Float | Rg11b10Ufloat)
 }
 
 pub(super) fn cleared(view: &wgpu::TextureView, color: wgpu::Color) -> wgpu::RenderPassColorAttachment<'_> {

@@ -37,7 +37,7 @@ pub(super) struct Scenery {
     rock: wgpu::RenderPipeline,
     rock_shadow: wgpu::RenderPipeline,
     rock_shadow_bindings: wgpu::BindGroup,
-    rock_meshes: MeshBuffers,
+    rock_meshes: Vec<MeshBuffers>,
     /// In the order of [`Landscape::files`].
     file_meshes: Vec<(Arc<FileShape>, MeshBuffers)>,
     bindings: Option<Bindings>,
@@ -78,7 +78,7 @@ impl Scenery {
             rock_shadow_bindings: context.bind(&shadow_program, &[])?,
             sky_program,
             rock_program,
-            rock_meshes: MeshBuffers::new(device, "rocks", meshes),
+            rock_meshes: meshes.map(|mesh| MeshBuffers::new(device, &mesh)).collect(),
             file_meshes: Vec::new(),
             bindings: None,
             placed: None,
@@ -139,7 +139,7 @@ impl Scenery {
         for file in &landscape.files {
             self.file_meshes.push(match known.iter().position(|(shape, _)| shape == file) {
                 Some(index) => known.swap_remove(index),
-                None => (file.clone(), MeshBuffers::new(&context.device, "obstacle", [mesh_of(file)])),
+                None => (file.clone(), MeshBuffers::new(&context.device, &mesh_of(file))),
             });
         }
         self.ground.place_aprons(context, &landscape.aprons);
@@ -157,13 +157,10 @@ impl Scenery {
             RockGroup::Decoration => (landscape.obstacle_rocks, landscape.rocks.len()),
         };
         for same_mesh in landscape.rocks[first..end].chunk_by(|a, b| a.0 == b.0) {
-            let (meshes, index) = match same_mesh[0].0.checked_sub(ROCK_MESHES) {
-                Some(file) => (&self.file_meshes[file].1, 0),
-                None => (&self.rock_meshes, same_mesh[0].0),
-            };
-            meshes.bind(pass);
+            let mesh = same_mesh[0].0;
+            let mesh = self.rock_meshes.get(mesh).unwrap_or_else(|| &self.file_meshes[mesh - ROCK_MESHES].1);
             pass.set_vertex_buffer(1, instances.slice((first * size_of::<RockInstance>()) as u64..));
-            pass.draw_indexed(meshes.ranges[index].clone(), 0, 0..same_mesh.len() as u32);
+            mesh.draw(pass, same_mesh.len() as u32);
             first += same_mesh.len();
         }
     }

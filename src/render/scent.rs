@@ -3,12 +3,12 @@
 use glam::UVec3;
 use wgpu::{BufferUsages, TextureFormat};
 
-use super::color::linear;
 use super::context::Context;
 use super::pipeline::PipelineBuilder;
 use super::shader_data::{FIRST_PEAK, SCENT_GROUP_SIZE, ScentSource, array_bytes};
 use super::{passes, shaders};
 use crate::gpu::{Program, WgslStruct, scoped};
+use crate::mesh::linear;
 use crate::scenario::limits;
 use crate::{Result, Scenario, SimView};
 
@@ -114,14 +114,9 @@ impl Scent {
         let colors = context.buffer("scent colors", bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
         // GL cannot write to a 3D texture from a shader, so the colors are copied in.
         let texture = device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("scent colors"),
-            size: wgpu::Extent3d { width: cells.x, height: cells.y, depth_or_array_layers: cells.z },
-            mip_level_count: 1,
-            sample_count: 1,
             dimension: wgpu::TextureDimension::D3,
-            format: TextureFormat::Rgba8Unorm,
             usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
-            view_formats: &[],
+            ..passes::texture("scent colors", cells.into(), TextureFormat::Rgba8Unorm)
         });
         let volume = texture.create_view(&Default::default());
         let glow = GLOW_FORMATS.map(|format| passes::attachment(device, "scent glow", key.glow_size, format, 1));

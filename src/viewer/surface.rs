@@ -9,7 +9,7 @@ use winit::window::Window;
 
 use super::display::window_error;
 use super::stopwatch::Stopwatch;
-use crate::render::{Canvas, Shot};
+use crate::render::{Canvas, Shot, attachment};
 use crate::{Gpu, Result, Simulation};
 
 /// The window's surface. The picture has its own texture, so a still one is not redrawn while the panel is in use,
@@ -52,7 +52,7 @@ impl WindowSurface {
         config.format = offered.into_iter().find(|format| plain.contains(format)).unwrap_or(config.format);
         Ok(Self {
             canvas: Canvas::new_async(&gpu.device, &gpu.queue, config.format).await?,
-            picture: picture_texture(&gpu.device, config.format, [1, 1]),
+            picture: attachment(&gpu.device, "window picture", [1, 1], config.format, 1),
             blitter: wgpu::util::TextureBlitterBuilder::new(&gpu.device, config.format)
                 .sample_type(wgpu::FilterMode::Linear)
                 .build(),
@@ -107,7 +107,7 @@ impl WindowSurface {
     pub fn draw(&mut self, simulation: &mut Simulation, shot: &Shot, preview: bool) -> Result<()> {
         let size = self.size().map(|side| if preview { side.div_ceil(2) } else { side });
         if size != [self.picture.texture().width(), self.picture.texture().height()] {
-            self.picture = picture_texture(&self.gpu.device, self.config.format, size);
+            self.picture = attachment(&self.gpu.device, "window picture", size, self.config.format, 1);
             self.stopwatch.restart();
         }
         let mut encoder = self.gpu.encoder();
@@ -192,18 +192,4 @@ impl WindowSurface {
         self.ui_renderer.render(&mut pass.forget_lifetime(), shapes, &screen);
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
     }
-}
-
-fn picture_texture(device: &wgpu::Device, format: wgpu::TextureFormat, [width, height]: [u32; 2]) -> wgpu::TextureView {
-    let texture = device.create_texture(&wgpu::TextureDescriptor {
-        label: Some("window picture"),
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
-    });
-    texture.create_view(&wgpu::TextureViewDescriptor::default())
 }

@@ -5,6 +5,7 @@ use image::imageops::FilterType;
 use wgpu::util::DeviceExt;
 
 use crate::mesh::Texture;
+use crate::render::passes;
 
 /// The layers are shrunk until they have no more pixels than this together.
 const MOST_PIXELS: u32 = 4 * 2048 * 2048;
@@ -32,16 +33,8 @@ pub(super) fn upload(device: &wgpu::Device, queue: &wgpu::Queue, textures: &[Tex
     }
     let layer_bytes: u32 = (0..levels).map(|level| 4 * (side >> level).pow(2)).sum();
     bytes.extend(vec![0; (layers * layer_bytes) as usize - bytes.len()]);
-    let descriptor = wgpu::TextureDescriptor {
-        label: Some("model textures"),
-        size: wgpu::Extent3d { width: side, height: side, depth_or_array_layers: layers },
-        mip_level_count: levels,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::Rgba8UnormSrgb,
-        usage: wgpu::TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
-    };
+    let mut descriptor = passes::texture("model textures", [side, side, layers], wgpu::TextureFormat::Rgba8UnormSrgb);
+    descriptor.mip_level_count = levels;
     let texture = device.create_texture_with_data(queue, &descriptor, wgpu::util::TextureDataOrder::LayerMajor, &bytes);
     texture.create_view(&Default::default())
 }
