@@ -144,7 +144,7 @@ impl Controller {
             self.drawn = None;
         }
         // Each step of a drag or of a held arrow key is part of one change.
-        let gesture = matches!(action, Action::SetSlider(..) | Action::StepSlider(_)).then(|| overlay.gesture());
+        let gesture = matches!(action, Action::SetSlider(..) | Action::StepSlider(_)).then(|| overlay.gesture);
         match action {
             Action::ChangeFlySpeed(notches) => {
                 view.fly_camera.change_speed(notches);
@@ -227,8 +227,8 @@ impl Controller {
                 report(overlay, format!("Saved {}", path.display()));
             }
 
-            Action::ToggleHelp => overlay.toggle_help(),
-            Action::TogglePanel => overlay.toggle_hidden(),
+            Action::ToggleHelp => overlay.help_open = !overlay.help_open,
+            Action::TogglePanel => overlay.hidden = !overlay.hidden,
             Action::ToggleFullScreen => {
                 let windowed = surface.window.fullscreen().is_none();
                 surface.window.set_fullscreen(windowed.then_some(winit::window::Fullscreen::Borderless(None)));
@@ -249,7 +249,7 @@ impl Controller {
         };
         let folder = self.open.source().and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
         let Self { document, open, view, .. } = self;
-        document.edit(edit, overlay.gesture(), &folder, |scenario| run(open, view, scenario, surface, overlay))?;
+        document.edit(edit, overlay.gesture, &folder, |scenario| run(open, view, scenario, surface, overlay))?;
         note.into_iter().for_each(|note| report(overlay, note));
         self.report_warnings(overlay, None);
         Ok(())
@@ -313,7 +313,7 @@ impl Controller {
             scenario: simulation.scenario(),
             document: &self.document,
             inspector: &self.inspector,
-            camera: self.view.shot.camera,
+            shot: self.view.shot,
             pictured_time: simulation.time()
                 - f64::from(1.0 - self.view.shot.blend) / simulation.scenario().steps_per_second,
             agents: simulation.agent_count(),
@@ -323,8 +323,6 @@ impl Controller {
             actor,
             paused: self.paused,
             chasing: self.view.is_chasing(),
-            receptors: self.view.shot.receptors,
-            sun: self.view.shot.sun.elevation,
             reload_error: self.reload_error.as_deref(),
         }
     }

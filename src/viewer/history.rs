@@ -73,8 +73,6 @@ struct PendingSample {
 #[derive(Default)]
 pub(super) struct MetricsHistory {
     pub samples: VecDeque<Sample>,
-    /// At the last sample, some agent had more candidates than the neighbor budget.
-    pub over_budget: bool,
     counters: Counters,
     have_counts_changed: bool,
     next_sample: Option<Instant>,
@@ -110,7 +108,7 @@ impl MetricsHistory {
         let (Some(metrics), Some(measures), Some(counters)) = (metrics.get()?, measures.get()?, counters.get()?) else {
             return Ok(());
         };
-        (self.over_budget, self.counters) = (counters.over_budget > 0, *counters);
+        self.counters = *counters;
         let (counts, polarization) = metrics.iter().map(|it| (f64::from(it.count), it.polarization)).unzip();
         let measures = measures.iter().map(|measure| measure.map_or(f64::NAN, f64::from)).collect();
         let sample = Sample { time: *time, counts, measures, polarization };
@@ -126,11 +124,12 @@ impl MetricsHistory {
         counts.into_iter().chain(measures).chain([Topic::Polarization]).collect()
     }
 
-    /// What has gone wrong in the agents' lives so far.
+    /// What has gone wrong in the agents' lives so far, and whether they were crowded at the last sample.
     pub fn warnings(&self) -> impl Iterator<Item = &'static str> {
         let warnings = [
             (self.counters.refused_births > 0, "A species reached its capacity: births were refused."),
             (self.counters.not_finite, "A formula's result was not finite, and was ignored."),
+            (self.counters.over_budget > 0, "Crowded past neighbor_budget: neighbors are sampled."),
         ];
         warnings.into_iter().filter_map(|(applies, text)| applies.then_some(text))
     }

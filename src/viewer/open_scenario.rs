@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::actor_control::ActorControl;
+use super::files::save::save;
 use super::files::scenario_file::ScenarioFile;
 use super::history::MetricsHistory;
 use super::options::Options;
@@ -12,6 +13,7 @@ use super::sliders::Sliders;
 use super::surface::WindowSurface;
 use super::tuning::Tuning;
 use crate::render::Shot;
+use crate::scenario::Overrides;
 use crate::{Gpu, Result, Scenario, Simulation};
 
 /// A running scenario. If opening or reloading fails, the previous scenario keeps running.
@@ -45,10 +47,9 @@ impl OpenScenario {
 
     /// Opens a built-in scenario or a file.
     pub fn open(surface: &mut WindowSurface, name_or_path: &Path) -> Result<Self> {
-        let (scenario, file) = match name_or_path.to_str().filter(|name| Scenario::built_in_text(name).is_ok()) {
-            Some(name) => (Scenario::built_in(name)?, None),
-            None => ScenarioFile::open(name_or_path).map(|(scenario, file)| (scenario, Some(file)))?,
-        };
+        let built_in = name_or_path.to_str().filter(|name| Scenario::built_in_text(name).is_ok());
+        let file = built_in.is_none().then(|| ScenarioFile::watch(name_or_path.to_owned(), Overrides::default()));
+        let scenario = built_in.map_or_else(|| Scenario::from_file(name_or_path), Scenario::built_in)?;
         let simulation = checked_simulation(surface, &scenario)?;
         Ok(Self::with_simulation(simulation, scenario.scenery.warm_up, stem(name_or_path), file))
     }
@@ -115,7 +116,9 @@ impl OpenScenario {
             self.history = MetricsHistory::default();
             self.actor.reapply(&surface.gpu, &mut self.simulation)?;
         }
-        self.reset_sliders();
+        let selected = self.sliders.selected;
+        self.sliders = Sliders::new(self.simulation.scenario());
+        self.sliders.move_selection(selected as i32);
         Ok(restarts)
     }
 
@@ -137,17 +140,13 @@ impl OpenScenario {
 
     /// Writes `scenario` with the comments of `text` to a file, which is watched from then on.
     pub fn save(&mut self, scenario: Scenario, text: &str, path: &Path) -> Result<()> {
-        self.file = Some(ScenarioFile::save(&scenario, text.as_bytes(), &self.baseline.files, path)?);
+        save(&scenario, text.as_bytes(), &self.baseline.files, path)?;
+        // The file now includes the overrides. Applying them again would undo what was tuned after them.
+        self.file = Some(ScenarioFile::watch(path.to_owned(), Overrides::default()));
         self.simulation.tune(&scenario)?;
         self.name = stem(path);
         self.baseline = scenario;
         Ok(())
-    }
-
-    fn reset_sliders(&mut self) {
-        let selected = self.sliders.selected;
-        self.sliders = Sliders::new(self.simulation.scenario());
-        self.sliders.move_selection(selected as i32);
     }
 }
 

@@ -74,7 +74,7 @@ impl ViewerWindow {
 
         controller.report_warnings(&mut overlay, None);
         let largest = surface.gpu.device.limits().max_texture_dimension_2d as usize;
-        let context = overlay.context().clone();
+        let context = overlay.context.clone();
         let egui =
             egui_winit::State::new(context, egui::ViewportId::ROOT, &window, Some(scale as f32), None, Some(largest));
         Ok(Self {
@@ -187,7 +187,7 @@ impl ViewerWindow {
         self.egui.handle_platform_output(&window, std::mem::take(&mut output.platform_output));
         let mut delay =
             output.viewport_output.values().map(|viewport| viewport.repaint_delay).min().unwrap_or(Duration::MAX);
-        let shown = self.surface.present(self.overlay.context(), output)?;
+        let shown = self.surface.present(&self.overlay.context, output)?;
         let title = self.controller.status().title();
         if shown && title != self.title {
             window.set_title(&title);
@@ -213,7 +213,7 @@ impl ViewerWindow {
             let translated = input::window::translate(&event, self.modifiers);
             let at = match translated {
                 Some(Event::Pointer(at) | Event::Touch { at, .. }) => Some(at),
-                _ => self.input.pointer(),
+                _ => self.input.pointer,
             };
             let scale = self.surface.window.scale_factor() as f32;
             let context = Context {
@@ -239,7 +239,7 @@ impl ViewerWindow {
                 translated,
                 Event::Button { .. } | Event::Touch { phase: TouchPhase::Started | TouchPhase::Ended, .. }
             );
-            let on_panel = context.over_panel || context.typing || self.overlay.context().egui_is_using_pointer();
+            let on_panel = context.over_panel || context.typing || self.overlay.context.egui_is_using_pointer();
             let leaves_field = matches!(translated, Event::Key { typed: Some('\r' | '\x1b'), down: true, .. });
             if (click && on_panel) || (leaves_field && context.typing) {
                 break;

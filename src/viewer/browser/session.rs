@@ -79,7 +79,7 @@ impl Session {
             self.report(done)?;
         }
         self.window.copied.take().inspect(|text| self.page.copy(text));
-        if self.is_typing != self.window.overlay.context().text_edit_focused() {
+        if self.is_typing != self.window.overlay.context.text_edit_focused() {
             self.is_typing = !self.is_typing;
             self.page.set_typing(self.is_typing);
         }
@@ -129,7 +129,9 @@ impl Session {
                 Some(outcome) => self.take_up(outcome)?,
                 None => {
                     let names = Vec::from_iter(files.iter().map(|(name, _)| &**name)).join(", ");
-                    self.page.tell(&format!("The scenario can now name {names}. It does not yet."));
+                    self.page.tell(&format!(
+                        "Opened {names}, which the scenario does not use yet. Enter the name in the workbench."
+                    ));
                 }
             },
             Request::Share => self.page.share(&self.bundle(true)),
@@ -276,8 +278,8 @@ impl Session {
         self.window.wake();
         let ViewerWindow { controller, surface, overlay, .. } = &mut self.window;
         controller.draw_without_panel(surface)?;
-        let pixels_per_point = overlay.context().pixels_per_point();
-        surface.present(overlay.context(), egui::FullOutput { pixels_per_point, ..Default::default() })?;
+        let pixels_per_point = overlay.context.pixels_per_point();
+        surface.present(&overlay.context, egui::FullOutput { pixels_per_point, ..Default::default() })?;
         self.page.download_canvas(&format!("driftwing-{}.png", self.name()));
         Ok(())
     }

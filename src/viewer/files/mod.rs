@@ -1,7 +1,7 @@
 //! The viewer's access to the file system: reading, watching and saving scenarios, and writing screenshots.
 
 pub(super) mod paths;
-mod save;
+pub(super) mod save;
 pub(super) mod scenario_file;
 pub(super) mod screenshot;
 #[cfg_attr(target_family = "wasm", path = "no_watcher.rs")]

@@ -10,7 +10,7 @@ use crate::{Error, Result, Scenario};
 /// Writes `scenario` to `path`, and copies the files that it names to that folder if they are missing.
 ///
 /// A custom rule that has been edited replaces its file, if that still holds what was `loaded`.
-pub(super) fn save(scenario: &Scenario, original: &[u8], loaded: &Files, path: &Path) -> Result<()> {
+pub(in crate::viewer) fn save(scenario: &Scenario, original: &[u8], loaded: &Files, path: &Path) -> Result<()> {
     let mut missing = Vec::new();
     for (name, contents) in &scenario.files {
         let target = named_file(path, name);
@@ -25,7 +25,8 @@ pub(super) fn save(scenario: &Scenario, original: &[u8], loaded: &Files, path: &
             Err(_) if within_folder && !name.contains('\\') => missing.push((target, contents)),
             _ => {
                 return Err(Error::input(format!(
-                    "the scenario names `{name}`, but {} is not that file; save it in another folder",
+                    "the scenario needs `{name}`, but {} has other contents or cannot be written there; \
+                     save the scenario in another folder",
                     target.display()
                 )));
             }

@@ -6,9 +6,8 @@ use toml_edit::visit::{Visit, visit_table_like_kv};
 use toml_edit::{DocumentMut, Item};
 
 use super::paths::named_file;
-use super::save::save;
 use super::watcher::FileWatcher;
-use crate::scenario::{Files, Overrides, decode_text};
+use crate::scenario::{Overrides, decode_text};
 use crate::{Result, Scenario};
 
 /// The scenario keys whose values are file names.
@@ -23,21 +22,9 @@ pub(in crate::viewer) struct ScenarioFile {
 }
 
 impl ScenarioFile {
-    /// Starts to watch a file that has already been read.
+    /// Starts to watch a file, and does not load it.
     pub fn watch(path: PathBuf, overrides: Overrides) -> Self {
         Self { watcher: FileWatcher::new(files_of(&path)), path, overrides }
-    }
-
-    pub fn open(path: &Path) -> Result<(Scenario, Self)> {
-        let file = Self::watch(path.to_owned(), Overrides::default());
-        Ok((Scenario::from_file(path)?, file))
-    }
-
-    /// Writes `scenario` with the comments and layout of `original`, and watches the new file.
-    pub fn save(scenario: &Scenario, original: &[u8], loaded: &Files, path: &Path) -> Result<Self> {
-        save(scenario, original, loaded, path)?;
-        // The file now includes the overrides. Applying them again would undo what was tuned after them.
-        Ok(Self::watch(path.to_owned(), Overrides::default()))
     }
 
     pub fn path(&self) -> &Path {

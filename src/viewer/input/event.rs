@@ -1,15 +1,16 @@
 //! Input events, in one form for every device.
 
+#![cfg_attr(
+    not(any(feature = "gamepad", windows, target_os = "macos")),
+    allow(dead_code, reason = "only a gamepad makes some of these")
+)]
+
 use glam::Vec2;
 use winit::event::{MouseButton, TouchPhase};
 use winit::keyboard::KeyCode;
 
 /// An event of any device. Positions are pixels from the window's top left corner.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(
-    not(any(feature = "gamepad", windows, target_os = "macos")),
-    allow(dead_code, reason = "only a gamepad makes these")
-)]
 pub(in crate::viewer) enum Event {
     Key {
         code: KeyCode,
@@ -46,10 +47,6 @@ pub(in crate::viewer) enum Event {
 
 /// A gamepad's buttons, named as on an Xbox pad.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(
-    not(any(feature = "gamepad", windows, target_os = "macos")),
-    allow(dead_code, reason = "only a gamepad makes these")
-)]
 pub(in crate::viewer) enum GamepadButton {
     Up,
     Down,

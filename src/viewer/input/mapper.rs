@@ -60,7 +60,7 @@ struct Held {
 pub(in crate::viewer) struct InputMapper {
     held: Vec<Held>,
     sticks: (Vec2, Vec2),
-    pointer: Option<Vec2>,
+    pub pointer: Option<Vec2>,
     /// The button of a drag that began on the world.
     drag: Option<MouseButton>,
     /// A drag that began on the panel is still going on.
@@ -135,7 +135,7 @@ impl InputMapper {
             [(_, from), (_, to), ..] if first.dot(second) < 0.0 => {
                 self.pinch += (second - first).dot((to - from).normalize_or_zero()) / PINCH_PER_SECOND;
             }
-            _ => frame.look += Vec2::new(second.x, -second.y) * DRAG_TURN,
+            _ => frame.look += turn(second),
         }
         if self.pinch != 0.0 && seconds > 0.0 {
             let flown = self.pinch.clamp(-seconds, seconds);
@@ -149,10 +149,6 @@ impl InputMapper {
             frame.stroke.extend(self.pointer);
         }
         frame
-    }
-
-    pub fn pointer(&self) -> Option<Vec2> {
-        self.pointer
     }
 
     /// Whether the next frame would have nothing to do.
@@ -200,7 +196,7 @@ impl InputMapper {
     fn move_pointer(&mut self, at: Vec2, context: Context) {
         let before = self.pointer.replace(at).unwrap_or(at);
         match self.drag {
-            Some(MouseButton::Left) => self.look(at - before, context),
+            Some(MouseButton::Left) => self.frame.look += turn((at - before) / context.scale),
             Some(_) => {
                 self.frame.stroke.push(at);
                 self.guide_actor(at);
@@ -227,10 +223,6 @@ impl InputMapper {
         }
     }
 
-    fn look(&mut self, pixels: Vec2, context: Context) {
-        self.frame.look += Vec2::new(pixels.x, -pixels.y) / context.scale * DRAG_TURN;
-    }
-
     fn guide_actor(&mut self, at: Vec2) {
         self.guiding = true;
         self.frame.actions.pop_if(|action| matches!(action, Action::GuideActor(_)));
@@ -242,6 +234,11 @@ impl InputMapper {
             self.frame.actions.push(Action::ReleaseActor);
         }
     }
+}
+
+/// The radians to the right and up that a drag by these points turns.
+fn turn(points: Vec2) -> Vec2 {
+    Vec2::new(points.x, -points.y) * DRAG_TURN
 }
 
 /// A stick's position, rescaled so that it starts from zero at the edge of the dead zone.

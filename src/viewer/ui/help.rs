@@ -12,7 +12,7 @@ pub fn show(ui: &mut Ui, open: &mut bool) {
         ui.set_max_height(height.max(0.0));
         ScrollArea::vertical().show(ui, |ui| {
             ui.heading("Driftwing");
-            Grid::new("inputs").min_row_height(16.0).spacing([20.0, 4.0]).show(ui, |ui| {
+            Grid::new("inputs").min_row_height(16.0).spacing([20.0, 3.0]).show(ui, |ui| {
                 for (input, effect) in HELP {
                     ui.label(RichText::new(input).color(theme::ACCENT));
                     ui.add(egui::Label::new(effect).extend());

@@ -14,13 +14,15 @@ use crate::viewer::input::action::Action;
 /// The whole user interface.
 pub(in crate::viewer) struct Overlay {
     pub messages: Messages,
-    context: egui::Context,
+    pub context: egui::Context,
+    pub hidden: bool,
+    pub help_open: bool,
+    /// Counts the presses of the pointer, so that all that one drag does can be undone at once.
+    pub gesture: u64,
     panel: Panel,
     dock: Dock,
     /// What the two covered in the last frame.
     sides: [f32; 2],
-    hidden: bool,
-    help_open: bool,
     dialog: Option<SaveDialog>,
 }
 
@@ -39,12 +41,9 @@ impl Overlay {
             sides: [0.0; 2],
             hidden: false,
             help_open: false,
+            gesture: 0,
             dialog: None,
         }
-    }
-
-    pub fn context(&self) -> &egui::Context {
-        &self.context
     }
 
     /// Whether a click at this point goes to the interface. While a list or a dialog is open, every click does.
@@ -72,21 +71,8 @@ impl Overlay {
             || self.context.egui_wants_keyboard_input()
     }
 
-    pub fn toggle_help(&mut self) {
-        self.help_open = !self.help_open;
-    }
-
-    pub fn toggle_hidden(&mut self) {
-        self.hidden = !self.hidden;
-    }
-
     pub fn toggle_workbench(&mut self) {
-        self.dock.toggle();
-    }
-
-    /// Changes whenever the pointer is pressed.
-    pub fn gesture(&self) -> u64 {
-        self.dock.gesture()
+        self.dock.open = !self.dock.open;
     }
 
     pub fn reveal_selected_slider(&mut self) {
@@ -98,7 +84,7 @@ impl Overlay {
         let sides = self.covered_sides();
         let before = std::mem::replace(&mut self.sides, sides);
         if sides[0] > 0.0 && sides[1] > 0.0 && sides[0] + sides[1] > MOST_COVERED * window_width {
-            if before[0] == 0.0 { self.dock.toggle() } else { self.panel.fold() }
+            if before[0] == 0.0 { self.dock.open = false } else { self.panel.open = false }
         }
         if before != sides {
             self.context.request_repaint();
@@ -111,6 +97,7 @@ impl Overlay {
         self.panel.update(status);
         let output = self.context.clone().run_ui(input, |ui| {
             let context = ui.ctx();
+            self.gesture += u64::from(context.input(|input| input.pointer.any_pressed()));
             self.dock.update(context, &mut actions);
             if !self.hidden {
                 let area = floating("controls", Align2::LEFT_TOP).order(Order::Foreground);

@@ -15,7 +15,7 @@ use crate::viewer::input::action::Action;
 const NARROW_WINDOW: f32 = 720.0;
 
 pub struct Panel {
-    open: bool,
+    pub open: bool,
     scroll_to_selected: bool,
     /// The scenario files that have been open, which the list offers beside the built-in scenarios.
     recent_files: Vec<PathBuf>,
@@ -44,10 +44,6 @@ impl Panel {
     /// The points that it takes from the window's left edge, or 0 while it is folded.
     pub fn width(&self) -> f32 {
         if self.open { theme::WINDOW_MARGIN + theme::PANEL_WIDTH + theme::card().total_margin().sum().x } else { 0.0 }
-    }
-
-    pub fn fold(&mut self) {
-        self.open = false;
     }
 
     pub fn reveal_selected_slider(&mut self) {
@@ -139,11 +135,6 @@ impl Panel {
             }
         });
         self.plot.show(ui, status);
-        if status.history.over_budget {
-            ui.label(
-                RichText::new("Crowded past neighbor_budget: neighbors are sampled.").small().color(theme::ACCENT),
-            );
-        }
 
         let pause = if status.paused { "Play" } else { "Pause" };
         self.buttons(

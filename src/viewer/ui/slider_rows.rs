@@ -33,7 +33,8 @@ pub fn show(ui: &mut Ui, status: &Status, scroll_to_selected: &mut bool, actions
     heading(ui, "scene");
     let (min, max) = (f64::from(*SUN_RANGE.start()), f64::from(*SUN_RANGE.end()));
     let (key, label) = ("+ and -".into(), "sun".into());
-    let sun = Tunable { key, label, group: String::new(), value: f64::from(status.sun.round()), min, max, whole: true };
+    let value = f64::from(status.shot.sun.elevation.round());
+    let sun = Tunable { key, label, group: String::new(), value, min, max, whole: true };
     actions.extend(slider(ui, &sun, false).map(|value| Action::SetSunElevation(value.clamp(min, max) as f32)));
     let has_receptors = status
         .scenario
@@ -41,7 +42,7 @@ pub fn show(ui: &mut Ui, status: &Status, scroll_to_selected: &mut bool, actions
         .iter()
         .flat_map(|species| species.enabled_rules())
         .any(|rule| rule.followed_scent(&status.scenario.params).is_some());
-    if has_receptors && ui.checkbox(&mut { status.receptors }, "receptors").on_hover_text("R").changed() {
+    if has_receptors && ui.checkbox(&mut { status.shot.receptors }, "receptors").on_hover_text("R").changed() {
         actions.push(Action::ToggleReceptors);
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::Scenario;
-use crate::render::Camera;
+use crate::render::Shot;
 use crate::viewer::actor_control::{ActorControl, controlled_actor};
 use crate::viewer::history::MetricsHistory;
 use crate::viewer::playback::Playback;
@@ -18,7 +18,7 @@ pub(in crate::viewer) struct Status<'a> {
     pub scenario: &'a Scenario,
     pub document: &'a Document,
     pub inspector: &'a Inspector,
-    pub camera: Camera,
+    pub shot: Shot,
     /// The simulated seconds that the picture shows.
     pub pictured_time: f64,
     pub agents: u32,
@@ -29,9 +29,6 @@ pub(in crate::viewer) struct Status<'a> {
     pub paused: bool,
     /// The camera rides behind a creature.
     pub chasing: bool,
-    pub receptors: bool,
-    /// The sun's elevation in degrees.
-    pub sun: f32,
     pub reload_error: Option<&'a str>,
 }
 

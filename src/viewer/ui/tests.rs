@@ -49,7 +49,7 @@ impl Harness {
             source: self.source.as_deref(),
             scenario: &self.scenario,
             document: &Document::new(&self.scenario, b""),
-            camera: crate::render::Camera::of(&self.scenario),
+            shot: crate::render::Shot::of(&self.scenario),
             inspector: &Default::default(),
             pictured_time: 0.0,
             agents: 1_234_567,
@@ -59,8 +59,6 @@ impl Harness {
             actor: &ActorControl::default(),
             paused: false,
             chasing: false,
-            receptors: false,
-            sun: 30.0,
             reload_error: self.reload_error,
         };
         let mut all = Vec::new();

@@ -60,11 +60,6 @@ impl<'a> Control<'a> {
             _ => return None,
         })
     }
-
-    /// Whether it takes rows of its own, below its key.
-    pub fn is_section(&self) -> bool {
-        matches!(self, Self::List(_) | Self::Table | Self::Named(_) | Self::Kinds(_))
-    }
 }
 
 fn is_number(schema: &Json) -> bool {

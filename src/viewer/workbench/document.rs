@@ -7,8 +7,8 @@ use serde_json::Value as Json;
 
 use super::edit::Edit;
 use super::revisions::{Revision, Revisions};
-use super::starters::{RULE_TEMPLATE, is_new_rule_file};
-use crate::scenario::{Files, decode_text};
+use super::starters::{NEW_RULE_FILE, RULE_TEMPLATE};
+use crate::scenario::{Files, decode_text, members};
 use crate::{Diagnostic, Error, Result, Scenario};
 
 /// Why a draft is not running while a browser's compiler has yet to answer.
@@ -127,15 +127,12 @@ impl Document {
         let checked = |scenario: Result<Scenario>| scenario.and_then(|it| run(&it).map(|()| it));
         match edit {
             Edit::Values(values) => {
-                let scenario = self.scenario().with_values(values.clone(), self.files_for(&values), folder);
-                match checked(scenario) {
-                    Ok(scenario) => self.follow(&scenario, Some(gesture)),
-                    Err(error) => {
-                        (self.refusal, self.values) = (Some(diagnostic(error)?), values);
-                        return Ok(());
-                    }
+                let outcome = checked(self.scenario().with_values(values.clone(), self.files_for(&values), folder));
+                outcome.iter().for_each(|scenario| self.follow(scenario, Some(gesture)));
+                (self.refusal, self.values) = (outcome.err().map(diagnostic).transpose()?, values);
+                if self.refusal.is_some() {
+                    return Ok(());
                 }
-                (self.refusal, self.values) = (None, values);
             }
             Edit::Text { file, text: typed } => {
                 let (mut text, mut files) = (self.draft(None).into_owned(), self.drafted_files().clone());
@@ -172,9 +169,8 @@ impl Document {
     /// The files in memory, and a template for each custom rule that the controls have just added.
     fn files_for(&self, values: &Json) -> Files {
         let mut files = self.scenario().files.clone();
-        let entries = |list: &'_ Json| list.as_array().cloned().unwrap_or_default();
-        for rule in entries(&values["species"]).iter().flat_map(|species| entries(&species["rule"])) {
-            if let Some(name) = rule["file"].as_str().filter(|name| is_new_rule_file(name)) {
+        for rule in members(&values["species"]).iter().flat_map(|species| members(&species["rule"])) {
+            if let Some(name) = rule["file"].as_str().filter(|name| name.starts_with(NEW_RULE_FILE)) {
                 files.entry(name.to_owned()).or_insert_with(|| RULE_TEMPLATE.as_bytes().into());
             }
         }

@@ -11,15 +11,11 @@ pub(super) const RULE_TEMPLATE: &str = "// This is called once a step for each c
     fn steer(me: Agent) -> Steering {\n    \
     // Circle the middle of the world.\n    \
     return toward(unit(cross(me.position, vec3f(0.0, 1.0, 0.0))));\n}\n";
-const NEW_RULE_FILE: &str = "new-rule-";
+/// How the name of that file starts.
+pub(super) const NEW_RULE_FILE: &str = "new-rule-";
 const COLORS: [&str; 5] = ["#3fa7d6", "#ee6352", "#59cd90", "#fac05e", "#b084f5"];
 /// The keys that give an obstacle its extent.
 const EXTENTS: [&str; 7] = ["radius", "size", "height", "file", "scale", "resolution", "hollow"];
-
-/// Whether a name is one that a new custom rule gets.
-pub(super) fn is_new_rule_file(name: &str) -> bool {
-    name.starts_with(NEW_RULE_FILE)
-}
 
 /// Whether a table can take a key. An obstacle takes only the extents of its own shape.
 pub(in crate::viewer) fn suits_shape(table: &Map<String, Json>, key: &str) -> bool {

@@ -37,7 +37,7 @@ enum Tab {
 
 #[derive(Default)]
 pub(in crate::viewer::ui) struct Dock {
-    open: bool,
+    pub open: bool,
     tab: Tab,
     editor: TextEditor,
     /// The index of a new obstacle that waits for a click on the world.
@@ -50,15 +50,9 @@ pub(in crate::viewer::ui) struct Dock {
     inspected: Option<u32>,
     /// Whether the last press of the pointer was on the world, with nothing else to answer it.
     pressed_world: bool,
-    /// Counts the presses of the pointer.
-    gesture: u64,
 }
 
 impl Dock {
-    pub fn toggle(&mut self) {
-        self.open = !self.open;
-    }
-
     /// The points that it takes from the window's right edge, or 0 while it is closed.
     pub fn width(&self) -> f32 {
         if self.open { theme::WINDOW_MARGIN + self.inner_width() + theme::card().total_margin().sum().x } else { 0.0 }
@@ -78,20 +72,14 @@ impl Dock {
         self.placing.is_some()
     }
 
-    /// Changes whenever the pointer is pressed, so that all that one drag does can be undone at once.
-    pub fn gesture(&self) -> u64 {
-        self.gesture
-    }
-
     /// Runs in every frame, also while the interface is hidden.
     pub fn update(&mut self, context: &Context, actions: &mut Vec<Action>) {
-        self.gesture += u64::from(context.input(|input| input.pointer.any_pressed()));
         self.placing.take_if(|_| context.input(|input| input.key_pressed(egui::Key::Escape)));
         actions.extend(self.editor.take_typed(context).map(Action::Edit));
     }
 
     pub fn show(&mut self, context: &Context, status: &Status, actions: &mut Vec<Action>) {
-        let projection = Projection::new(status.camera, context.content_rect());
+        let projection = Projection::new(status.shot.camera, context.content_rect());
         actions.extend(self.clicked_world(context, &projection).map(Action::Inspect));
         let inspected = status.inspector.inspection.as_ref().map(|it| it.agent.id);
         // An open tab stays, so that one can watch the arrows while changing a rule.

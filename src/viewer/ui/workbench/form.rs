@@ -41,10 +41,11 @@ pub fn show(ui: &mut Ui, values: &Json, reveal: Option<(&str, usize)>) -> Option
     })
 }
 
+/// Whether a value takes rows of its own, below its key.
 fn is_section(schema: &Json, value: &Json) -> bool {
     match Control::of(schema) {
         Some(Control::Either(forms)) => is_section(&forms[form_of(forms, value)], value),
-        control => control.is_some_and(|control| control.is_section()),
+        control => matches!(control, Some(Control::List(_) | Control::Table | Control::Named(_) | Control::Kinds(_))),
     }
 }
 
