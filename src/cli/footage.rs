@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use super::framing::{FramingOptions, ViewOptions};
 use super::options::StartOptions;
 use super::{console, interrupt, progress_bar, values};
-use crate::export::{CameraMove, Framing, PreparedRecording, PreparedUsd, Recording};
-use crate::{Result, Runner, Start};
+use crate::export::{CameraMove, Framing, Recording, prepare_recording, prepare_usd};
+use crate::run::Job;
+use crate::{Result, Scenario, Start};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -28,9 +29,7 @@ pub(super) struct RecordArgs {
 
 impl RecordArgs {
     pub fn run(self) -> Result<()> {
-        let (start, recording) = self.take.plan(&self.output, FramingOptions::framing)?;
-        let job = interrupt::catch_after(|| PreparedRecording::new(&start.scenario, &self.output, &recording))?;
-        self.take.play(start, &recording, &self.output, |runner| job.run(runner, progress_bar::callback()))
+        self.take.run(&self.output, FramingOptions::framing, prepare_recording)
     }
 }
 
@@ -52,17 +51,19 @@ pub(super) struct ExportArgs {
 
 impl ExportArgs {
     pub fn run(self) -> Result<()> {
-        let (start, recording) = self.take.plan(&self.output, ViewOptions::framing)?;
-        let job = interrupt::catch_after(|| PreparedUsd::new(&start.scenario, &self.output, &recording))?;
-        self.take.play(start, &recording, &self.output, |runner| job.run(runner, progress_bar::callback()))
+        self.take.run(&self.output, ViewOptions::framing, prepare_usd)
     }
 }
 
 // `View` is the command's options for what is seen.
 #[derive(clap::Args)]
 struct TakeOptions<View: clap::Args> {
-    #[command(flatten)]
-    length: LengthOptions,
+    /// The length, in simulated seconds
+    #[arg(long, value_name = "S", value_parser = values::within(0.0, 86_400.0), allow_negative_numbers = true)]
+    seconds: f64,
+    /// Frames a second
+    #[arg(long, value_name = "N", default_value = "30", value_parser = values::within(0.01, 1000.0))]
+    fps: f64,
     #[command(flatten)]
     view: View,
     #[command(flatten)]
@@ -72,38 +73,23 @@ struct TakeOptions<View: clap::Args> {
 }
 
 impl<View: clap::Args> TakeOptions<View> {
-    /// Loads the scenario and checks the take, which needs no adapter.
-    fn plan(&self, output: &Path, framing: fn(&View, &Start) -> Framing) -> Result<(Start, Recording)> {
-        let (start, LengthOptions { seconds, fps }) = (self.start.load_for(output)?, self.length);
-        let framing = framing(&self.view, &start);
-        let recording = Recording { seconds, fps, framing, camera_move: self.moves.camera_move() };
-        recording.frames().map(|_| (start, recording))
-    }
-
-    /// Starts the simulation for `job`, which returns the number of frames that it wrote.
-    fn play(
+    fn run(
         &self,
-        start: Start,
-        recording: &Recording,
         output: &Path,
-        job: impl FnOnce(&mut Runner) -> Result<u64>,
+        framing: fn(&View, &Start) -> Framing,
+        prepare: for<'a> fn(&Scenario, &Path, &'a Recording) -> Result<Job<'a, u64>>,
     ) -> Result<()> {
-        let (done, frames) = (job(&mut start.runner(&self.start.options.gpu()?)?)?, recording.frames()?);
+        let start = self.start.load_for(output)?;
+        let (framing, camera_move) = (framing(&self.view, &start), self.moves.camera_move());
+        let recording = Recording { seconds: self.seconds, fps: self.fps, framing, camera_move };
+        let frames = recording.frames()?;
+        let job = interrupt::catch_after(|| prepare(&start.scenario, output, &recording))?;
+        let done = job(&mut start.runner(&self.start.options.gpu()?)?, &mut progress_bar::callback())?;
         if done < frames {
             console::note(format_args!("Interrupted after {done} of {frames} frames"));
         }
         if done > 0 { console::summarize([output], output.display()) } else { Ok(()) }
     }
-}
-
-#[derive(clap::Args, Clone, Copy)]
-struct LengthOptions {
-    /// The length, in simulated seconds
-    #[arg(long, value_name = "S", value_parser = values::within(0.0, 86_400.0), allow_negative_numbers = true)]
-    seconds: f64,
-    /// Frames a second
-    #[arg(long, value_name = "N", default_value = "30", value_parser = values::within(0.01, 1000.0))]
-    fps: f64,
 }
 
 #[derive(clap::Args)]

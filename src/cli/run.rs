@@ -7,7 +7,7 @@ use serde_json::json;
 use super::options::{FLAGS, StartOptions};
 use super::output_flags::FileOptions;
 use super::{console, interrupt, progress_bar, values};
-use crate::export::{Outputs, PreparedRun, RunSummary};
+use crate::export::{Outputs, RunSummary, prepare_run};
 use crate::run::parse_count;
 use crate::{Error, Result, Scenario};
 
@@ -64,11 +64,11 @@ impl Args {
         let start = self.start.load()?;
         let outputs = self.outputs.outputs(&self.start, &start.scenario)?;
         let run = interrupt::catch_after(|| {
-            PreparedRun::new(&start.scenario, start.step(), start.snapshot.as_ref(), self.steps, &outputs)
+            prepare_run(&start.scenario, start.step(), start.snapshot.as_ref(), self.steps, &outputs)
         })?;
         let gpu = self.start.options.gpu()?;
         let RunSummary { step, stopped, agents, life, hash, ms_per_step, over_budget } =
-            run.run(&mut start.runner(&gpu)?, progress_bar::callback())?;
+            run(&mut start.runner(&gpu)?, &mut progress_bar::callback())?;
 
         if stopped {
             console::note(format_args!("Interrupted at step {step}; the outputs end there"));

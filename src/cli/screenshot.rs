@@ -6,7 +6,7 @@ use super::framing::FramingOptions;
 use super::options::StartOptions;
 use super::{console, interrupt, progress_bar};
 use crate::Result;
-use crate::export::PreparedScreenshot;
+use crate::export::prepare_screenshot;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -35,9 +35,9 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let start = self.start.load_for(&self.output)?;
         let framing = self.framing.framing(&start);
-        let screenshot = interrupt::catch_after(|| PreparedScreenshot::new(&start.scenario, &self.output, &framing))?;
+        let screenshot = interrupt::catch_after(|| prepare_screenshot(&start.scenario, &self.output, &framing))?;
         let mut runner = start.runner(&self.start.options.gpu()?)?;
-        if !screenshot.run(&mut runner, progress_bar::callback())? {
+        if !screenshot(&mut runner, &mut progress_bar::callback())? {
             console::note(format_args!("Interrupted at step {}; no picture was taken", runner.simulation().step()));
             return Ok(());
         }

@@ -52,6 +52,6 @@ pub use run::{Outputs, RunSummary, run};
 pub(crate) use self::{
     files::inputs::Inputs,
     files::stream::is_standard_output,
-    footage::{PreparedRecording, PreparedScreenshot, PreparedUsd},
-    run::PreparedRun,
+    footage::{prepare_recording, prepare_screenshot, prepare_usd},
+    run::prepare_run,
 };

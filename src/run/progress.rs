@@ -1,6 +1,7 @@
 //! What a long job tells its caller while it runs.
 
 use std::fmt;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use crate::gpu::WATCHDOG;
@@ -9,10 +10,12 @@ const MOST_LOOPS_NAMED: usize = 8;
 /// Searches within this budget come nowhere near a driver's limit on loops.
 const HARMLESS_BUDGET: u32 = 4096;
 
+pub(crate) type Callback<'a> = &'a mut dyn FnMut(Event) -> ControlFlow<()>;
+
 /// What the callback of a long job in [`export`](crate::export) or [`sweep`](crate::sweep) receives.
 ///
 /// The callback is called before each batch of steps, which takes about a twentieth of a second. If it returns
-/// [`ControlFlow::Break`](std::ops::ControlFlow::Break), the job stops there, keeps what it has and returns `Ok`.
+/// [`ControlFlow::Break`], the job stops there, keeps what it has and returns `Ok`.
 ///
 /// ```
 /// use std::ops::ControlFlow;

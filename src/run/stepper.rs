@@ -8,7 +8,7 @@ use web_time::Instant;
 
 use super::budget::Budget;
 use super::count::MAX_COUNT;
-use super::progress::{Event, Warning};
+use super::progress::{Callback, Event, Warning};
 use crate::messages::check_range;
 use crate::{Counters, Readback, Result, Runner};
 
@@ -27,6 +27,10 @@ impl Runner {
     }
 }
 
+/// A job whose settings are checked and whose files are started. That needs no adapter, so the program reports a bad
+/// path before it opens one.
+pub(crate) type Job<'a, T> = Box<dyn FnOnce(&mut Runner, Callback<'_>) -> Result<T> + 'a>;
+
 /// The steps and the time that they took.
 #[derive(Clone, Copy, Default)]
 struct Timing {
@@ -36,7 +40,7 @@ struct Timing {
 
 /// Runs the steps of one job, and calls its callback between batches.
 pub(crate) struct Stepper<'a> {
-    callback: &'a mut dyn FnMut(Event) -> ControlFlow<()>,
+    callback: Callback<'a>,
     /// What the callback gets before each batch. Batches add to it if it counts steps.
     progress: Event,
     stopped: bool,
@@ -50,7 +54,7 @@ pub(crate) struct Stepper<'a> {
 }
 
 impl<'a> Stepper<'a> {
-    pub fn new(total_steps: u64, callback: &'a mut dyn FnMut(Event) -> ControlFlow<()>) -> Self {
+    pub fn new(total_steps: u64, callback: Callback<'a>) -> Self {
         Self {
             callback,
             progress: Event::Steps { done: 0, total: total_steps },

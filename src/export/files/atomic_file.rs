@@ -1,61 +1,32 @@
 //! Files that appear complete or not at all.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::output_file::OutputFile;
-use super::paths::write_error;
 use crate::Result;
 
 /// Writes a whole file. On any failure an older file of that name stays as it was.
 pub(crate) fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    AtomicFile::create(path)?.finish(write)
+    OutputFile::create(path)?.finish(write)
 }
 
 /// A path that is tried now and written later, so that a kill in between leaves nothing behind.
 pub(crate) struct ReservedFile {
     path: PathBuf,
     /// A pipe stays open, since its reader would take a close for the end.
-    stream: Option<AtomicFile>,
+    stream: Option<OutputFile>,
 }
 
 impl ReservedFile {
     pub fn new(path: &Path) -> Result<Self> {
-        let file = AtomicFile::create(path)?;
-        Ok(Self { path: path.to_owned(), stream: file.0.get_ref().is_stream().then_some(file) })
+        let file = OutputFile::create(path)?;
+        Ok(Self { path: path.to_owned(), stream: file.is_stream().then_some(file) })
     }
 
     /// Writes the whole file, in place of any older one.
     pub fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        self.stream.take().map_or_else(|| AtomicFile::create(&self.path), Ok)?.finish(write)
-    }
-}
-
-/// A file that is written under a hidden name in its folder, and renamed by `finish`. Dropping it first removes it.
-#[derive(Debug)]
-pub(crate) struct AtomicFile(BufWriter<OutputFile>);
-
-impl AtomicFile {
-    /// Starts the file, which proves that the path can work.
-    pub fn create(path: &Path) -> Result<Self> {
-        Ok(Self(BufWriter::with_capacity(1 << 16, OutputFile::create(path)?)))
-    }
-
-    /// The path that it was created with.
-    pub fn path(&self) -> &Path {
-        &self.0.get_ref().path
-    }
-
-    /// Where the bytes go until `finish`, for another program to write to.
-    #[cfg(feature = "render")]
-    pub fn temporary_path(&self) -> &Path {
-        self.0.get_ref().hidden_path().unwrap_or(self.path())
-    }
-
-    /// Writes the contents, and puts the file in place.
-    pub fn finish(mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        let written = write(&mut self.0).and_then(|()| self.0.flush());
-        written.and_then(|()| self.0.get_mut().put_in_place()).map_err(write_error(self.path()))
+        self.stream.take().map_or_else(|| OutputFile::create(&self.path), Ok)?.finish(write)
     }
 }
 

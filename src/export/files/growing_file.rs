@@ -91,6 +91,6 @@ impl GrowingFile {
         if !self.is_stream() {
             self.output.file.seek(SeekFrom::Start(offset))?;
         }
-        self.output.write_all(bytes)
+        self.output.file.write_all(bytes)
     }
 }

@@ -1,12 +1,12 @@
 //! An open output. Every file is started here, and put in place here.
 
 use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use super::paths::{folder_of, path_error, resolve};
+use super::paths::{folder_of, path_error, resolve, write_error};
 use super::stream::{is_stream, open_stream};
 use crate::{Error, Result};
 
@@ -20,11 +20,12 @@ enum Place {
     Named,
 }
 
+/// Dropping a file that is still hidden removes it.
 #[derive(Debug)]
-pub(super) struct OutputFile {
+pub(crate) struct OutputFile {
     /// The path as the user gave it.
     pub path: PathBuf,
-    pub file: File,
+    pub(super) file: File,
     place: Place,
 }
 
@@ -59,6 +60,14 @@ impl OutputFile {
         if let Place::Hidden { temporary, .. } = &self.place { Some(temporary) } else { None }
     }
 
+    /// Writes the whole contents, and puts the file in place.
+    pub fn finish(mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let mut out = BufWriter::with_capacity(1 << 16, &self.file);
+        let written = write(&mut out).and_then(|()| out.flush());
+        drop(out);
+        written.and_then(|()| self.put_in_place()).map_err(write_error(&self.path))
+    }
+
     /// Puts the bytes on the disk, and then gives a hidden file its name.
     pub fn put_in_place(&mut self) -> io::Result<()> {
         if self.is_stream() {
@@ -72,16 +81,6 @@ impl OutputFile {
             return Err(refusal.error);
         }
         Ok(())
-    }
-}
-
-impl Write for OutputFile {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
     }
 }
 

@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use super::atomic_file::AtomicFile;
+use super::output_file::OutputFile;
 use super::paths::{older_name, path_error, write_error};
 use crate::run::Warning;
 use crate::{Error, Result};
@@ -15,7 +15,7 @@ pub(crate) const CLOUDS: Pattern = Pattern { prefix: "points_", suffix: ".ply" }
 pub(crate) const FRAMES: Pattern = Pattern { prefix: "frame_", suffix: ".png" };
 
 /// What stands around the number in a file's name.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Pattern {
     prefix: &'static str,
     suffix: &'static str,
@@ -31,6 +31,7 @@ impl Pattern {
 }
 
 /// Names such as `frame_000012.png`, padded so that they sort in order.
+#[derive(Debug)]
 pub(crate) struct FileSequence {
     folder: PathBuf,
     pattern: Pattern,
@@ -49,7 +50,7 @@ impl FileSequence {
         }
         let digits = numbers.end().to_string().len().max(6);
         let sequence = Self { folder: folder.to_owned(), pattern, digits };
-        AtomicFile::create(&sequence.path(*numbers.start()))?;
+        OutputFile::create(&sequence.path(*numbers.start()))?;
         Ok(sequence)
     }
 

@@ -97,10 +97,7 @@ impl MovingCamera {
     pub fn at(&mut self, time: f64, blend: f32, runner: &mut Runner) -> Result<Camera> {
         if let Self::Follow { subject, chase, last_time, last, velocity } = self {
             let id = subject.id(runner)?;
-            let mut encoder = runner.gpu().encoder();
-            let readback = runner.simulation_mut().read_agent(&mut encoder, id)?;
-            runner.gpu().submit(encoder)?;
-            let agent = runner.gpu().take(readback)?;
+            let agent = runner.read(|simulation, encoder| simulation.read_agent(encoder, id))?;
             let scenario = runner.simulation().scenario();
             let ahead = (blend - 1.0) / scenario.steps_per_second as f32;
             let elapsed = time - std::mem::replace(last_time, time);

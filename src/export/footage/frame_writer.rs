@@ -1,6 +1,5 @@
 //! Frames as a video or as numbered PNGs.
 
-use std::fmt;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
@@ -38,6 +37,7 @@ const UNSUPPORTED_EXTENSIONS: [&str; 9] = ["mkv", "avi", "m4v", "mpg", "wmv", "o
 /// assert!(folder.join("frames/frame_000001.png").is_file());
 /// # Ok::<(), driftwing::Error>(())
 /// ```
+#[derive(Debug)]
 pub struct FrameWriter {
     destination: Destination,
     format: FrameFormat,
@@ -46,6 +46,7 @@ pub struct FrameWriter {
     pub(super) warning: Option<Warning>,
 }
 
+#[derive(Debug)]
 enum Destination {
     Pictures(FileSequence),
     Video(Video),
@@ -123,14 +124,5 @@ impl FrameWriter {
             Destination::Pictures(sequence) => Ok(sequence.leftovers(self.written).or(self.warning)),
             Destination::Video(video) => video.commit().map(|()| None),
         }
-    }
-}
-
-impl fmt::Debug for FrameWriter {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("FrameWriter")
-            .field("format", &self.format)
-            .field("written", &self.written)
-            .finish_non_exhaustive()
     }
 }

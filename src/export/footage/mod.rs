@@ -20,4 +20,4 @@ pub use screenshot::screenshot;
 pub use usd::write_usd;
 
 #[cfg(feature = "app")]
-pub(crate) use self::{recording::PreparedRecording, screenshot::PreparedScreenshot, usd::PreparedUsd};
+pub(crate) use self::{recording::prepare_recording, screenshot::prepare_screenshot, usd::prepare_usd};

@@ -7,7 +7,7 @@ use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::PngEncoder;
 use image::{DynamicImage, ImageError, ImageFormat, RgbaImage};
 
-use crate::export::files::atomic_file::AtomicFile;
+use crate::export::files::output_file::OutputFile;
 use crate::{Error, Result};
 
 const JPEG_QUALITY: u8 = 92;
@@ -25,7 +25,7 @@ const JPEG_QUALITY: u8 = 92;
 /// ```
 #[derive(Debug)]
 pub struct PictureFile {
-    file: AtomicFile,
+    file: OutputFile,
     jpeg: bool,
     keeps_alpha: bool,
 }
@@ -52,13 +52,13 @@ impl PictureFile {
                 return Err(Error::input(format!("cannot write {}: a picture is a .png or a .jpg", path.display())));
             }
         };
-        Ok(Self { file: AtomicFile::create(path)?, jpeg, keeps_alpha })
+        Ok(Self { file: OutputFile::create(path)?, jpeg, keeps_alpha })
     }
 
     /// Writes the picture and gives the file its name. Only a transparent file keeps the alpha channel.
     pub fn commit(self, picture: RgbaImage) -> Result<()> {
         if picture.is_empty() {
-            return Err(Error::input(format!("cannot write {}: the picture is empty", self.file.path().display())));
+            return Err(Error::input(format!("cannot write {}: the picture is empty", self.file.path.display())));
         }
         let picture = DynamicImage::from(picture);
         let picture = if self.keeps_alpha { picture } else { picture.into_rgb8().into() };

@@ -11,7 +11,7 @@ use super::video::FrameFormat;
 use crate::export::files::inputs::Inputs;
 use crate::messages::check_range;
 use crate::render::{Photographer, Shot, check_size};
-use crate::run::Event;
+use crate::run::{Event, Job};
 use crate::{Error, Result, Runner, Scenario};
 
 /// What [`record`] films, or [`write_usd`](crate::export::write_usd) exports.
@@ -74,42 +74,34 @@ pub fn record(
     runner: &mut Runner,
     path: impl AsRef<Path>,
     recording: &Recording,
-    callback: impl FnMut(Event) -> ControlFlow<()>,
+    mut callback: impl FnMut(Event) -> ControlFlow<()>,
 ) -> Result<u64> {
     Inputs::new(runner.simulation().scenario(), None).protect_from("`path`", path.as_ref())?;
-    PreparedRecording::new(runner.simulation().scenario(), path.as_ref(), recording)?.run(runner, callback)
+    prepare_recording(runner.simulation().scenario(), path.as_ref(), recording)?(runner, &mut callback)
 }
 
-/// A recording whose view is checked and whose file is started, which needs no adapter.
-pub(crate) struct PreparedRecording<'a> {
-    timeline: Timeline<'a>,
-    size: [u32; 2],
-    writer: FrameWriter,
-}
-
-impl<'a> PreparedRecording<'a> {
-    pub fn new(scenario: &Scenario, path: &Path, recording: &'a Recording) -> Result<Self> {
-        let (Recording { fps, framing, .. }, timeline) = (recording, recording.timeline(scenario)?);
-        let format = FrameFormat { size: framing.size, fps: *fps, transparent: framing.transparent };
-        let writer = FrameWriter::start(path, format, timeline.frames, framing.naming)?;
-        Ok(Self { timeline, size: framing.size, writer })
-    }
-
-    /// Returns the number of frames that it wrote.
-    pub fn run(self, runner: &mut Runner, mut callback: impl FnMut(Event) -> ControlFlow<()>) -> Result<u64> {
-        let Self { mut timeline, size, mut writer } = self;
+pub(crate) fn prepare_recording<'a>(
+    scenario: &Scenario,
+    path: &Path,
+    recording: &'a Recording,
+) -> Result<Job<'a, u64>> {
+    let Framing { size, transparent, naming, .. } = recording.framing;
+    let mut timeline = recording.timeline(scenario)?;
+    let format = FrameFormat { size, fps: recording.fps, transparent };
+    let mut writer = FrameWriter::start(path, format, timeline.frames, naming)?;
+    Ok(Box::new(move |runner, callback| {
         check_size(&runner.gpu().device, size)?;
         let photographer = Photographer::new(runner.gpu())?;
         if writer.warning.take().is_some_and(|warning| callback(Event::Warning(warning)).is_break()) {
             return Ok(0);
         }
-        let frames = timeline.play(runner, &mut callback, &mut Filming { photographer, size, writer: &mut writer })?;
+        let frames = timeline.play(runner, callback, &mut Filming { photographer, size, writer: &mut writer })?;
         if let Some(warning) = writer.finish()? {
             // There is nothing left to stop.
             let _ = callback(Event::Warning(warning));
         }
         Ok(frames)
-    }
+    }))
 }
 
 struct Filming<'a> {

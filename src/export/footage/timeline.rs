@@ -1,11 +1,9 @@
 //! The frames of a recording or an export: the steps that lead to each, and its camera.
 
-use std::ops::ControlFlow;
-
 use super::camera_move::{CameraMove, MovingCamera};
 use super::framing::{Framing, warm_up};
 use crate::render::Shot;
-use crate::run::{Event, Stepper};
+use crate::run::{Callback, Stepper};
 use crate::{Result, Runner, Scenario};
 
 /// What is done with the frames.
@@ -40,12 +38,7 @@ impl<'a> Timeline<'a> {
     }
 
     /// Runs the warm-up and the frames. Returns the number of frames, which is short if the callback stopped them.
-    pub fn play(
-        &mut self,
-        runner: &mut Runner,
-        callback: &mut dyn FnMut(Event) -> ControlFlow<()>,
-        sink: &mut dyn FrameSink,
-    ) -> Result<u64> {
+    pub fn play(&mut self, runner: &mut Runner, callback: Callback<'_>, sink: &mut dyn FrameSink) -> Result<u64> {
         let Self { framing, fps, frames, shot, camera } = self;
         let warm_up_steps = framing.warm_up_steps(runner)?;
         let mut stepper = Stepper::new(warm_up_steps, callback);

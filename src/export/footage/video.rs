@@ -10,7 +10,7 @@ use image::RgbaImage;
 use tempfile::NamedTempFile;
 
 use crate::Result;
-use crate::export::files::atomic_file::AtomicFile;
+use crate::export::files::output_file::OutputFile;
 use crate::export::files::paths::write_error;
 use crate::export::files::stream::{descriptor, is_stream};
 use crate::messages::Naming;
@@ -74,9 +74,10 @@ impl Container {
 }
 
 /// A video that is being encoded. Dropping it before `commit` leaves no file and no process.
+#[derive(Debug)]
 pub(super) struct Video {
     ffmpeg: Ffmpeg,
-    file: AtomicFile,
+    file: OutputFile,
     /// Where ffmpeg writes first, if it cannot write to the stream itself.
     spool: Option<NamedTempFile>,
 }
@@ -84,14 +85,14 @@ pub(super) struct Video {
 impl Video {
     pub fn create(path: &Path, container: Container, format: FrameFormat, naming: Naming) -> Result<Self> {
         let FrameFormat { size, fps, .. } = format;
-        let file = AtomicFile::create(path)?;
+        let file = OutputFile::create(path)?;
         // An MP4 or a MOV needs a file to seek in, and ffmpeg does not have this process's descriptors.
         let needs_spool =
             descriptor(path).is_some() || (matches!(container, Container::Mp4 | Container::Mov) && is_stream(path));
         let spool = needs_spool.then(NamedTempFile::new).transpose().map_err(write_error(path))?;
         // Without the protocol, a colon or a leading dash in the name would mean something to ffmpeg.
         let mut output = OsString::from("file:");
-        output.push(spool.as_ref().map_or(file.temporary_path(), NamedTempFile::path));
+        output.push(destination(&file, &spool));
         let mut command = Command::new("ffmpeg");
         command
             .args("-hide_banner -loglevel error -xerror -y -f rawvideo -pixel_format rgba".split(' '))
@@ -103,19 +104,25 @@ impl Video {
     }
 
     pub fn push(&mut self, frame: &RgbaImage) -> Result<()> {
-        self.ffmpeg.write(frame).map_err(write_error(self.file.path()))
+        self.ffmpeg.write(frame).map_err(write_error(&self.file.path))
     }
 
     pub fn commit(mut self) -> Result<()> {
-        self.ffmpeg.finish().map_err(write_error(self.file.path()))?;
-        let encoded = self.spool.as_ref().map_or(self.file.temporary_path(), NamedTempFile::path);
+        self.ffmpeg.finish().map_err(write_error(&self.file.path))?;
+        let encoded = destination(&self.file, &self.spool);
         if encoded.metadata().is_ok_and(|file| file.is_file() && file.len() == 0) {
-            return Err(write_error(self.file.path())(io::Error::other("ffmpeg wrote nothing")));
+            return Err(write_error(&self.file.path)(io::Error::other("ffmpeg wrote nothing")));
         }
         self.file.finish(|out| self.spool.map_or(Ok(()), |mut spool| io::copy(&mut spool, out).map(drop)))
     }
 }
 
+/// The file that ffmpeg writes to.
+fn destination<'a>(file: &'a OutputFile, spool: &'a Option<NamedTempFile>) -> &'a Path {
+    spool.as_ref().map(NamedTempFile::path).or(file.hidden_path()).unwrap_or(&file.path)
+}
+
+#[derive(Debug)]
 struct Ffmpeg {
     process: Child,
     /// A file, since a pipe that nobody reads would fill up and stall ffmpeg.

@@ -8,7 +8,7 @@ use super::run_files::RunFiles;
 use super::sampling::Sampling;
 use crate::export::formats::hash::state_hash;
 use crate::messages::check_range;
-use crate::run::{Event, MAX_COUNT, Stepper};
+use crate::run::{Event, Job, MAX_COUNT, Stepper};
 use crate::{Counters, Error, Result, Runner, Scenario, Snapshot};
 
 /// How a [`run`](run()) ended.
@@ -57,45 +57,32 @@ pub fn run(
     runner: &mut Runner,
     steps: u64,
     outputs: &Outputs,
-    callback: impl FnMut(Event) -> ControlFlow<()>,
+    mut callback: impl FnMut(Event) -> ControlFlow<()>,
 ) -> Result<RunSummary> {
     let simulation = runner.simulation();
     let checkpoint = outputs.resumed_from.as_ref().filter(|_| outputs.append).map(Snapshot::from_file).transpose()?;
-    PreparedRun::new(simulation.scenario(), simulation.step(), checkpoint.as_ref(), steps, outputs)?
-        .run(runner, callback)
+    prepare_run(simulation.scenario(), simulation.step(), checkpoint.as_ref(), steps, outputs)?(runner, &mut callback)
 }
 
-/// A run whose files are started. That needs no adapter, so the program reports a bad path before it opens one.
-pub(crate) struct PreparedRun<'a> {
-    files: RunFiles<'a>,
+pub(crate) fn prepare_run<'a>(
+    scenario: &Scenario,
+    first_step: u64,
+    checkpoint: Option<&Snapshot>,
     steps: u64,
-    last_step: u64,
-}
-
-impl<'a> PreparedRun<'a> {
-    pub fn new(
-        scenario: &Scenario,
-        first_step: u64,
-        checkpoint: Option<&Snapshot>,
-        steps: u64,
-        outputs: &'a Outputs,
-    ) -> Result<Self> {
-        check_range("steps", steps, 0..=MAX_COUNT)?;
-        let planned = outputs.plan(scenario)?;
-        let append_to = checkpoint.filter(|checkpoint| outputs.append && checkpoint.step() == first_step);
-        if outputs.append && append_to.is_none() {
-            return Err(Error::input(format!("`append` needs a checkpoint of step {first_step} in `resumed_from`")));
-        }
-        let warm_up = if outputs.warm_up { scenario.scenery.warm_up.into() } else { 0 };
-        let origin = append_to.and_then(Extent::recorded_origin).unwrap_or(warm_up);
-        let (sampling, last_step) = (Sampling { origin, every: outputs.every }, first_step.max(origin) + steps);
-        let files = RunFiles::create(outputs, planned, sampling, first_step..=last_step, append_to)?;
-        Ok(Self { files, steps: last_step - first_step, last_step })
+    outputs: &'a Outputs,
+) -> Result<Job<'a, RunSummary>> {
+    check_range("steps", steps, 0..=MAX_COUNT)?;
+    let planned = outputs.plan(scenario)?;
+    let append_to = checkpoint.filter(|checkpoint| outputs.append && checkpoint.step() == first_step);
+    if outputs.append && append_to.is_none() {
+        return Err(Error::input(format!("`append` needs a checkpoint of step {first_step} in `resumed_from`")));
     }
-
-    pub fn run(self, runner: &mut Runner, mut callback: impl FnMut(Event) -> ControlFlow<()>) -> Result<RunSummary> {
-        let Self { mut files, steps, last_step } = self;
-        let mut stepper = Stepper::new(steps, &mut callback);
+    let warm_up = if outputs.warm_up { scenario.scenery.warm_up.into() } else { 0 };
+    let origin = append_to.and_then(Extent::recorded_origin).unwrap_or(warm_up);
+    let (sampling, last_step) = (Sampling { origin, every: outputs.every }, first_step.max(origin) + steps);
+    let mut files = RunFiles::create(outputs, planned, sampling, first_step..=last_step, append_to)?;
+    Ok(Box::new(move |runner, callback| {
+        let mut stepper = Stepper::new(last_step - first_step, callback);
         files.begin(runner, |warning| _ = stepper.report(Event::Warning(warning)))?;
         let stepped = step_and_sample(&mut files, runner, &mut stepper, last_step);
         // The caller keeps the runner, so its view must be up to date also after an error.
@@ -111,7 +98,7 @@ impl<'a> PreparedRun<'a> {
             ms_per_step: stepper.ms_per_step(),
             over_budget: stepper.check_budget(runner)?,
         })
-    }
+    }))
 }
 
 fn step_and_sample(

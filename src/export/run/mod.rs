@@ -12,6 +12,6 @@ mod sampling;
 mod series;
 
 #[cfg(feature = "app")]
-pub(crate) use job::PreparedRun;
+pub(crate) use job::prepare_run;
 pub use job::{RunSummary, run};
 pub use outputs::Outputs;

@@ -5,15 +5,13 @@ use std::path::Path;
 
 use super::animation::Animation;
 use super::samples::TimeSamples;
-use super::stage::{Prim, Stage};
+use super::stage::Stage;
 use crate::cast::Cast;
-use crate::export::files::atomic_file::AtomicFile;
 use crate::export::files::inputs::Inputs;
+use crate::export::files::output_file::OutputFile;
 use crate::export::files::paths::{folder_of, write_error};
-use crate::export::files::stream::is_stream;
 use crate::export::footage::recording::Recording;
-use crate::export::footage::timeline::Timeline;
-use crate::run::Event;
+use crate::run::{Event, Job};
 use crate::{Error, Result, Runner, Scenario};
 
 /// Runs the warm-up and writes the frames that [`record`](crate::export::record) would show as a `.usda` file, as
@@ -37,48 +35,32 @@ pub fn write_usd(
     runner: &mut Runner,
     path: impl AsRef<Path>,
     recording: &Recording,
-    callback: impl FnMut(Event) -> ControlFlow<()>,
+    mut callback: impl FnMut(Event) -> ControlFlow<()>,
 ) -> Result<u64> {
     Inputs::new(runner.simulation().scenario(), None).protect_from("`path`", path.as_ref())?;
-    PreparedUsd::new(runner.simulation().scenario(), path.as_ref(), recording)?.run(runner, callback)
+    prepare_usd(runner.simulation().scenario(), path.as_ref(), recording)?(runner, &mut callback)
 }
 
-/// An export whose view is checked and whose file is started, which needs no adapter.
-pub(crate) struct PreparedUsd<'a> {
-    recording: &'a Recording,
-    timeline: Timeline<'a>,
-    file: AtomicFile,
-    samples: TimeSamples<Prim>,
-}
-
-impl<'a> PreparedUsd<'a> {
-    pub fn new(scenario: &Scenario, path: &Path, recording: &'a Recording) -> Result<Self> {
-        if path.extension().is_some_and(|it| !it.eq_ignore_ascii_case("usda") && !it.eq_ignore_ascii_case("usd")) {
-            return Err(Error::input(format!("cannot write {}: an export is a .usda or a .usd", path.display())));
-        }
-        if let size @ ([0, _] | [_, 0]) = recording.framing.size {
-            return Err(Error::input(format!("a frame of {}x{} is empty; it needs at least 1x1", size[0], size[1])));
-        }
-        let (timeline, file) = (recording.timeline(scenario)?, AtomicFile::create(path)?);
-        // The system's temporary folder is often small, or in memory.
-        let spool = if is_stream(path) {
-            tempfile::tempfile()
-        } else {
-            tempfile::tempfile_in(folder_of(file.temporary_path()))
-        };
-        Ok(Self { recording, timeline, file, samples: TimeSamples::new(spool.map_err(write_error(path))?) })
+pub(crate) fn prepare_usd<'a>(scenario: &Scenario, path: &Path, recording: &'a Recording) -> Result<Job<'a, u64>> {
+    if path.extension().is_some_and(|it| !it.eq_ignore_ascii_case("usda") && !it.eq_ignore_ascii_case("usd")) {
+        return Err(Error::input(format!("cannot write {}: an export is a .usda or a .usd", path.display())));
     }
-
-    /// Returns the number of frames that it wrote.
-    pub fn run(mut self, runner: &mut Runner, mut callback: impl FnMut(Event) -> ControlFlow<()>) -> Result<u64> {
+    if let size @ ([0, _] | [_, 0]) = recording.framing.size {
+        return Err(Error::input(format!("a frame of {}x{} is empty; it needs at least 1x1", size[0], size[1])));
+    }
+    let (mut timeline, file) = (recording.timeline(scenario)?, OutputFile::create(path)?);
+    // The system's temporary folder is often small, or in memory.
+    let spool = file.hidden_path().map(folder_of).map_or_else(tempfile::tempfile, tempfile::tempfile_in);
+    let mut samples = TimeSamples::new(spool.map_err(write_error(path))?);
+    Ok(Box::new(move |runner, callback| {
         let scenario = runner.simulation().scenario().clone();
         let cast = Cast::of(&scenario, &[])?;
-        let stage = Stage::new(&scenario, &cast, self.recording.framing.size)?;
-        let mut animation = Animation::new(&stage, &mut self.samples, self.file.path(), runner);
-        let frames = self.timeline.play(runner, &mut callback, &mut animation)?;
+        let stage = Stage::new(&scenario, &cast, recording.framing.size)?;
+        let mut animation = Animation::new(&stage, &mut samples, &file.path, runner);
+        let frames = timeline.play(runner, callback, &mut animation)?;
         if frames > 0 {
-            self.file.finish(|out| stage.write(out, &mut self.samples, self.recording.fps, frames))?;
+            file.finish(|out| stage.write(out, &mut samples, recording.fps, frames))?;
         }
         Ok(frames)
-    }
+    }))
 }

@@ -10,5 +10,5 @@ mod stage;
 mod syntax;
 
 #[cfg(feature = "app")]
-pub(crate) use job::PreparedUsd;
+pub(crate) use job::prepare_usd;
 pub use job::write_usd;
