@@ -1,15 +1,14 @@
 //! Running a simulation with no frame loop: where it starts, how its steps are paced, and what it reports.
 
-mod budget;
 mod checkpoint;
 mod count;
+mod counter_warnings;
 mod pacer;
 mod progress;
 mod runner;
 mod start;
 mod stepper;
 
-pub(crate) use budget::Budget;
 pub(crate) use count::{MAX_COUNT, parse_count};
 #[cfg(feature = "viewer")]
 pub(crate) use pacer::MOST_STEPS_IN_A_BATCH;

@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::budget::Budget;
 use super::count::MAX_COUNT;
+use super::counter_warnings::warnings;
 use super::progress::{Callback, Event, Warning};
 use crate::messages::check_range;
-use crate::{Counters, Readback, Result, Runner};
+use crate::{Counters, Readback, Result, Runner, Scenario};
 
 /// How often a long run checks that its neighbor search is still exact.
 const BUDGET_CHECK_INTERVAL: Duration = Duration::from_secs(1);
@@ -95,7 +95,6 @@ impl<'a> Stepper<'a> {
     /// Runs up to that step, and returns while the last batch runs, so `catch_up` must follow. Returns false if the
     /// callback stopped it first.
     pub fn run_ahead_to(&mut self, runner: &mut Runner, step: u64) -> Result<bool> {
-        let budget = Budget::of(runner.simulation().scenario());
         while runner.simulation().step() < step {
             if !self.report_progress() {
                 return Ok(false);
@@ -107,7 +106,10 @@ impl<'a> Stepper<'a> {
             timing.steps += steps;
             timing.time += started.elapsed();
             self.count_steps(steps);
-            self.watch_budget(&budget, || runner.request(|simulation, encoder| Ok(simulation.read_counters(encoder))))?;
+            let request = || runner.request(|simulation, encoder| Ok(simulation.read_counters(encoder)));
+            if let Some(counters) = self.poll_counters(request)? {
+                self.warn_of(counters, runner.simulation().scenario());
+            }
         }
         Ok(true)
     }
@@ -130,34 +132,28 @@ impl<'a> Stepper<'a> {
         }
     }
 
-    /// Now and then asks for the counters, and warns when they have come. This never waits for the GPU.
-    pub fn watch_budget(
-        &mut self,
-        budget: &Budget,
-        request: impl FnOnce() -> Result<Readback<Counters>>,
-    ) -> Result<()> {
+    /// Now and then asks for the counters, and returns them when they have come. This never waits for the GPU.
+    pub fn poll_counters(&mut self, request: impl FnOnce() -> Result<Readback<Counters>>) -> Result<Option<Counters>> {
         if let Some(counters) = self.requested.as_mut().and_then(Readback::try_take) {
             self.requested = None;
-            self.warn_if_over_budget(counters?, budget);
+            return counters.map(Some);
         }
         if self.requested.is_none() && self.last_budget_check.elapsed() > BUDGET_CHECK_INTERVAL {
             (self.requested, self.last_budget_check) = (Some(request()?), Instant::now());
         }
-        Ok(())
+        Ok(None)
     }
 
     /// Returns the agent-steps whose neighbors were not exact or, if there are none, such counts of the metrics. It
     /// warns of each cause once.
     pub fn check_budget(&mut self, runner: &mut Runner) -> Result<u64> {
         let counters = runner.counters()?;
-        self.warn_if_over_budget(counters, &Budget::of(runner.simulation().scenario()));
+        self.warn_of(counters, runner.simulation().scenario());
         Ok(if counters.over_budget > 0 { counters.over_budget } else { counters.inexact_counts })
     }
 
-    pub fn warn_if_over_budget(&mut self, counters: Counters, budget: &Budget) {
-        let of_life = [(counters.not_finite, Warning::NotFinite), (counters.refused_births > 0, Warning::NoRoom)];
-        let of_life = of_life.into_iter().filter_map(|(applies, warning)| applies.then_some(warning));
-        for warning in budget.warnings(counters).chain(of_life) {
+    pub fn warn_of(&mut self, counters: Counters, scenario: &Scenario) {
+        for warning in warnings(counters, scenario) {
             if !self.warned.contains(&discriminant(&warning)) {
                 self.warned.push(discriminant(&warning));
                 self.report(Event::Warning(warning));

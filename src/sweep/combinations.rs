@@ -15,12 +15,12 @@ const MAX_FILE_BYTES: u64 = 64 << 20;
 ///
 /// ```
 /// use driftwing::Scenario;
-/// use driftwing::sweep::{Combinations, Plan};
+/// use driftwing::sweep::{Combinations, Plan, Shard};
 ///
 /// // Two sizes at one density.
 /// let sizes = Combinations::new(["agents", "world.size"], [["100", "[5, 5]"], ["400", "[10, 10]"]])?;
 /// let plan = Plan::builder(Scenario::built_in("vicsek")?, 20).table(sizes);
-/// assert_eq!(plan.vary("species.particles.noise", [30, 120, 210]).build()?.run_count(), 6);
+/// assert_eq!(plan.vary("species.particles.noise", [30, 120, 210]).build()?.runs(Shard::ALL).len(), 6);
 /// # Ok::<(), driftwing::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,9 +4,9 @@ use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use super::measure::measure_runs;
 use super::plan::Plan;
 use super::row::Row;
-use super::run::for_each_run;
 use super::shard::Shard;
 use super::table::{self, Records};
 use crate::export::{GrowingFile, path_error};
@@ -72,7 +72,7 @@ impl SweepFile {
 
     /// Does the pending runs, and writes each one's rows as it finishes. See [`Event`] for the callback.
     pub fn run(&mut self, gpu: &Gpu, callback: impl FnMut(Event) -> ControlFlow<()>) -> Result<()> {
-        for_each_run(gpu, &self.plan.clone(), &self.pending(), callback, |rows| self.add(&rows))
+        measure_runs(gpu, &self.plan.clone(), &self.pending(), callback, |rows| self.add(&rows))
     }
 
     /// Writes rows that [`run`](super::run()) made elsewhere, such as on another machine.

@@ -1,14 +1,15 @@
 //! Simulates a sweep's runs, packed into ensembles. No other file of the sweep touches the GPU.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 
 use super::plan::Plan;
-use super::row::Numbers;
+use super::row::{Numbers, Row};
 use super::stats::Moments;
 use crate::export::table::METRICS;
-use crate::run::{Budget, Event, Pacer, Stepper};
+use crate::run::{Event, Pacer, Stepper};
 use crate::sim::{CompiledWorld, Ensemble, Means};
-use crate::{Gpu, Result};
+use crate::{Gpu, Result, Scenario};
 
 /// Runs that can share nothing are not gathered for longer than this, so that their rows are not put off.
 const MOST_PACKS_AT_ONCE: usize = 16;
@@ -21,27 +22,33 @@ struct Pack {
     capacity: usize,
 }
 
-/// Simulates these runs, and hands each run's number and its species' numbers to `finished`, in the order given.
-/// If the stepper's callback stops it, the runs that could not be handed over yet are dropped.
+/// Simulates these runs, and hands their rows to `finished`, in the order given, as soon as they are known.
+/// If the callback stops it, the runs that could not be handed over yet are dropped.
 pub(super) fn measure_runs(
     gpu: &Gpu,
     plan: &Plan,
     runs: &[u64],
-    stepper: &mut Stepper<'_>,
-    finished: &mut dyn FnMut(Vec<(u64, Vec<Numbers>)>) -> Result<()>,
+    mut callback: impl FnMut(Event) -> ControlFlow<()>,
+    mut finished: impl FnMut(Vec<Row>) -> Result<()>,
 ) -> Result<()> {
+    let mut stepper = Stepper::new(plan.settings.steps.saturating_mul(runs.len() as u64), &mut callback);
     let (mut ensemble, mut done, mut waiting) = (None, 0, BTreeMap::new());
     while done < runs.len() {
         for Pack { places, worlds, .. } in gather(gpu, plan, runs, done)? {
             stepper.report(Event::Runs { done: done as u64, total: runs.len() as u64 });
             let tightest = worlds.iter().min_by_key(|world| world.scenario.world.neighbor_budget);
-            let budget = Budget::of(&tightest.unwrap_or(&worlds[0]).scenario);
+            let tightest = tightest.unwrap_or(&worlds[0]).scenario.clone();
             let ensemble = restart(gpu, &mut ensemble, worlds)?;
-            let Some(numbers) = measure_pack(gpu, ensemble, plan, &budget, stepper)? else { return Ok(()) };
+            let Some(numbers) = measure_pack(gpu, ensemble, plan, &tightest, &mut stepper)? else { return Ok(()) };
             waiting.extend(places.into_iter().zip(numbers));
-            let ready = Vec::from_iter((done..).map_while(|place| waiting.remove(&place).map(|it| (runs[place], it))));
-            done += ready.len();
-            finished(ready)?;
+            let mut rows = Vec::new();
+            while let Some(numbers) = waiting.remove(&done) {
+                rows.extend(
+                    numbers.into_iter().enumerate().map(|(species, it)| Row::new(plan, runs[done], species, it)),
+                );
+                done += 1;
+            }
+            finished(rows)?;
         }
     }
     Ok(())
@@ -89,12 +96,12 @@ fn restart<'a>(gpu: &Gpu, ensemble: &'a mut Option<Ensemble>, worlds: Vec<Compil
     Ok(ensemble.insert(started?))
 }
 
-/// For each world and species, the numbers of its row, or nothing if the run was stopped.
+/// For each world and species, the numbers of its row, or nothing if the run was stopped. Warnings are of `scenario`.
 fn measure_pack(
     gpu: &Gpu,
     ensemble: &mut Ensemble,
     plan: &Plan,
-    budget: &Budget,
+    scenario: &Scenario,
     stepper: &mut Stepper<'_>,
 ) -> Result<Option<Vec<Vec<Numbers>>>> {
     let (steps, every, mut pacer) = (plan.settings.steps, plan.settings.every, Pacer::new(gpu));
@@ -115,11 +122,12 @@ fn measure_pack(
         let left = end.min(steps) - ensemble.step();
         let batch = pacer.submit(left, |encoder, batch| ensemble.encode_steps(encoder, batch, is_sampled))?;
         stepper.count_steps(batch * ensemble.worlds() as u64);
-        stepper.watch_budget(budget, || {
+        let counters = stepper.poll_counters(|| {
             let mut encoder = gpu.encoder();
             let counters = ensemble.read_counters(&mut encoder);
             gpu.start(encoder).map(|_| counters)
         })?;
+        counters.into_iter().for_each(|counters| stepper.warn_of(counters, scenario));
         if ensemble.room_in_log() == Some(0) || ensemble.step() == steps {
             add_logged(gpu, ensemble, &mut moments)?;
         }
@@ -127,7 +135,7 @@ fn measure_pack(
     let mut encoder = gpu.encoder();
     let (means, counters) = (ensemble.read_means(&mut encoder), ensemble.read_counters(&mut encoder));
     gpu.submit(encoder)?;
-    stepper.warn_if_over_budget(gpu.take(counters)?, budget);
+    stepper.warn_of(gpu.take(counters)?, scenario);
     let of_world = |(world, means): (usize, Vec<Means>)| numbers(plan, means, &moments[world * columns..][..columns]);
     Ok(Some(gpu.take(means)?.into_iter().enumerate().map(of_world).collect()))
 }
@@ -152,10 +160,7 @@ fn numbers(plan: &Plan, means: Vec<Means>, moments: &[Moments]) -> Vec<Numbers> 
 
 #[cfg(test)]
 mod tests {
-    use std::ops::ControlFlow;
-
     use super::*;
-    use crate::Scenario;
 
     #[test]
     fn runs_that_differ_only_in_numbers_compile_nothing() {
@@ -168,8 +173,8 @@ mod tests {
         let compilations_after = |run| {
             let worlds = vec![CompiledWorld::new(plan.scenario(run).unwrap()).unwrap()];
             let (ensemble, mut go_on) = (restart(&gpu, &mut ensemble, worlds).unwrap(), |_| ControlFlow::Continue(()));
-            let budget = Budget::of(&plan.scenario(run).unwrap());
-            measure_pack(&gpu, ensemble, &plan, &budget, &mut Stepper::new(4, &mut go_on)).unwrap().unwrap();
+            let scenario = plan.scenario(run).unwrap();
+            measure_pack(&gpu, ensemble, &plan, &scenario, &mut Stepper::new(4, &mut go_on)).unwrap().unwrap();
             ensemble.compilations()
         };
         let counts: Vec<usize> = (0..plan.run_count).map(compilations_after).collect();

@@ -187,7 +187,7 @@ impl Plan {
 
     /// The scenario of one run, with its values and its seed.
     pub fn scenario(&self, run: u64) -> Result<Scenario> {
-        self.check_number(run)?;
+        check_range("run", run, 0..=self.run_count - 1)?;
         self.apply_values(run).map_err(|error| match &self.settings.table {
             Some(table) => table.blame((run / (self.run_count / table.rows().len() as u64)) as usize, error),
             None => error,
@@ -251,10 +251,6 @@ impl Plan {
         base.first_overlap(&changes).map_or(Ok(()), |(earlier, later)| {
             Err(Error::input(format!("{} is varied twice: {} sets it too", names[earlier], names[later])))
         })
-    }
-
-    pub(super) fn check_number(&self, run: u64) -> Result<()> {
-        check_range("run", run, 0..=self.run_count - 1)
     }
 
     pub(super) fn seed(&self, run: u64) -> u64 {

@@ -5,7 +5,6 @@ use std::path::Path;
 
 use csv::StringRecord;
 
-use super::combinations::Combinations;
 use super::plan::Plan;
 use super::row::{Numbers, Row};
 use crate::export::table::{METRICS, encode_rows, number_cell, text_cell};
@@ -85,44 +84,35 @@ pub(super) fn parse(plan: &Plan, path: &Path, contents: &[u8]) -> Result<(Record
     }
     let [vary, seeds, steps] = ["vary", "seeds", "steps"].map(|setting| plan.settings.naming.of(setting));
     let other_settings = format!("another scenario, {vary}, {seeds}, {steps} or other option");
-    let index = RowIndex::new(plan);
+    let run_and_species = row_finder(plan);
     let mut records = Records::new();
     for record in reader.into_records() {
         let record =
             record.map_err(|error| refusal(error.position().map(csv::Position::line), "a row does not fit"))?;
         let line = record.position().map(csv::Position::line);
-        let key = index.run_and_species(&record).ok_or_else(|| refusal(line, &other_settings))?;
+        let key = run_and_species(&record).ok_or_else(|| refusal(line, &other_settings))?;
         records.entry(key).or_insert(record);
     }
     Ok((records, complete as u64))
 }
 
 /// Finds a row's run and species from its cells.
-struct RowIndex<'a> {
-    plan: &'a Plan,
-    /// For each of the plan's loops, its number of keys and the places of its rows.
-    loops: Vec<(usize, HashMap<Vec<String>, u64>)>,
-    species: HashMap<String, usize>,
-}
-
-impl<'a> RowIndex<'a> {
-    fn new(plan: &'a Plan) -> Self {
-        let cells = |row: &Vec<String>| row.iter().map(|value| value_cell(value)).collect();
-        let places = |it: &Combinations| (it.keys().len(), it.rows().iter().map(cells).zip(0..).collect());
-        let species = plan.settings.base.species.iter().map(|species| text_cell(&species.name)).zip(0..).collect();
-        Self { plan, loops: plan.loops.iter().map(places).collect(), species }
-    }
-
-    fn run_and_species(&self, record: &StringRecord) -> Option<(u64, usize)> {
+fn row_finder(plan: &Plan) -> impl Fn(&StringRecord) -> Option<(u64, usize)> {
+    let (base, seeds) = (&plan.settings.base, plan.settings.seeds);
+    let cells = |row: &Vec<String>| row.iter().map(|value| value_cell(value)).collect();
+    let places: Vec<HashMap<Vec<String>, u64>> =
+        plan.loops.iter().map(|it| it.rows().iter().map(cells).zip(0..).collect()).collect();
+    let species: HashMap<String, usize> = base.species.iter().map(|it| text_cell(&it.name)).zip(0..).collect();
+    move |record| {
         let mut cells = record.iter();
         let mut combination = 0;
-        for (keys, places) in &self.loops {
-            let values: Vec<String> = cells.by_ref().take(*keys).map(str::to_owned).collect();
+        for (table, places) in plan.loops.iter().zip(&places) {
+            let values: Vec<String> = cells.by_ref().take(table.keys().len()).map(str::to_owned).collect();
             combination = combination * places.len() as u64 + places.get(&values)?;
         }
-        let repeat = cells.next()?.parse::<u64>().ok()?.checked_sub(self.plan.settings.base.seed)?;
-        let species = *self.species.get(cells.next()?)?;
-        let belongs = repeat < self.plan.settings.seeds && cells.next_back()? == self.plan.name;
-        belongs.then(|| (combination * self.plan.settings.seeds + repeat, species))
+        let repeat = cells.next()?.parse::<u64>().ok()?.checked_sub(base.seed)?;
+        let species = *species.get(cells.next()?)?;
+        let belongs = repeat < seeds && cells.next_back()? == plan.name;
+        belongs.then(|| (combination * seeds + repeat, species))
     }
 }
