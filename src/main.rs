@@ -12,5 +12,5 @@ fn main() -> ExitCode {
             env::set_var("XDG_RUNTIME_DIR", "/dev/null");
         }
     }
-    driftwing::cli::main()
+    driftwing::cli::main_with(env::args_os()).into()
 }

@@ -29,46 +29,22 @@ pub(crate) struct Ratio {
     pub over_budget: u64,
 }
 
-enum Side {
-    Engine(Box<Runner>),
-    Packed(Box<PackedRuns>),
-    Baseline(Baseline),
-}
-
+type Side = Box<dyn Job>;
 /// Makes the two sides of a race.
 type Sides<'a> = dyn Fn() -> Result<[Side; 2]> + 'a;
 
-impl Side {
-    fn job(&mut self) -> &mut dyn Job {
-        match self {
-            Self::Engine(runner) => &mut **runner,
-            Self::Packed(runs) => &mut **runs,
-            Self::Baseline(baseline) => baseline,
-        }
-    }
-
-    fn over_budget(&mut self, gpu: &Gpu) -> Result<u64> {
-        match self {
-            Self::Engine(runner) => Ok(runner.counters()?.over_budget),
-            Self::Packed(runs) => {
-                let mut encoder = gpu.encoder();
-                let counters = runs.ensemble.read_counters(&mut encoder);
-                gpu.submit(encoder)?;
-                Ok(gpu.take(counters)?.over_budget)
-            }
-            Self::Baseline(_) => Ok(0),
-        }
-    }
+fn side(job: impl Job + 'static) -> Side {
+    Box::new(job)
 }
 
 fn race(gpu: &Gpu, name: &str, mut first: Side, mut second: Side) -> Result<Ratio> {
-    let mut samplers = [Sampler::new(gpu, first.job())?, Sampler::new(gpu, second.job())?];
+    let mut samplers = [Sampler::new(gpu, &mut *first)?, Sampler::new(gpu, &mut *second)?];
     samplers.iter_mut().for_each(Sampler::forget_samples);
     for _ in 0..ROUNDS {
         samplers.iter_mut().try_for_each(Sampler::sample)?;
     }
     let of = samplers.map(|sampler| sampler.median());
-    let over_budget = first.over_budget(gpu)? + second.over_budget(gpu)?;
+    let over_budget = first.over_budget()? + second.over_budget()?;
     Ok(Ratio { name: name.to_owned(), ratio: of[0] / of[1], of, unit: "ms", over_budget })
 }
 
@@ -81,18 +57,18 @@ fn custom_alignment() -> Scenario {
 
 /// Measures the ratios whose names contain `wanted`. `report` hears of each as it comes.
 pub(crate) fn ratios(gpu: &Gpu, wanted: &str, mut report: impl FnMut(&Ratio)) -> Result<Vec<Ratio>> {
-    let engine = |scenario: Scenario| Runner::new(gpu, &scenario).map(|runner| Side::Engine(Box::new(runner)));
+    let engine = |scenario: Scenario| Runner::new(gpu, &scenario).map(side);
     let even = |agents| engine(Workload::Box.scenario(agents)?);
     let against_textbook = |workload: Workload, agents| {
         let scenario = workload.scenario(agents)?;
         let mut runner = Runner::new(gpu, &scenario)?;
-        Ok([Side::Baseline(Baseline::textbook(gpu, &scenario, &runner.agents()?)?), Side::Engine(Box::new(runner))])
+        Ok([side(Baseline::textbook(gpu, &scenario, &runner.agents()?)?), side(runner)])
     };
-    let packed = || Result::<_>::Ok(Side::Packed(Box::new(PackedRuns::new(gpu, workloads::vicsek_runs(SWEEP_RUNS)?)?)));
+    let packed = || PackedRuns::new(gpu, workloads::vicsek_runs(SWEEP_RUNS)?).map(side);
     let nearest = |radius| engine(workloads::nearest_seven(BOX_AGENTS, radius));
     let alignment =
         || workloads::box_with(BOX_AGENTS, vec![Rule::new("alignment").with("radius", RADIUS).weight(0.05)]);
-    let copy = || Baseline::copy(gpu, FIELD_CELLS.pow(3)).map(Side::Baseline);
+    let copy = || Baseline::copy(gpu, FIELD_CELLS.pow(3)).map(side);
     let living = |capacity| workloads::living_box(BOX_AGENTS, capacity);
     let some_room = BOX_AGENTS + BOX_AGENTS / 20;
     let races: [(&str, &Sides<'_>); 13] = [

@@ -16,6 +16,10 @@ pub(super) trait Job {
     /// Goes back to the state that every sample starts from.
     fn rewind(&mut self) -> Result<()>;
     fn encode(&mut self, encoder: &mut wgpu::CommandEncoder, steps: u32) -> Result<()>;
+    /// The agent-steps since the last rewind whose neighbors were sampled.
+    fn over_budget(&mut self) -> Result<u64> {
+        Ok(0)
+    }
 }
 
 impl Job for Runner {
@@ -29,6 +33,10 @@ impl Job for Runner {
     fn encode(&mut self, encoder: &mut wgpu::CommandEncoder, steps: u32) -> Result<()> {
         self.simulation_mut().encode_unseen_steps(encoder, steps, None);
         Ok(())
+    }
+
+    fn over_budget(&mut self) -> Result<u64> {
+        Ok(self.counters()?.over_budget)
     }
 }
 
@@ -56,6 +64,13 @@ impl Job for PackedRuns {
     fn encode(&mut self, encoder: &mut wgpu::CommandEncoder, steps: u32) -> Result<()> {
         self.ensemble.encode_steps(encoder, steps, |step| step % 2 == 1);
         Ok(())
+    }
+
+    fn over_budget(&mut self) -> Result<u64> {
+        let mut encoder = self.gpu.encoder();
+        let counters = self.ensemble.read_counters(&mut encoder);
+        self.gpu.submit(encoder)?;
+        Ok(self.gpu.take(counters)?.over_budget)
     }
 }
 

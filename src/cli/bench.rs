@@ -8,7 +8,6 @@ use super::options::ScenarioOptions;
 use super::values::{positive, within};
 use super::{console, interrupt};
 use crate::bench::{self, Ladder, Ratio, Row};
-use crate::gpu::Work;
 use crate::{Error, Gpu, Result, Runner};
 
 const EXAMPLES: &str = "\
@@ -94,49 +93,32 @@ impl Args {
     }
 }
 
+/// Each column's title, and its cell in a row.
+type Column = (&'static str, fn(&Row) -> Option<String>);
+const COLUMNS: [Column; 13] = [
+    ("agents", |row| Some(row.agents.to_string())),
+    ("median ms", |row| Some(format!("{:.3}", row.ms_per_step))),
+    ("best ms", |row| Some(format!("{:.3}", row.best_ms_per_step))),
+    ("textbook", |row| Some(format!("{:.3}", row.textbook_ms_per_step?))),
+    ("agent-steps/s", |row| Some(format!("{:.2} M", row.agent_steps_per_second / 1e6))),
+    ("neighbors", |row| Some(format!("{:.1}", row.neighbors?))),
+    ("candidates", |row| Some(format!("{:.1}", row.candidates?))),
+    ("MiB", |row| Some(format!("{:.1}", (row.memory_bytes? + row.scent_bytes?) as f64 / f64::from(1 << 20)))),
+    ("over budget", |row| Some(row.over_budget.to_string())),
+    ("dispatches", |row| Some(row.work?.dispatches.to_string())),
+    ("passes", |row| Some(row.work?.compute_passes.to_string())),
+    ("copies", |row| Some(row.work?.copies.to_string())),
+    ("clears", |row| Some(row.work?.clears.to_string())),
+];
+
 fn table(rows: &[Row]) -> String {
     let width = rows.iter().map(|row| row.name.chars().count()).max().unwrap_or_default();
-    let header = [
-        "agents",
-        "median ms",
-        "best ms",
-        "textbook",
-        "agent-steps/s",
-        "neighbors",
-        "candidates",
-        "MiB",
-        "over budget",
-        "dispatches",
-        "passes",
-        "copies",
-        "clears",
-    ];
-    let line = |name: &str, cells: [&str; 13], times: &str| {
-        let columns = cells.iter().zip(header).map(|(cell, title)| format!(" {cell:>0$}", title.len().max(9)));
-        format!("{name:width$}{}  {times}\n", columns.collect::<String>())
-    };
-    let mut table = line("", header, "ms by stage");
+    let padded = |title: &str, cell: &str| format!(" {cell:>0$}", title.len().max(9));
+    let mut table = format!("{:width$}{}  ms by stage\n", "", COLUMNS.map(|(title, _)| padded(title, title)).concat());
     for row in rows {
-        let figure = |number: Option<f64>| number.map_or("-".to_owned(), |number| format!("{number:.1}"));
-        let bytes = row.memory_bytes.map(|bytes| bytes + row.scent_bytes.unwrap_or_default());
+        let cells = COLUMNS.map(|(title, cell)| padded(title, cell(row).as_deref().unwrap_or("-")));
         let passes = row.passes.iter().map(|(name, ms)| format!("{name} {:.2}", ms.as_f64().unwrap_or_default()));
-        let count = |of: fn(Work) -> u32| row.work.map_or("-".to_owned(), |work| of(work).to_string());
-        let cells = [
-            row.agents.to_string(),
-            format!("{:.3}", row.ms_per_step),
-            format!("{:.3}", row.best_ms_per_step),
-            row.textbook_ms_per_step.map_or("-".to_owned(), |ms| format!("{ms:.3}")),
-            format!("{:.2} M", row.agent_steps_per_second / 1e6),
-            figure(row.neighbors),
-            figure(row.candidates),
-            figure(bytes.map(|bytes| bytes as f64 / f64::from(1 << 20))),
-            row.over_budget.to_string(),
-            count(|work| work.dispatches),
-            count(|work| work.compute_passes),
-            count(|work| work.copies),
-            count(|work| work.clears),
-        ];
-        table += &line(&row.name, cells.each_ref().map(String::as_str), &passes.collect::<Vec<_>>().join(", "));
+        table += &format!("{:width$}{}  {}\n", row.name, cells.concat(), passes.collect::<Vec<_>>().join(", "));
     }
     table
 }

@@ -1,7 +1,6 @@
 //! The list of commands, and the program's exit status.
 
 use std::ffi::OsString;
-use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -70,11 +69,6 @@ enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
-}
-
-/// Runs the command that the process was given.
-pub fn main() -> ExitCode {
-    main_with(std::env::args_os()).into()
 }
 
 /// Runs a command line, whose first word is the program's name, and returns the exit status.

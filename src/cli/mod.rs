@@ -21,4 +21,4 @@ mod validate;
 mod values;
 mod view;
 
-pub use commands::{main, main_with};
+pub use commands::main_with;

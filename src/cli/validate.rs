@@ -40,7 +40,7 @@ impl Args {
         console::note(format_args!("{} ({}, {})", adapter.name, adapter.backend, adapter.driver_info));
 
         let experiments = if self.experiments.is_empty() { Experiment::value_variants() } else { &self.experiments };
-        let progress = console::progress(experiments.iter().map(|experiment| experiment.steps()).sum(), "steps");
+        let progress = console::progress(experiments.iter().map(|experiment| experiment.steps).sum(), "steps");
         let on_steps = |steps| progress.inc(steps);
         let mut sampler = Sampler::new(gpu, &on_steps);
         let row = |[name, measure, result, target, verdict]: [&str; 5]| {
@@ -50,12 +50,12 @@ impl Args {
         row(["Experiment", "Measure", "Result", "Target", "Met"])?;
         row([10, 42, 7, 12, 6].map(|width| "-".repeat(width)).each_ref().map(String::as_str))?;
         let mut missed = 0;
-        for experiment in experiments {
-            let (name, outcome) = (experiment.name(), experiment.run(&mut sampler)?);
+        for &Experiment { name, run, .. } in experiments {
+            let outcome = run(&mut sampler)?;
             for finding in outcome.findings {
                 missed += usize::from(!finding.is_met());
                 let (value, met) = (format!("{:.3}", finding.value), if finding.is_met() { "yes" } else { "NO" });
-                row([&name, &finding.measure, &value, &finding.target.to_string(), met])?;
+                row([name, &finding.measure, &value, &finding.target.to_string(), met])?;
             }
             if let (Some(folder), Some(plot)) = (&self.plots, outcome.plot) {
                 plot.save(&folder.join(format!("{name}.svg")))?;

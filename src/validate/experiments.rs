@@ -1,5 +1,7 @@
 //! The long runs, and what each must show.
 
+use std::sync::LazyLock;
+
 use super::collective::{self, hysteresis, leaders};
 use super::finding::{Finding, Outcome, Target};
 use super::life;
@@ -9,60 +11,38 @@ use super::reference::REFERENCE;
 use super::scaling::{self, scaling};
 use crate::{Result, Scenario};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Experiment {
-    Vicsek,
-    Scaling,
-    Couzin,
-    Hysteresis,
-    Leaders,
-    Flies,
-    Wolves,
-    March,
-    Desert,
-    Ants,
-    Ecosystem,
-    Epidemic,
+#[derive(Clone, Copy)]
+pub(crate) struct Experiment {
+    pub name: &'static str,
+    /// The steps of all its runs.
+    pub steps: u64,
+    pub run: fn(&mut Sampler<'_>) -> Result<Outcome>,
 }
 
-impl Experiment {
-    pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
+static EXPERIMENTS: LazyLock<[Experiment; 12]> = LazyLock::new(|| {
+    [
+        Experiment { name: "vicsek", steps: 6 * 7000, run: vicsek },
+        Experiment { name: "scaling", steps: scaling::ALL_STEPS, run: scaling },
+        Experiment { name: "couzin", steps: 15 * 2000, run: couzin },
+        Experiment { name: "hysteresis", steps: collective::HYSTERESIS_STEPS, run: hysteresis },
+        Experiment { name: "leaders", steps: collective::leaders_steps(), run: leaders },
+        Experiment { name: "flies", steps: 3 * 1800, run: flies },
+        Experiment { name: "wolves", steps: 2 * 3600, run: wolves },
+        Experiment { name: "march", steps: 7200, run: march },
+        Experiment { name: "desert", steps: 3600, run: desert },
+        Experiment { name: "ants", steps: life::ANT_STEPS, run: life::ants },
+        Experiment { name: "ecosystem", steps: life::ECOSYSTEM_STEPS, run: life::ecosystem },
+        Experiment { name: "epidemic", steps: life::EPIDEMIC_STEPS, run: life::epidemic },
+    ]
+});
+
+impl clap::ValueEnum for Experiment {
+    fn value_variants<'a>() -> &'a [Self] {
+        &*EXPERIMENTS
     }
 
-    /// The steps of all its runs.
-    pub fn steps(self) -> u64 {
-        match self {
-            Self::Vicsek => 6 * 7000,
-            Self::Scaling => scaling::ALL_STEPS,
-            Self::Couzin => 15 * 2000,
-            Self::Hysteresis => collective::HYSTERESIS_STEPS,
-            Self::Leaders => collective::leaders_steps(),
-            Self::Flies => 3 * 1800,
-            Self::Wolves => 2 * 3600,
-            Self::March => 7200,
-            Self::Desert => 3600,
-            Self::Ants => life::ANT_STEPS,
-            Self::Ecosystem => life::ECOSYSTEM_STEPS,
-            Self::Epidemic => life::EPIDEMIC_STEPS,
-        }
-    }
-
-    pub fn run(self, sampler: &mut Sampler<'_>) -> Result<Outcome> {
-        match self {
-            Self::Vicsek => vicsek(sampler),
-            Self::Scaling => scaling(sampler),
-            Self::Couzin => couzin(sampler),
-            Self::Hysteresis => hysteresis(sampler),
-            Self::Leaders => leaders(sampler),
-            Self::Flies => flies(sampler),
-            Self::Wolves => wolves(sampler),
-            Self::March => march(sampler),
-            Self::Desert => desert(sampler),
-            Self::Ants => life::ants(sampler),
-            Self::Ecosystem => life::ecosystem(sampler),
-            Self::Epidemic => life::epidemic(sampler),
-        }
+    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
+        Some(self.name.into())
     }
 }
 
