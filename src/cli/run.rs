@@ -93,7 +93,7 @@ impl Args {
             return console::summarize(files, summary);
         }
         let life =
-            life.map(|it| format!(" ({} born, {} died, {} found no room)", it.births, it.deaths, it.refused_births));
+            life.map(|it| format!(" ({} born, {} died, {} births refused)", it.births, it.deaths, it.refused_births));
         let who = format!("{agents} agents{}", life.unwrap_or_default());
         console::summarize(
             files,

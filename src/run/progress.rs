@@ -119,7 +119,7 @@ impl fmt::Display for Warning {
                  it was, and counts as false",
             ),
             Self::NoRoom => f.write_str(
-                "a species is at its `capacity`, so some births do not happen; raise it unless that limit is meant",
+                "a species has reached its `capacity`, so some births are refused; raise `capacity` to allow them",
             ),
             Self::LoopsCut { budget, loops } => {
                 let in_rules = loops.iter().take(MOST_LOOPS_NAMED);

@@ -33,7 +33,7 @@ impl FromStr for Stat {
     fn from_str(text: &str) -> Result<Self> {
         let known =
             [Self::M2, Self::M4, Self::Final].into_iter().find(|it| it.name().eq_ignore_ascii_case(text.trim()));
-        known.ok_or_else(|| Error::input(format!("`{}` is none of m2, m4 and final", text.escape_debug())))
+        known.ok_or_else(|| Error::input(format!("unknown statistic `{}`; use m2, m4 or final", text.escape_debug())))
     }
 }
 

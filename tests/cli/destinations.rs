@@ -78,7 +78,7 @@ fn a_named_pipe_gets_the_bytes_of_a_file() {
         shell(&folder, &format!("cat pipe.mp4 >got & \"$0\" {line} pipe.mp4; wait; \"$0\" {line} file.mp4"));
         assert!(folder.bytes("got") == folder.bytes("file.mp4"), "{line}");
     }
-    folder.refuses("run straight.toml --steps 2 --save pipe.mp4 --save-every 1", "one checkpoint");
+    folder.refuses("run straight.toml --steps 2 --save pipe.mp4 --save-every 1", "because it is a pipe or a device");
 }
 
 #[test]

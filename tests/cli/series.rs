@@ -117,7 +117,7 @@ fn a_series_of_another_run_is_refused_and_nothing_changes() {
         ("points", "other", "another run"),
         ("m.csv", "pair.csv", "another run"),
         ("m.csv", "short.csv", "cut off"),
-        ("t.npy", "absent.npy", "not there"),
+        ("t.npy", "absent.npy", "is missing"),
         ("m.csv", "/dev/stdout", "cannot be read back"),
         ("--every 2", "--every 1", "--every 2, not 1"),
     ] {

@@ -133,7 +133,7 @@ fn a_bad_plan_is_refused_without_an_adapter() {
     assert_refused(Plan::builder(straight(), 0).build(), "`steps`");
     assert_refused(builder().seeds(0).build(), "`seeds`");
     assert_refused(builder().burn_in(4).build(), "`burn_in` must be less than `steps`");
-    assert_refused("m3".parse::<Stat>(), "m2, m4 and final");
+    assert_refused("m3".parse::<Stat>(), "use m2, m4 or final");
     assert_refused(builder().every(0).build(), "`every`");
     assert_refused(builder().vary("seed", [1, 2]).build(), "`seeds` varies the seed");
     assert_refused(builder().vary("species.pair.speed", [0; 0]).build(), "one or more");

@@ -23,7 +23,7 @@ impl Outputs {
             if is_stream(path) && !is_discarded(path) {
                 let (name, path) = (self.naming.of("save_every"), path.display());
                 return Err(Error::input(format!(
-                    "{name} cannot renew {path}: a pipe or a device takes one checkpoint"
+                    "{name} cannot overwrite {path}, because it is a pipe or a device; save to a file"
                 )));
             }
         }

@@ -62,7 +62,7 @@ impl<'a> Series<'a> {
             return Err(refusal(path, outputs, "a pipe or a device cannot be read back"));
         }
         if !exists && recorded.is_some_and(|recorded| recorded.samples() > 0) {
-            return Err(refusal(path, outputs, "the samples up to the checkpoint are not there"));
+            return Err(refusal(path, outputs, "the file with the samples up to the checkpoint is missing"));
         }
         let is_continued = append_to.is_some() && exists;
         let store = match format.layout {
@@ -200,7 +200,9 @@ impl<'a> Series<'a> {
         let (planned, samples) = (self.planned, self.extent.samples());
         let is_read = matches!(&self.store, Store::File(file) if file.is_stream()) && !is_discarded(self.path);
         if is_read && self.format.layout.header(planned) != self.format.layout.header(samples) {
-            let cause = format!("the header that was sent promises {planned} samples, but only {samples} follow");
+            let cause = format!(
+                "the run stopped after {samples} samples, but the header already written to the pipe says {planned}"
+            );
             return Err(write_error(self.path)(io::Error::other(cause)));
         }
         Ok(())
