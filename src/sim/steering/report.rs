@@ -22,7 +22,7 @@ wgsl_struct! {
         velocity: Vec3,
         is_active: u32,
         wish: Vec3,
-        /// It counts those that found no room too.
+        /// It also counts those that the list is too short for.
         neighbors: u32,
         age: f32,
         generation: u32,
