@@ -34,7 +34,9 @@ mod run;
 
 pub(crate) use files::atomic_file::write_atomically;
 pub(crate) use files::growing_file::GrowingFile;
-pub(crate) use files::paths::{path_error, write_error};
+pub(crate) use files::paths::path_error;
+#[cfg(feature = "app")]
+pub(crate) use files::paths::write_error;
 pub(crate) use files::stream::is_stream;
 #[cfg(feature = "render")]
 pub use footage::{CameraMove, FrameWriter, Framing, PictureFile, Recording, record, screenshot, write_usd};
