@@ -1,4 +1,4 @@
-//! Ctrl-C, kills, full disks, closed pipes and exhausted memory. A lost device is tested in `src/export/run.rs`.
+//! Ctrl-C, kills, full disks, closed pipes and exhausted memory. A lost device is tested in `src/export/run/job.rs`.
 
 use crate::support::{FOREVER, Folder, assert_failure};
 
