@@ -86,5 +86,5 @@ fn density_gives_the_count_and_other_numbers_compile_nothing() {
     sim.edit().set("params.k", -4.0).unwrap();
     let mut sim = sim.after(1);
     assert_eq!((sim.var("a")[0], sim.simulation().compilations()), (-13.0, compiled));
-    assert_eq!(scene(BOX, keys).species[0].count, 40);
+    assert_eq!(scene(BOX, keys).count(), 40);
 }
