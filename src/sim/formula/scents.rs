@@ -47,7 +47,9 @@ impl SampledScents {
         let most = builder.kernels.caps.limits.max_sampled_textures_per_shader_stage as usize - 1;
         if self.0.len() > most {
             let count = self.0.len();
-            return Err(Error::TooLarge(format!("`{who}` reads {count} scents, but this adapter allows only {most}")));
+            return Err(Error::TooLarge(format!(
+                "`{who}` reads {count} scents, which is too many for this adapter; {most} would fit"
+            )));
         }
         let layouts: Vec<u8> = self.0.iter().flat_map(|&scent| fields[scent].texel_layout.bytes()).collect();
         let layouts = builder.kernels.constants("texel layouts", &layouts);
