@@ -38,7 +38,8 @@ export class Visitor {
 
   /** @param {string} address what follows the site's own */
   async go(address) {
-    const claim = "Object.defineProperty(GPUAdapterInfo.prototype, 'isFallbackAdapter', { value: false })";
+    // A blank page has no WebGPU.
+    const claim = "navigator.gpu && Object.defineProperty(GPUAdapterInfo.prototype, 'isFallbackAdapter', { value: false })";
     if (this.claimsRealGpu) await this.page.addInitScript(claim);
     // Between two links, only the fragment would change.
     if (this.page.url() !== "about:blank") await this.page.goto("about:blank");
