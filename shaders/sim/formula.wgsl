@@ -32,11 +32,29 @@ fn now() -> f32 {
     @if(!AFTER_STEP) return clock.time;
 }
 
+fn steps_run() -> u32 {
+    @if(AFTER_STEP) return clock.step.x;
+    @if(!AFTER_STEP) return clock.step.x - 1u;
+}
+
 fn age_of(subject: Subject) -> f32 {
-    @if(AFTER_STEP) let steps = clock.step.x;
-    @if(!AFTER_STEP) let steps = clock.step.x - 1u;
     // A newborn's statements run in the step that it is born in.
-    return f32(select(steps - subject.born, 0u, subject.born == clock.step.x)) / world.steps_per_second;
+    return quotient(f32(select(steps_run() - subject.born, 0u, subject.born == clock.step.x)), world.steps_per_second);
+}
+
+// Whether this is the first step of a period of that length. Integers decide that, so that no period is missed or doubled.
+fn starts_period(seconds: f32) -> f32 {
+    let exact = clamp(seconds * world.steps_per_second, 1.0, 4e9);
+    // A tenth of a second is six steps, although float32 has no tenth.
+    let steps = select(exact, round(exact), abs(exact - round(exact)) <= 3e-7 * exact);
+    // The period is a whole number of at most 24 bits, once a step is split into 2^shift parts.
+    let shift = 23u - min(firstLeadingBit(u32(steps)), 23u);
+    let period = u32(steps * f32(1u << shift));
+    var rest = steps_run() % period;
+    rest = (rest << (shift / 3u)) % period;
+    rest = (rest << ((shift + 1u) / 3u)) % period;
+    rest = (rest << ((shift + 2u) / 3u)) % period;
+    return or_bits(seconds <= 0.0 || !is_finite(seconds), NOT_A_NUMBER, f32(rest < (1u << shift)));
 }
 
 fn to_scenario(v: vec3f) -> vec3f { return select(v, vec3f(v.x, -v.z, 0.0), FLAT); }
@@ -73,13 +91,28 @@ fn logarithm(x: f32) -> f32 { return or_bits(x <= 0.0, select(NOT_A_NUMBER, MINU
 
 fn exponential(x: f32) -> f32 { return or_bits(x > 88.72, INFINITY, exp(x)); }
 
+// A GPU multiplies by a reciprocal, which can leave a whole quotient a hair short.
+fn quotient(dividend: f32, divisor: f32) -> f32 {
+    let near = dividend / divisor;
+    return select(near, round(near), round(near) * divisor == dividend);
+}
+
+// By squaring, which is exact as long as float32 holds the result. The exponent is under 64.
+fn whole_power(base: f32, exponent: u32) -> f32 {
+    let fourth = (base * base) * (base * base);
+    let sixteenth = (fourth * fourth) * (fourth * fourth);
+    let low = select(vec3f(1.0), vec3f(base, base * base, fourth), (vec3u(exponent) & vec3u(1u, 2u, 4u)) != vec3u(0u));
+    let squares = vec3f(fourth * fourth, sixteenth, sixteenth * sixteenth);
+    let high = select(vec3f(1.0), squares, (vec3u(exponent) & vec3u(8u, 16u, 32u)) != vec3u(0u));
+    return low.x * low.y * low.z * high.x * high.y * high.z;
+}
+
 fn power(base: f32, exponent: f32) -> f32 {
-    if exponent == 0.0 { return 1.0; }
-    // The usual ones are exact this way.
-    if exponent == 1.0 || exponent == 2.0 { return base * select(1.0, base, exponent == 2.0); }
+    if exponent >= 0.0 && exponent < 64.0 && fract(exponent) == 0.0 { return whole_power(base, u32(exponent)); }
     if base == 0.0 { return or_bits(exponent < 0.0, INFINITY, 0.0); }
     let is_odd = fract(0.5 * exponent) == 0.5;
-    let value = pow(abs(base), exponent) * select(1.0, -1.0, base < 0.0 && is_odd);
+    let size = select(pow(abs(base), exponent), sqrt(abs(base)), exponent == 0.5);
+    let value = size * select(1.0, -1.0, base < 0.0 && is_odd);
     return or_bits(base < 0.0 && fract(exponent) != 0.0, NOT_A_NUMBER, value);
 }
 

@@ -22,7 +22,7 @@ const BUILT_IN: [(&str, Input); 12] = [
 ];
 
 /// Each function, with the arguments that it takes. `min` and `max` also take more.
-const FUNCTIONS: [(&str, Function, usize); 14] = [
+const FUNCTIONS: [(&str, Function, usize); 15] = [
     ("if", Function::If, 3),
     ("min", Function::Min, 2),
     ("max", Function::Max, 2),
@@ -35,6 +35,7 @@ const FUNCTIONS: [(&str, Function, usize); 14] = [
     ("pow", Function::Pow, 2),
     ("sin", Function::Sin, 1),
     ("cos", Function::Cos, 1),
+    ("every", Function::Every, 1),
     ("random", Function::Random, 0),
     ("random_normal", Function::RandomNormal, 0),
 ];
@@ -67,7 +68,8 @@ impl Scope<'_> {
     }
 
     fn built_in(&self) -> impl Iterator<Item = (&'static str, Input)> {
-        let all = BUILT_IN.into_iter().chain([("distance", Input::Distance)]);
+        // A variable may have either of the last two names.
+        let all = BUILT_IN.into_iter().chain([("step", Input::Step), ("distance", Input::Distance)]);
         all.filter(|(_, input)| match input {
             Input::Distance => self.subject == Subject::Neighbor,
             Input::Catches => self.subject == Subject::Agent,

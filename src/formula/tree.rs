@@ -8,6 +8,7 @@ pub(crate) enum Input {
     /// The index among its species' variables.
     Variable(usize),
     Time,
+    Step,
     StepLength,
     Id,
     Age,
@@ -53,6 +54,7 @@ pub(crate) enum Function {
     Pow,
     Sin,
     Cos,
+    Every,
     Random,
     RandomNormal,
 }

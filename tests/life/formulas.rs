@@ -20,6 +20,36 @@ fn built_in_names_are_in_the_scenarios_coordinates() {
 }
 
 #[test]
+fn whole_numbers_stay_whole() {
+    let keys = "[[species]]\nname = 's'\ncount = 200\nspeed = 1\nvars = { cube = 0, two = 0, share = 0, root = 0, n = 0 }\n\
+                update = ['cube = pow(-id, 3)', 'two = pow(2, id % 64)', 'share = 41 * id / 41', 'root = pow(id * id, 0.5)', 'n = step']";
+    let mut sim = start(&scene(FLAT, keys)).after(3);
+    let read = ["cube", "two", "share", "root", "n"].map(|name| sim.var(name));
+    for id in 0..200i64 {
+        let expected = [-id.pow(3) as f64, (1u64 << (id % 64)) as f64, id as f64, id as f64, 2.0];
+        assert_eq!(read.each_ref().map(|column| column[id as usize]), expected);
+    }
+}
+
+#[test]
+fn every_is_true_in_the_first_step_of_each_period() {
+    // A step is a tenth of a second, and an agent's period is `id + 1` fortieths.
+    let keys = "[[species]]\nname = 's'\ncount = 100\nspeed = 1\nvars = { n = 0, last = 0 }\n\
+                update = ['n = n + every((id + 1) / 40)', 'last = if(every((id + 1) / 40), step, last)']";
+    let mut sim = start(&scene(FLAT, keys)).after(600);
+    let (counts, lasts) = (sim.var("n"), sim.var("last"));
+    for (id, quarters) in (1..=100u32).enumerate() {
+        // The periods that start up to step 599. Several may start within one step.
+        let starts = (0..=4 * 599).step_by(quarters as usize).map(|start: u32| start.div_ceil(4));
+        let steps = std::collections::BTreeSet::from_iter(starts.chain((quarters < 4).then_some(599)));
+        assert_eq!(counts[id], steps.len() as f64, "{quarters} quarters of a step");
+        // Where a period that is not whole ends exactly on a step, float32 may put the end just after it.
+        let late = lasts[id] - f64::from(*steps.last().unwrap());
+        assert!(late == 0.0 || (late == 1.0 && quarters % 4 != 0), "{quarters} quarters of a step: {late}");
+    }
+}
+
+#[test]
 fn variables_come_before_params_and_statements_run_in_order() {
     let keys = "[params]\na = 100\nspeed = 7\n'two words' = 3\n[[species]]\nname = 's'\ncount = 1\nspeed = 'two words'\n\
                 vars = { a = 1, b = 'speed', c = 0, d = 0 }\n\

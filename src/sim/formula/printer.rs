@@ -95,6 +95,7 @@ impl<'a> Printer<'a> {
         match input {
             Input::Variable(index) => variable(subject, *index),
             Input::Time => format!("{HELPERS}::now()"),
+            Input::Step => format!("f32({HELPERS}::steps_run())"),
             Input::StepLength => "package::sim::world::world.dt".to_owned(),
             Input::Id => format!("f32({subject}.id)"),
             Input::Age => format!("{HELPERS}::age_of({subject})"),
@@ -125,7 +126,7 @@ fn binary(operator: Operator, left: &str, right: &str) -> String {
         Operator::Add => format!("{left} + {right}"),
         Operator::Subtract => format!("{left} - {right}"),
         Operator::Multiply => format!("{left} * {right}"),
-        Operator::Divide => format!("{left} / {right}"),
+        Operator::Divide => format!("{HELPERS}::quotient({left}, {right})"),
         Operator::Remainder => format!("{HELPERS}::remainder({left}, {right})"),
     }
 }
@@ -149,6 +150,7 @@ fn call(function: Function, arguments: &[String]) -> String {
         Function::Pow => format!("{HELPERS}::power({all})"),
         Function::Sin => format!("sin({HELPERS}::within_a_turn({all}))"),
         Function::Cos => format!("cos({HELPERS}::within_a_turn({all}))"),
+        Function::Every => format!("{HELPERS}::starts_period({all})"),
         Function::Random => "package::sim::random::random(own)".to_owned(),
         Function::RandomNormal => "package::sim::random::random_normal(own)".to_owned(),
     }
