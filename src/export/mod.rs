@@ -9,7 +9,8 @@
 //! | Pictures of your own as a file, a video or numbered PNGs | `PictureFile`, `FrameWriter` (feature `render`) |
 //!
 //! Files use the scenario's coordinates. Each is written under a hidden name and renamed when it is complete, so a
-//! failure never damages an older file. Only a series that goes with a checkpoint grows under its own name.
+//! failure never damages an older file. Only a series that goes with a checkpoint grows under its own name. A job that
+//! does not finish sets older results aside instead of replacing them.
 //!
 //! ```
 //! use driftwing::{Gpu, Runner, Scenario, export};

@@ -90,13 +90,19 @@ pub enum Warning {
         /// The first of them.
         first: PathBuf,
     },
-    /// A resumed run that does not append found an older series where its own goes, and moved that.
+    /// An older result was moved instead of replaced, because the job did not finish, or resumed without appending.
     #[non_exhaustive]
     SetAside {
-        /// Where the older series was.
+        /// Where the older result was.
         from: PathBuf,
         /// Where it is now.
         to: PathBuf,
+    },
+    /// A file could not be written. The job went on, or it returns the error of another file.
+    #[non_exhaustive]
+    NotWritten {
+        /// The file and what went wrong.
+        cause: String,
     },
     /// A recording's name ends like a file's, but in no format that is written, so it became a folder.
     #[non_exhaustive]
@@ -135,8 +141,9 @@ impl fmt::Display for Warning {
                 write!(f, "the files from {} on are left from an earlier run", first.display())
             }
             Self::SetAside { from, to } => {
-                write!(f, "a new series starts in {}; the older one is now in {}", from.display(), to.display())
+                write!(f, "what {} held before is now in {}", from.display(), to.display())
             }
+            Self::NotWritten { cause } => write!(f, "could not write {cause}"),
             Self::UnknownFormat { folder } => write!(
                 f,
                 "{} becomes a folder of PNGs: its ending is no format that Driftwing writes (.mp4, .mov, .webm, .gif)",

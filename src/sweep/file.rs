@@ -15,7 +15,7 @@ use crate::{Diagnostic, Error, Gpu, Result};
 
 /// A CSV that grows by whole rows as runs finish, so that a stopped sweep can resume.
 ///
-/// While it is open, no other sweep can write to the file.
+/// Once it has all its runs, the rows are put in their order. While it is open, no other job can write to the file.
 ///
 /// ```
 /// use std::ops::ControlFlow;
@@ -39,6 +39,9 @@ pub struct SweepFile {
     shard: Shard,
     file: GrowingFile,
     records: Records,
+    is_in_order: bool,
+    /// The rows of all the shard's runs.
+    planned_rows: usize,
 }
 
 impl SweepFile {
@@ -49,7 +52,7 @@ impl SweepFile {
     pub fn open(path: impl AsRef<Path>, plan: &Plan, shard: Shard) -> Result<Self> {
         let path = path.as_ref();
         plan.check(&plan.runs(shard))?;
-        let mut file = GrowingFile::open(path, "another sweep is writing to it; give each shard a file of its own")?;
+        let mut file = GrowingFile::open(path)?;
         let mut contents = Vec::new();
         file.contents().read_to_end(&mut contents).map_err(path_error(path))?;
         let (records, length) = table::parse(plan, path, &contents)?;
@@ -61,7 +64,21 @@ impl SweepFile {
             file.push(table::to_bytes([&table::header(plan)]))?;
             file.secure(&[])?;
         }
-        Ok(Self { path: path.to_owned(), plan: plan.clone(), shard, file, records })
+        let is_in_order = records.values().map(|record| record.position().map(csv::Position::byte)).is_sorted();
+        let planned_rows = plan.runs(shard).len() * plan.settings.base.species.len();
+        let mut opened =
+            Self { path: path.to_owned(), plan: plan.clone(), shard, file, records, is_in_order, planned_rows };
+        opened.sort_if_complete().map(|()| opened)
+    }
+
+    /// Packs end in any order, but the finished file is the same however the runs were packed.
+    fn sort_if_complete(&mut self) -> Result<()> {
+        if !self.is_in_order && self.records.len() == self.planned_rows {
+            let header = table::header(&self.plan);
+            self.file.replace(&table::to_bytes([&header].into_iter().chain(self.records.values())))?;
+            self.is_in_order = true;
+        }
+        Ok(())
     }
 
     /// The shard's runs that the file lacks rows of, in ascending order.
@@ -72,7 +89,9 @@ impl SweepFile {
 
     /// Does the pending runs, and writes each one's rows as it finishes. See [`Event`] for the callback.
     pub fn run(&mut self, gpu: &Gpu, callback: impl FnMut(Event) -> ControlFlow<()>) -> Result<()> {
-        measure_runs(gpu, &self.plan.clone(), &self.pending(), callback, |rows| self.add(&rows))
+        measure_runs(gpu, &self.plan.clone(), &self.pending(), callback, |rows| {
+            self.add(&Vec::from_iter(rows.into_iter().map(|(_, row)| row)))
+        })
     }
 
     /// Writes rows that [`run`](super::run()) made elsewhere, such as on another machine.
@@ -91,8 +110,9 @@ impl SweepFile {
         }
         self.file.push(table::to_bytes(new.values()))?;
         self.file.secure(&[])?;
+        self.is_in_order &= new.keys().next().is_none_or(|first| self.records.keys().next_back() < Some(first));
         self.records.extend(new);
-        Ok(())
+        self.sort_if_complete()
     }
 
     /// Every row in the file, by run and then by species.

@@ -1,6 +1,5 @@
 //! Simulates a sweep's runs, packed into ensembles. No other file of the sweep touches the GPU.
 
-use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use super::plan::Plan;
@@ -11,7 +10,7 @@ use crate::run::{Event, Pacer, Stepper};
 use crate::sim::{CompiledWorld, Ensemble, Means};
 use crate::{Gpu, Result, Scenario};
 
-/// Runs that can share nothing are not gathered for longer than this, so that their rows are not put off.
+/// Runs that can share nothing are not gathered for longer than this, which bounds the worlds in memory.
 const MOST_PACKS_AT_ONCE: usize = 16;
 
 /// Runs that share their dispatches.
@@ -22,17 +21,16 @@ struct Pack {
     capacity: usize,
 }
 
-/// Simulates these runs, and hands their rows to `finished`, in the order given, as soon as they are known.
-/// If the callback stops it, the runs that could not be handed over yet are dropped.
+/// Simulates these runs. As each pack ends, `finished` gets its rows, each after its run's place in the list.
 pub(super) fn measure_runs(
     gpu: &Gpu,
     plan: &Plan,
     runs: &[u64],
     mut callback: impl FnMut(Event) -> ControlFlow<()>,
-    mut finished: impl FnMut(Vec<Row>) -> Result<()>,
+    mut finished: impl FnMut(Vec<(usize, Row)>) -> Result<()>,
 ) -> Result<()> {
     let mut stepper = Stepper::new(plan.settings.steps.saturating_mul(runs.len() as u64), &mut callback);
-    let (mut ensemble, mut done, mut waiting) = (None, 0, BTreeMap::new());
+    let (mut ensemble, mut done) = (None, 0);
     while done < runs.len() {
         for Pack { places, worlds, .. } in gather(gpu, plan, runs, done)? {
             stepper.report(Event::Runs { done: done as u64, total: runs.len() as u64 });
@@ -40,15 +38,12 @@ pub(super) fn measure_runs(
             let tightest = tightest.unwrap_or(&worlds[0]).scenario.clone();
             let ensemble = restart(gpu, &mut ensemble, worlds)?;
             let Some(numbers) = measure_pack(gpu, ensemble, plan, &tightest, &mut stepper)? else { return Ok(()) };
-            waiting.extend(places.into_iter().zip(numbers));
-            let mut rows = Vec::new();
-            while let Some(numbers) = waiting.remove(&done) {
-                rows.extend(
-                    numbers.into_iter().enumerate().map(|(species, it)| Row::new(plan, runs[done], species, it)),
-                );
-                done += 1;
-            }
-            finished(rows)?;
+            done += places.len();
+            let rows = places.into_iter().zip(numbers).flat_map(|(place, numbers)| {
+                let numbered = numbers.into_iter().enumerate();
+                numbered.map(move |(species, numbers)| (place, Row::new(plan, runs[place], species, numbers)))
+            });
+            finished(rows.collect())?;
         }
     }
     Ok(())

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::axis::{Axis, MAX_RUNS};
+use super::axis::{Axis, MAX_RUNS, normalized};
 use super::combinations::Combinations;
 use super::shard::Shard;
 use super::stats::Stat;
@@ -25,6 +25,8 @@ pub struct Plan {
     pub(crate) run_count: u64,
     /// A hash of the scenario, its files and the settings. It is in the `sweep` column of every row of a file.
     pub(super) name: String,
+    /// That hash with the values as they were typed, which is what the files of version 0.1 hold.
+    typed_name: String,
 }
 
 /// The settings of a [`Plan`], which [`build`](Self::build) checks.
@@ -124,21 +126,30 @@ impl PlanBuilder {
         if self.base.seed.checked_add(seeds - 1).is_none() {
             return Err(Error::input(format!("{seeds} seeds from {} on pass the highest seed", self.base.seed)));
         }
-        let plan = Plan { name: self.name(), run_count, loops, settings: self };
+        let plan = Plan {
+            name: self.name(normalized),
+            typed_name: self.name(str::to_owned),
+            run_count,
+            loops,
+            settings: self,
+        };
         plan.check_columns()?;
         plan.refuse_overlap(0).map(|()| plan)
     }
 
     /// Released files hold this name, and would no longer resume if the hashed text changed.
-    fn name(&self) -> String {
+    fn name(&self, spell: fn(&str) -> String) -> String {
+        let spelled = |values: &Vec<String>| Vec::from_iter(values.iter().map(|value| spell(value)));
         let Self { base, seeds, steps, every, .. } = self;
-        let axes: String = self.axes.iter().map(|axis| format!("{}={}\n", axis.key, axis.values.join(","))).collect();
+        let axes: String =
+            self.axes.iter().map(|axis| format!("{}={}\n", axis.key, spelled(&axis.values).join(","))).collect();
         let mut text = format!("{axes}{seeds} {steps} {every}\n{}", base.to_toml());
         if self.burn_in != steps / 2 {
             text += &format!("\nburn-in {}", self.burn_in);
         }
         text.extend(self.stats.iter().map(|stat| format!("\nstat {}", stat.name())));
-        text.extend(self.table.iter().map(|it| format!("\ntable {}", serde_json::json!([it.keys(), it.rows()]))));
+        let table = |it: &Combinations| serde_json::json!([it.keys(), Vec::from_iter(it.rows().iter().map(spelled))]);
+        text.extend(self.table.iter().map(|it| format!("\ntable {}", table(it))));
         let files = base.files.values().map(|contents| &contents[..]);
         // The letter keeps spreadsheets and pandas from reading it as a number.
         format!("s{}", hash_of_parts([text.as_bytes()].into_iter().chain(files)))
@@ -251,6 +262,11 @@ impl Plan {
         base.first_overlap(&changes).map_or(Ok(()), |(earlier, later)| {
             Err(Error::input(format!("{} is varied twice: {} sets it too", names[earlier], names[later])))
         })
+    }
+
+    /// Whether a row with that `sweep` cell is of this plan.
+    pub(super) fn is_named(&self, name: &str) -> bool {
+        name == self.name || name == self.typed_name
     }
 
     pub(super) fn seed(&self, run: u64) -> u64 {

@@ -19,5 +19,6 @@ pub fn run(gpu: &Gpu, plan: &Plan, runs: &[u64], callback: impl FnMut(Event) -> 
         all.extend(rows);
         Ok(())
     })?;
-    Ok(all)
+    all.sort_by_key(|&(place, _)| place);
+    Ok(all.into_iter().map(|(_, row)| row).collect())
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use csv::StringRecord;
 
+use super::axis::normalized;
 use super::plan::Plan;
 use super::row::{Numbers, Row};
 use crate::export::table::{METRICS, encode_rows, number_cell, text_cell};
@@ -29,7 +30,7 @@ pub(super) fn header(plan: &Plan) -> StringRecord {
 /// A row's run and species, and its cells, if it is of this sweep.
 pub(super) fn record(plan: &Plan, row: &Row) -> Option<((u64, usize), StringRecord)> {
     let species = plan.settings.base.species.iter().position(|species| species.name == row.species)?;
-    if row.sweep != plan.name || row.run >= plan.run_count || row.more.len() != plan.further_columns().count() {
+    if !plan.is_named(&row.sweep) || row.run >= plan.run_count || row.more.len() != plan.further_columns().count() {
         return None;
     }
     let values = plan.values(row.run).into_iter().map(value_cell);
@@ -99,7 +100,7 @@ pub(super) fn parse(plan: &Plan, path: &Path, contents: &[u8]) -> Result<(Record
 /// Finds a row's run and species from its cells.
 fn row_finder(plan: &Plan) -> impl Fn(&StringRecord) -> Option<(u64, usize)> {
     let (base, seeds) = (&plan.settings.base, plan.settings.seeds);
-    let cells = |row: &Vec<String>| row.iter().map(|value| value_cell(value)).collect();
+    let cells = |row: &Vec<String>| row.iter().map(|value| normalized(&value_cell(value))).collect();
     let places: Vec<HashMap<Vec<String>, u64>> =
         plan.loops.iter().map(|it| it.rows().iter().map(cells).zip(0..).collect()).collect();
     let species: HashMap<String, usize> = base.species.iter().map(|it| text_cell(&it.name)).zip(0..).collect();
@@ -107,12 +108,12 @@ fn row_finder(plan: &Plan) -> impl Fn(&StringRecord) -> Option<(u64, usize)> {
         let mut cells = record.iter();
         let mut combination = 0;
         for (table, places) in plan.loops.iter().zip(&places) {
-            let values: Vec<String> = cells.by_ref().take(table.keys().len()).map(str::to_owned).collect();
+            let values: Vec<String> = cells.by_ref().take(table.keys().len()).map(normalized).collect();
             combination = combination * places.len() as u64 + places.get(&values)?;
         }
         let repeat = cells.next()?.parse::<u64>().ok()?.checked_sub(base.seed)?;
         let species = *species.get(cells.next()?)?;
-        let belongs = repeat < seeds && cells.next_back()? == plan.name;
+        let belongs = repeat < seeds && plan.is_named(cells.next_back()?);
         belongs.then(|| (combination * seeds + repeat, species))
     }
 }

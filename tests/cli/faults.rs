@@ -30,7 +30,11 @@ fn ctrl_c_leaves_the_outputs_of_a_run_of_that_length() {
         }
         assert_eq!(stopped.summary("run --resume c --steps 0")["hash"], summary["hash"]);
         assert_eq!(stopped.names("points").len(), planned.names("points").len());
-        assert_eq!(stopped.names("."), planned.names("."));
+        let (older, others): (Vec<_>, Vec<_>) =
+            stopped.names(".").into_iter().partition(|name| name.contains(".old-1"));
+        assert!(older.len() == OUTPUTS.len() && older.iter().all(|name| stopped.bytes(name) == b"older"));
+        older.iter().for_each(|name| assert_failure(&output, 1, &format!("now in {name}")));
+        assert_eq!(others, planned.names("."));
     }
 }
 
@@ -49,7 +53,7 @@ fn a_disk_that_fills_leaves_the_older_files() {
     let folder = with_older_files();
     let flock = "flock.toml --agents 20000 --set world.size=[600,400,600]";
     for (line, file) in [
-        (format!("run {flock} --steps {FOREVER} {FLAGS}"), "t.npy"),
+        (format!("run {flock} --steps {FOREVER} --state s.csv --trajectory t.npy --save c"), "t.npy"),
         (format!("run {flock} --steps 1 --state s.csv"), "s.csv"),
         (format!("run {flock} --steps 1 --save c"), "c: "),
     ] {

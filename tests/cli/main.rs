@@ -11,6 +11,7 @@ mod commands;
 mod compositing;
 mod destinations;
 mod faults;
+mod kept_work;
 mod life;
 mod outputs;
 mod pictures;

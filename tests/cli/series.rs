@@ -9,7 +9,7 @@ const SERIES: &str = "--metrics m.csv --trajectory t.npy --ply points";
 
 /// The name and the bytes of every file of the three series.
 fn series(folder: &Folder) -> Vec<(String, Vec<u8>)> {
-    let clouds = folder.names("points").into_iter().filter(|name| !name.ends_with(".part"));
+    let clouds = folder.names("points").into_iter().filter(|name| !name.starts_with('.'));
     let names = clouds.map(|name| format!("points/{name}")).chain(["m.csv".to_owned(), "t.npy".to_owned()]);
     names.map(|name| (name.clone(), folder.bytes(&name))).collect()
 }
@@ -179,5 +179,5 @@ fn a_series_that_is_being_written_is_not_appended_to() {
     let second = folder.command("run --resume c --steps 1 --metrics m.csv --append").output().unwrap();
     first.kill().unwrap();
     first.wait().unwrap();
-    assert_failure(&second, 2, "another run is writing");
+    assert_failure(&second, 2, "another job is writing");
 }

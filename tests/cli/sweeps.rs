@@ -75,6 +75,28 @@ fn the_file_is_the_same_however_the_runs_are_packed() {
 }
 
 #[test]
+fn a_pack_is_written_when_it_ends_although_earlier_runs_are_not_done() {
+    let folder = Folder::new();
+    // Every second run has no agents to speak of, and the others take minutes.
+    let line = "sweep flock.toml --steps 500 --vary species.birds.noise=1,2,3 --vary agents=2,20000 -o sweep.csv";
+    let has_rows = || std::fs::read_to_string(folder.path("sweep.csv")).is_ok_and(|text| text.lines().count() > 1);
+    assert_failure(&folder.signal_when(line, "INT", has_rows), 1, "Interrupted");
+    assert_eq!(Vec::from_iter(folder.rows("sweep.csv").iter().map(|row| number(row, "agents"))), [2.0; 6]);
+}
+
+#[test]
+fn a_number_may_be_spelled_differently_when_it_is_started_again() {
+    let folder = Folder::new();
+    for (first, again) in [("0,90", "0.0,9e1"), ("0.0,90.0", "0,90")] {
+        folder.run(&format!("{} --shard 0/2 -o {first}.csv", SWEEP.replace("0,90", first)));
+        let half = folder.text(&format!("{first}.csv"));
+        folder.run(&format!("{} -o {first}.csv", SWEEP.replace("0,90", again)));
+        let whole = folder.text(&format!("{first}.csv"));
+        assert!(whole.lines().count() == 17 && half.lines().all(|line| whole.contains(line)), "{whole}");
+    }
+}
+
+#[test]
 fn a_file_from_a_different_sweep_is_refused_and_kept() {
     let folder = Folder::new();
     folder.run(&format!("{SWEEP} -o sweep.csv"));
@@ -122,7 +144,7 @@ fn two_sweeps_never_share_a_file() {
     let second = folder.command(&line).output().unwrap();
     first.kill().unwrap();
     first.wait().unwrap();
-    assert_failure(&second, 2, "another sweep is writing");
+    assert_failure(&second, 2, "another job is writing");
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! A sweep's plan, and the rows that it has so far. Rows travel between processes as JSON.
 
-use std::fs;
 use std::path::PathBuf;
 
 use driftwing::sweep::{self, Axis, Combinations, PlanBuilder, Row, Shard, Stat, SweepFile};
@@ -84,7 +83,6 @@ impl Plan {
 #[pyclass(module = "driftwing._native")]
 pub struct Results {
     plan: sweep::Plan,
-    path: PathBuf,
     file: Option<SweepFile>,
 }
 
@@ -99,7 +97,7 @@ impl Results {
     #[new]
     fn new(py: Python<'_>, plan: &Plan, path: PathBuf) -> PyResult<Self> {
         let file = detached(py, || SweepFile::open(&path, &plan.0, Shard::ALL))?;
-        Ok(Self { plan: plan.0.clone(), path, file: Some(file) })
+        Ok(Self { plan: plan.0.clone(), file: Some(file) })
     }
 
     fn pending(&mut self) -> PyResult<Vec<u64>> {
@@ -116,18 +114,12 @@ impl Results {
         detached(py, || file.add(&rows))
     }
 
-    /// Puts the file's rows in the order of the runs, whatever order they came in, and returns that table.
+    /// Closes the file, and returns its table.
     fn finish(&mut self, py: Python<'_>) -> PyResult<Vec<u8>> {
         let file = self.file()?;
         let rows = detached(py, || file.rows())?;
         self.close();
-        detached(py, || {
-            let csv = sweep::to_csv(&self.plan, &rows)?;
-            if self.path.is_file() && fs::read(&self.path).is_ok_and(|written| written != csv) {
-                sweep::merge(&self.plan, &[&self.path], &self.path)?;
-            }
-            Ok(csv)
-        })
+        detached(py, || sweep::to_csv(&self.plan, &rows))
     }
 
     fn close(&mut self) {

@@ -3,7 +3,9 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use super::claim::Claim;
 use super::output_file::OutputFile;
+use super::paths::write_error;
 use crate::Result;
 
 /// Writes a whole file. On any failure an older file of that name stays as it was.
@@ -16,17 +18,29 @@ pub(crate) struct ReservedFile {
     path: PathBuf,
     /// A pipe stays open, since its reader would take a close for the end.
     stream: Option<OutputFile>,
+    pub claim: Claim,
 }
 
 impl ReservedFile {
     pub fn new(path: &Path) -> Result<Self> {
         let file = OutputFile::create(path)?;
-        Ok(Self { path: path.to_owned(), stream: file.is_stream().then_some(file) })
+        Ok(Self { path: path.to_owned(), stream: file.is_stream().then_some(file), claim: Claim::new(path)? })
     }
 
-    /// Writes the whole file, in place of any older one.
+    /// Writes the whole file for the last time.
     pub fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        self.stream.take().map_or_else(|| OutputFile::create(&self.path), Ok)?.finish(write)
+        self.start()?.finish_for(Some(&mut self.claim), write)
+    }
+
+    /// Writes a file that will be written again, so one that cannot be put in place is not kept.
+    pub fn renew(&mut self, bytes: &[u8]) -> Result<()> {
+        let mut file = self.start()?;
+        let filled = file.fill(|out| out.write_all(bytes));
+        filled.and_then(|()| file.put_in_place(Some(&mut self.claim))).map_err(write_error(&self.path))
+    }
+
+    fn start(&mut self) -> Result<OutputFile> {
+        self.stream.take().map_or_else(|| OutputFile::create(&self.path), Ok)
     }
 }
 

@@ -1,9 +1,10 @@
-//! A file that grows by whole samples or rows, locked against other writers, and that a later process can add to.
+//! A file that grows by whole samples or rows, and that a later process can add to.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use super::claim::Claim;
 use super::output_file::OutputFile;
 use super::paths::{folder_of, write_error};
 use crate::Result;
@@ -16,20 +17,20 @@ pub(crate) struct GrowingFile {
     /// Whole samples that wait to be written, so that a kill does not leave half a row.
     waiting: Vec<u8>,
     written: u64,
+    pub claim: Claim,
 }
 
 impl GrowingFile {
-    /// Starts a file that is hidden until it is first secured, and then replaces any older one.
+    /// Starts a file that is hidden until it is first secured.
     pub fn create(path: &Path, header: Vec<u8>) -> Result<Self> {
-        let output = OutputFile::create(path)?;
-        // The lock follows the file to its name.
-        output.lock();
-        Ok(Self { output, waiting: header, written: 0 })
+        Ok(Self { output: OutputFile::create(path)?, waiting: header, written: 0, claim: Claim::new(path)? })
     }
 
     /// Opens the file under its own name without changing it, or creates it. `cut` must come before any `push`.
-    pub fn open(path: &Path, if_locked: &str) -> Result<Self> {
-        Ok(Self { output: OutputFile::open(path, if_locked)?, waiting: Vec::new(), written: 0 })
+    pub fn open(path: &Path) -> Result<Self> {
+        let mut claim = Claim::new(path)?;
+        claim.allow_replacing();
+        Ok(Self { output: OutputFile::open(path)?, waiting: Vec::new(), written: 0, claim })
     }
 
     pub fn is_stream(&self) -> bool {
@@ -61,14 +62,38 @@ impl GrowingFile {
     /// Puts all samples on the disk, under the file's own name and behind this header. A stream keeps its header.
     pub fn secure(&mut self, header: &[u8]) -> Result<()> {
         self.flush()?;
+        self.rewrite(header).and_then(|()| self.put_in_place()).map_err(write_error(&self.output.path))
+    }
+
+    /// Like `secure`, when no more samples will come. A file that cannot get its name is kept under another.
+    pub fn finish(&mut self, header: &[u8]) -> Result<()> {
+        self.flush()?;
+        self.rewrite(header).map_err(write_error(&self.output.path))?;
+        self.put_in_place().map_err(|error| self.output.rescue(error))
+    }
+
+    /// Exchanges all that a file holds for these bytes, at once or not at all. A stream stays as it is.
+    pub fn replace(&mut self, bytes: &[u8]) -> Result<()> {
+        if !self.is_stream() {
+            let mut new = OutputFile::create(&self.output.path)?;
+            new.fill(|out| out.write_all(bytes))
+                .and_then(|()| new.put_in_place(None))
+                .map_err(write_error(&new.path))?;
+            (self.output, self.written) = (new, bytes.len() as u64);
+        }
+        Ok(())
+    }
+
+    fn put_in_place(&mut self) -> io::Result<()> {
         let folder = self.output.hidden_path().map(|hidden| folder_of(hidden).to_owned());
-        self.rewrite(header).and_then(|()| self.output.put_in_place()).map_err(write_error(&self.output.path))?;
+        self.output.put_in_place(Some(&mut self.claim))?;
         // A new name must outlast a power cut, as the checkpoint that follows will. Not every system can do this.
         let _ = folder.map(|folder| File::open(folder)?.sync_all());
         Ok(())
     }
 
-    fn flush(&mut self) -> Result<()> {
+    /// Writes the samples that wait. If that fails, they are lost.
+    pub fn flush(&mut self) -> Result<()> {
         let samples = std::mem::take(&mut self.waiting);
         if let Err(error) = self.write_at(self.written, &samples) {
             // If this fails too, the next process drops the cut-off sample.

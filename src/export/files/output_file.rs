@@ -1,12 +1,13 @@
 //! An open output. Every file is started here, and put in place here.
 
-use std::fs::{self, File, OpenOptions, TryLockError};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use super::paths::{folder_of, path_error, resolve, write_error};
+use super::claim::Claim;
+use super::paths::{folder_of, free_name, path_error, resolve, write_error};
 use super::stream::{is_stream, open_stream};
 use crate::{Error, Result};
 
@@ -36,19 +37,13 @@ impl OutputFile {
         Ok(Self { path: path.to_owned(), file, place })
     }
 
-    /// Opens or creates the file under its own name, and locks it. `if_locked` is the cause to give if that fails.
-    pub fn open(path: &Path, if_locked: &str) -> Result<Self> {
+    /// Opens or creates the file under its own name.
+    pub fn open(path: &Path) -> Result<Self> {
         if is_stream(path) {
             return Self::create(path);
         }
         let file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path);
-        let file = Self { path: path.to_owned(), file: file.map_err(path_error(path))?, place: Place::Named };
-        if file.lock() { Ok(file) } else { Err(Error::input(format!("cannot write {}: {if_locked}", path.display()))) }
-    }
-
-    /// Returns false if another writer holds the lock. Some cluster file systems have none, which is no reason to stop.
-    pub fn lock(&self) -> bool {
-        self.is_stream() || !matches!(self.file.try_lock(), Err(TryLockError::WouldBlock))
+        Ok(Self { path: path.to_owned(), file: file.map_err(path_error(path))?, place: Place::Named })
     }
 
     pub fn is_stream(&self) -> bool {
@@ -60,20 +55,37 @@ impl OutputFile {
         if let Place::Hidden { temporary, .. } = &self.place { Some(temporary) } else { None }
     }
 
-    /// Writes the whole contents, and puts the file in place.
-    pub fn finish(mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    /// Writes the whole contents, and puts the file in place of any older one.
+    pub fn finish(self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        self.finish_for(None, write)
+    }
+
+    /// Like `finish`, but the claim decides what becomes of an older file.
+    pub fn finish_for(
+        mut self,
+        claim: Option<&mut Claim>,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
+        self.fill(write).map_err(write_error(&self.path))?;
+        self.put_in_place(claim).map_err(|error| self.rescue(error))
+    }
+
+    pub(super) fn fill(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
         let mut out = BufWriter::with_capacity(1 << 16, &self.file);
-        let written = write(&mut out).and_then(|()| out.flush());
-        drop(out);
-        written.and_then(|()| self.put_in_place()).map_err(write_error(&self.path))
+        write(&mut out).and_then(|()| out.flush())
     }
 
     /// Puts the bytes on the disk, and then gives a hidden file its name.
-    pub fn put_in_place(&mut self) -> io::Result<()> {
+    pub(super) fn put_in_place(&mut self, claim: Option<&mut Claim>) -> io::Result<()> {
         if self.is_stream() {
             return Ok(());
         }
-        self.file.sync_all()?;
+        match self.file.sync_all() {
+            // Network shares often cannot be asked for this.
+            Err(error) if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput) => {}
+            synced => synced?,
+        }
+        claim.map_or(Ok(()), Claim::make_room)?;
         if let Place::Hidden { temporary, target } = std::mem::replace(&mut self.place, Place::Named)
             && let Err(refusal) = temporary.persist(&target)
         {
@@ -81,6 +93,18 @@ impl OutputFile {
             return Err(refusal.error);
         }
         Ok(())
+    }
+
+    /// Keeps a whole file that could not be put in place, and returns the error with the name that it has instead.
+    pub(super) fn rescue(&mut self, error: io::Error) -> Error {
+        let Place::Hidden { temporary, target } = &mut self.place else { return write_error(&self.path)(error) };
+        let mut kept = free_name(target, "new");
+        if fs::rename(&*temporary, &kept).or_else(|_| fs::hard_link(&*temporary, &kept)).is_err() {
+            temporary.disable_cleanup(true);
+            kept = temporary.to_path_buf();
+        }
+        let cause = format!("{error}; what was written is in {}", kept.display());
+        write_error(&self.path)(io::Error::new(error.kind(), cause))
     }
 }
 

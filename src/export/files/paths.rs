@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Result};
+use crate::Error;
 
 /// The path itself, and each link's target in turn.
 pub(super) fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
@@ -66,22 +66,11 @@ pub(crate) fn both_name(one: &str, other: &str, path: &Path) -> Error {
     Error::input(format!("{one} and {other} both name {}", path.display()))
 }
 
-/// Renames the file at that path, unless there is none or it is empty, and returns its new name.
-pub(crate) fn set_aside(path: &Path) -> Result<Option<PathBuf>> {
-    if !path.metadata().is_ok_and(|file| file.len() > 0) {
-        return Ok(None);
-    }
-    let older = if path.is_symlink() { resolve(path) } else { path.to_owned() };
-    let name = older_name(&older);
-    fs::rename(older, &name).map_err(write_error(&name))?;
-    Ok(Some(name))
-}
-
-/// The first name like `order.old-1.csv` beside that path which nothing has yet.
-pub(super) fn older_name(path: &Path) -> PathBuf {
+/// The first name like `order.old-1.csv` beside that path which nothing has yet. `old` is the label there.
+pub(super) fn free_name(path: &Path, label: &str) -> PathBuf {
     let mut names = (1u64..).map(|number| {
         let mut name = path.file_stem().unwrap_or_default().to_owned();
-        name.push(format!(".old-{number}"));
+        name.push(format!(".{label}-{number}"));
         if let Some(extension) = path.extension() {
             name.extend([".".as_ref(), extension]);
         }

@@ -7,7 +7,8 @@ use image::RgbaImage;
 
 use super::picture::PictureFile;
 use super::video::{Container, FrameFormat, Video};
-use crate::export::files::sequence::{FRAMES, FileSequence};
+use crate::export::files::pattern::FRAMES;
+use crate::export::files::sequence::FileSequence;
 use crate::messages::{Naming, check_range};
 use crate::run::Warning;
 use crate::{Error, Result};
@@ -22,7 +23,7 @@ const UNSUPPORTED_EXTENSIONS: [&str; 9] = ["mkv", "avi", "m4v", "mpg", "wmv", "o
 ///
 /// A path that ends in `.mp4`, `.mov`, `.webm` or `.gif` is a video, which needs `ffmpeg` on the `PATH`. Any other is a
 /// folder for `frame_000000.png` and on, which is made if its parent exists. A video that is dropped before
-/// [`finish`](Self::finish) leaves no file.
+/// [`finish`](Self::finish) leaves no file. Until then a folder's older frames are in `NAME.old-1` beside it.
 ///
 /// ```
 /// use driftwing::export::FrameWriter;
@@ -108,7 +109,7 @@ impl FrameWriter {
         }
         match &mut self.destination {
             Destination::Pictures(sequence) => {
-                PictureFile::start(&sequence.path(self.written), self.format.transparent)?.commit(frame)?
+                PictureFile::start(&sequence.make_room(self.written)?, self.format.transparent)?.commit(frame)?
             }
             Destination::Video(video) => video.push(&frame)?,
         }
@@ -119,10 +120,17 @@ impl FrameWriter {
     /// Completes the video, unless it has no frames. Returns a warning if the folder holds later frames from an
     /// earlier recording, or is new and named like a file of some other format.
     pub fn finish(self) -> Result<Option<Warning>> {
+        self.close(true)
+    }
+
+    /// Unless the recording is finished, an older one is kept beside it, and the warning says where.
+    pub(super) fn close(self, is_finished: bool) -> Result<Option<Warning>> {
         match self.destination {
             _ if self.written == 0 => Ok(None),
-            Destination::Pictures(sequence) => Ok(sequence.leftovers(self.written).or(self.warning)),
-            Destination::Video(video) => video.commit().map(|()| None),
+            Destination::Pictures(mut sequence) => {
+                Ok(sequence.claim.release(is_finished).or_else(|| sequence.leftovers(self.written)).or(self.warning))
+            }
+            Destination::Video(video) => video.commit(is_finished),
         }
     }
 }

@@ -95,12 +95,14 @@ pub(crate) fn prepare_recording<'a>(
         if writer.warning.take().is_some_and(|warning| callback(Event::Warning(warning)).is_break()) {
             return Ok(0);
         }
-        let frames = timeline.play(runner, callback, &mut Filming { photographer, size, writer: &mut writer })?;
-        if let Some(warning) = writer.finish()? {
+        let played = timeline.play(runner, callback, &mut Filming { photographer, size, writer: &mut writer });
+        // The frames so far are kept after an error too.
+        let closed = writer.close(played.as_ref().is_ok_and(|&frames| frames == timeline.frames));
+        if let Ok(Some(warning)) = &closed {
             // There is nothing left to stop.
-            let _ = callback(Event::Warning(warning));
+            let _ = callback(Event::Warning(warning.clone()));
         }
-        Ok(frames)
+        played.and_then(|frames| closed.map(|_| frames))
     }))
 }
 

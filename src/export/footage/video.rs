@@ -10,10 +10,12 @@ use image::RgbaImage;
 use tempfile::NamedTempFile;
 
 use crate::Result;
+use crate::export::files::claim::Claim;
 use crate::export::files::output_file::OutputFile;
 use crate::export::files::paths::write_error;
 use crate::export::files::stream::{descriptor, is_stream};
 use crate::messages::Naming;
+use crate::run::Warning;
 
 /// Converts with the matrix that players assume for HD video, and says so in the stream. The tags are set on the frames,
 /// because ffmpeg 7.1 and later ignore `-color_primaries` and `-color_trc`.
@@ -78,6 +80,7 @@ impl Container {
 pub(super) struct Video {
     ffmpeg: Ffmpeg,
     file: OutputFile,
+    claim: Claim,
     /// Where ffmpeg writes first, if it cannot write to the stream itself.
     spool: Option<NamedTempFile>,
 }
@@ -85,7 +88,7 @@ pub(super) struct Video {
 impl Video {
     pub fn create(path: &Path, container: Container, format: FrameFormat, naming: Naming) -> Result<Self> {
         let FrameFormat { size, fps, .. } = format;
-        let file = OutputFile::create(path)?;
+        let (file, claim) = (OutputFile::create(path)?, Claim::new(path)?);
         // An MP4 or a MOV needs a file to seek in, and ffmpeg does not have this process's descriptors.
         let needs_spool =
             descriptor(path).is_some() || (matches!(container, Container::Mp4 | Container::Mov) && is_stream(path));
@@ -100,20 +103,23 @@ impl Video {
             .args(["-framerate", &fps.to_string(), "-i", "pipe:0"])
             .args(container.options(format).split(' '))
             .arg(output);
-        Ok(Self { ffmpeg: Ffmpeg::start(command, naming).map_err(write_error(path))?, file, spool })
+        Ok(Self { ffmpeg: Ffmpeg::start(command, naming).map_err(write_error(path))?, file, claim, spool })
     }
 
     pub fn push(&mut self, frame: &RgbaImage) -> Result<()> {
         self.ffmpeg.write(frame).map_err(write_error(&self.file.path))
     }
 
-    pub fn commit(mut self) -> Result<()> {
+    /// Only a finished video replaces an older one.
+    pub fn commit(mut self, is_finished: bool) -> Result<Option<Warning>> {
         self.ffmpeg.finish().map_err(write_error(&self.file.path))?;
         let encoded = destination(&self.file, &self.spool);
         if encoded.metadata().is_ok_and(|file| file.is_file() && file.len() == 0) {
             return Err(write_error(&self.file.path)(io::Error::other("ffmpeg wrote nothing")));
         }
-        self.file.finish(|out| self.spool.map_or(Ok(()), |mut spool| io::copy(&mut spool, out).map(drop)))
+        let copy = |out: &mut dyn Write| self.spool.map_or(Ok(()), |mut spool| io::copy(&mut spool, out).map(drop));
+        self.file.finish_for((!is_finished).then_some(&mut self.claim), copy)?;
+        Ok(self.claim.keep_older())
     }
 }
 

@@ -35,7 +35,7 @@ pub struct RunSummary {
 /// Runs that many more steps and writes the outputs, as `driftwing run` does.
 ///
 /// Every path is tried before the first step, and the series stream to disk. If the callback stops the run, the files
-/// are those of a run of that length. See [`Event`] for the callback.
+/// are those of a run of that length, and older files are [set aside](crate::Warning::SetAside). See [`Event`] for the callback.
 ///
 /// ```
 /// use std::ops::ControlFlow;
@@ -86,8 +86,9 @@ pub(crate) fn prepare_run<'a>(
         files.begin(runner, |warning| _ = stepper.report(Event::Warning(warning)))?;
         let stepped = step_and_sample(&mut files, runner, &mut stepper, last_step);
         // The caller keeps the runner, so its view must be up to date also after an error.
-        stepped.and(stepper.catch_up(runner))?;
-        files.finish(runner, |warning| _ = stepper.report(Event::Warning(warning)))?;
+        let (stepped, reached_end) = (stepped.and(stepper.catch_up(runner)), runner.simulation().step() == last_step);
+        let ended = stepped.and_then(|()| files.finish(runner, reached_end)).map(|()| reached_end);
+        files.close(ended, |warning| _ = stepper.report(Event::Warning(warning)))?;
         let (step, agents) = (runner.simulation().step(), runner.agents()?);
         Ok(RunSummary {
             step,
@@ -108,14 +109,14 @@ fn step_and_sample(
     last_step: u64,
 ) -> Result<()> {
     files.sample(runner)?;
-    while runner.simulation().step() < last_step {
+    while runner.simulation().step() < last_step && !files.has_failed() {
         let next = files.next_due(runner.simulation().step()).min(last_step);
         if !stepper.run_ahead_to(runner, next)? {
             break;
         }
         files.sample(runner)?;
         if next < last_step {
-            files.save_if_due(runner)?;
+            files.save_if_due(runner, |warning| _ = stepper.report(Event::Warning(warning)))?;
         }
     }
     Ok(())

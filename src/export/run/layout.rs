@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Read};
 
-use crate::export::files::sequence::Pattern;
+use crate::export::files::pattern::Pattern;
 use crate::export::formats::npy;
 
 /// Far more than a row of a series takes. It keeps a file of another kind from being read into memory.

@@ -33,7 +33,7 @@ pub(super) enum Contents {
     Series(Format),
 }
 
-pub(super) type WriteLast = Box<dyn FnOnce(&mut Runner, &mut ReservedFile) -> Result<()>>;
+pub(super) type WriteLast = Box<dyn Fn(&mut Runner, &mut ReservedFile) -> Result<()>>;
 
 /// What a series holds.
 pub(super) struct Format {
@@ -50,7 +50,7 @@ type RequestSample = Box<dyn Fn(&mut Runner) -> Result<Sample>>;
 pub(super) type Sample = Box<dyn FnOnce(&Runner) -> Result<Vec<u8>>>;
 
 impl Contents {
-    pub fn last(write: impl FnOnce(&mut Runner, &mut ReservedFile) -> Result<()> + 'static) -> Result<Self> {
+    pub fn last(write: impl Fn(&mut Runner, &mut ReservedFile) -> Result<()> + 'static) -> Result<Self> {
         Ok(Self::Last(Box::new(write)))
     }
 

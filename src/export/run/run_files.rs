@@ -1,5 +1,6 @@
 //! The files of a run. They are tried before its first step, streamed during it and completed after its last.
 
+use std::io;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
@@ -8,8 +9,10 @@ use super::outputs::Outputs;
 use super::sampling::Sampling;
 use super::series::Series;
 use crate::export::files::atomic_file::ReservedFile;
+use crate::export::files::claim::Claim;
+use crate::export::files::paths::is_same_file;
 use crate::run::Warning;
-use crate::{Result, Runner, Snapshot};
+use crate::{Error, Result, Runner, Snapshot};
 
 /// With this many on their way, the oldest has always come, so reading it does not drain the GPU.
 const SAMPLES_UNDER_WAY: usize = 2;
@@ -23,6 +26,11 @@ pub(super) struct RunFiles<'a> {
     series: Vec<Series<'a>>,
     /// Whether the series can already be carried on from a checkpoint on the disk.
     can_be_resumed: bool,
+    /// Whether the last of the checkpoints on the way could not be saved.
+    missed_a_save: bool,
+    /// Why files could not be written. After the first, the run ends and the other files are completed.
+    failures: Vec<Error>,
+    warnings: Vec<Warning>,
 }
 
 impl<'a> RunFiles<'a> {
@@ -34,7 +42,10 @@ impl<'a> RunFiles<'a> {
         steps: RangeInclusive<u64>,
         append_to: Option<&Snapshot>,
     ) -> Result<Self> {
-        let checkpoint = outputs.save.as_deref().map(ReservedFile::new).transpose()?;
+        let mut checkpoint = outputs.save.as_deref().map(ReservedFile::new).transpose()?;
+        if outputs.save.iter().zip(&outputs.resumed_from).any(|(save, resumed)| is_same_file(save, resumed)) {
+            checkpoint.iter_mut().for_each(|file| file.claim.allow_replacing());
+        }
         let (mut last, mut series) = (Vec::new(), Vec::new());
         for (path, contents) in planned {
             match contents {
@@ -44,7 +55,18 @@ impl<'a> RunFiles<'a> {
                 }
             }
         }
-        Ok(Self { outputs, sampling, checkpoint, last, series, can_be_resumed: append_to.is_some() })
+        let (can_be_resumed, failures, warnings) = (append_to.is_some(), Vec::new(), Vec::new());
+        Ok(Self {
+            outputs,
+            sampling,
+            checkpoint,
+            last,
+            series,
+            can_be_resumed,
+            missed_a_save: false,
+            failures,
+            warnings,
+        })
     }
 
     /// Makes the older series ready for this run's samples. If one is refused, none has changed.
@@ -67,43 +89,101 @@ impl<'a> RunFiles<'a> {
         self.write_samples(runner, SAMPLES_UNDER_WAY)
     }
 
+    pub fn has_failed(&self) -> bool {
+        !self.failures.is_empty()
+    }
+
     /// Writes the oldest samples, until only that many are left. All series get one before any gets the next.
     fn write_samples(&mut self, runner: &Runner, left: usize) -> Result<()> {
         while self.series.iter().any(|series| series.under_way() > left) {
-            let mut due = self.series.iter_mut().filter(|series| series.under_way() > left);
-            due.try_for_each(|series| series.write_oldest(runner))?;
+            let samples = self.series.iter_mut().map(|series| series.take_oldest(runner, left));
+            let mut samples = samples.collect::<Result<Vec<_>>>()?.into_iter();
+            self.write_series(|series| samples.next().flatten().map_or(Ok(()), |sample| series.push(sample)));
         }
         Ok(())
+    }
+
+    /// A series that fails is dropped at once, which on a full disk makes room for the other files.
+    fn write_series(&mut self, mut write: impl FnMut(&mut Series<'_>) -> Result<()>) {
+        self.series.retain_mut(|series| {
+            let Err(failure) = write(series) else { return true };
+            self.failures.push(failure);
+            self.warnings.extend(series.claim().release(false));
+            false
+        });
     }
 
     /// The series go to the disk first, so that they reach at least to the checkpoint whenever the run is killed.
-    pub fn save_if_due(&mut self, runner: &mut Runner) -> Result<()> {
-        if self.outputs.save_every.is_some_and(|interval| runner.simulation().step().is_multiple_of(interval)) {
-            self.write_samples(runner, 0)?;
-            self.series.iter_mut().try_for_each(Series::secure)?;
-            self.save(runner)?;
-            self.can_be_resumed = true;
+    pub fn save_if_due(&mut self, runner: &mut Runner, warn: impl FnOnce(Warning)) -> Result<()> {
+        if !self.outputs.save_every.is_some_and(|interval| runner.simulation().step().is_multiple_of(interval)) {
+            return Ok(());
+        }
+        self.write_samples(runner, 0)?;
+        self.write_series(|series| series.flush());
+        if self.has_failed() {
+            return Ok(());
+        }
+        let secured = Vec::from_iter(self.series.iter_mut().map(Series::secure));
+        let mut saved: Result<()> = secured.into_iter().collect();
+        if let Some((file, bytes)) = self.next_checkpoint(runner, saved.is_ok())? {
+            saved = saved.and(file.renew(&bytes));
+        }
+        self.can_be_resumed |= saved.is_ok();
+        // The run goes on, because a file that another program holds may be free the next time.
+        let has_warned = std::mem::replace(&mut self.missed_a_save, saved.is_err());
+        if let (Err(failure), false) = (saved, has_warned) {
+            warn(Warning::NotWritten { cause: failure.to_string() });
         }
         Ok(())
     }
 
-    fn save(&mut self, runner: &mut Runner) -> Result<()> {
-        let Some(file) = &mut self.checkpoint else { return Ok(()) };
+    /// The checkpoint's file and its bytes, unless none is to be written.
+    fn next_checkpoint(
+        &mut self,
+        runner: &mut Runner,
+        has_series: bool,
+    ) -> Result<Option<(&mut ReservedFile, Vec<u8>)>> {
+        // A checkpoint past the end of a series must not replace the one from which that series can go on.
+        let Some(file) = self.checkpoint.as_mut().filter(|_| has_series || !self.can_be_resumed) else {
+            return Ok(None);
+        };
         let mut snapshot = runner.snapshot()?;
         self.series.iter().for_each(|series| series.record(&mut snapshot));
-        file.write(|out| out.write_all(&snapshot.to_bytes()))
+        Ok(Some((file, snapshot.to_bytes())))
+    }
+
+    fn claims(&mut self) -> impl Iterator<Item = &mut Claim> {
+        let files = self.checkpoint.iter_mut().chain(self.last.iter_mut().map(|(file, _)| file));
+        files.map(|file| &mut file.claim).chain(self.series.iter_mut().map(Series::claim))
     }
 
     /// Completes the series and writes the last state. If one file fails, the others are still written.
-    pub fn finish(mut self, runner: &mut Runner, warn: impl FnMut(Warning)) -> Result<()> {
+    pub fn finish(&mut self, runner: &mut Runner, reached_end: bool) -> Result<()> {
         self.write_samples(runner, 0)?;
-        self.series.iter().filter_map(Series::leftovers).for_each(warn);
-        let mut results: Vec<_> = self.series.iter_mut().map(Series::finish).collect();
-        // A checkpoint past the end of a series must not replace the one from which that series can go on.
-        if !self.can_be_resumed || results.iter().all(Result::is_ok) {
-            results.push(self.save(runner));
+        if reached_end {
+            self.claims().for_each(Claim::allow_replacing);
+        } else if let Some(Error::Io { source, .. }) = self.failures.first_mut() {
+            let step = runner.simulation().step();
+            *source = io::Error::new(source.kind(), format!("{source}; the run stopped at step {step}"));
         }
-        results.extend(self.last.into_iter().map(|(mut file, write)| write(runner, &mut file)));
-        results.into_iter().collect()
+        self.failures.extend(self.series.iter_mut().filter_map(|series| series.finish().err()));
+        let checkpoint = self.next_checkpoint(runner, !self.has_failed())?;
+        let failure = checkpoint.and_then(|(file, bytes)| file.write(|out| out.write_all(&bytes)).err());
+        self.failures.extend(failure);
+        self.failures.extend(self.last.iter_mut().filter_map(|(file, write)| write(runner, file).err()));
+        Ok(())
+    }
+
+    /// Gives up the names. `ended` says whether the run reached its end. The first failure is returned, and each other
+    /// one is a warning, because it may say where its file was kept.
+    pub fn close(mut self, ended: Result<bool>, warn: impl FnMut(Warning)) -> Result<()> {
+        let is_finished = matches!(ended, Ok(true)) && !self.has_failed();
+        let mut warnings = std::mem::take(&mut self.warnings);
+        warnings.extend(self.claims().filter_map(|claim| claim.release(is_finished)));
+        warnings.extend(self.series.iter().filter(|_| is_finished).filter_map(Series::leftovers));
+        let mut failures = ended.err().into_iter().chain(self.failures);
+        let first = failures.next();
+        warnings.into_iter().chain(failures.map(|it| Warning::NotWritten { cause: it.to_string() })).for_each(warn);
+        first.map_or(Ok(()), Err)
     }
 }

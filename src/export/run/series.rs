@@ -12,8 +12,9 @@ use super::output::{Format, Sample};
 use super::outputs::Outputs;
 use super::sampling::Sampling;
 use crate::export::files::atomic_file::write_atomically;
+use crate::export::files::claim::Claim;
 use crate::export::files::growing_file::GrowingFile;
-use crate::export::files::paths::{set_aside, write_error};
+use crate::export::files::paths::write_error;
 use crate::export::files::sequence::FileSequence;
 use crate::export::files::stream::{is_discarded, is_stream};
 use crate::run::Warning;
@@ -69,7 +70,7 @@ impl<'a> Series<'a> {
             Layout::Files(pattern) => {
                 Store::Folder(FileSequence::create(path, pattern, first..=end.saturating_sub(1))?)
             }
-            _ if is_continued => Store::File(GrowingFile::open(path, "another run is writing to it")?),
+            _ if is_continued => Store::File(GrowingFile::open(path)?),
             _ => Store::File(GrowingFile::create(path, format.layout.header(planned))?),
         };
         let (unproven, requested) = (None, VecDeque::new());
@@ -148,19 +149,25 @@ impl<'a> Series<'a> {
         }
     }
 
-    /// Drops the samples after the checkpoint. A resumed run that does not append sets the older series aside.
+    /// Drops the samples after the checkpoint. A resumed run that does not append sets the older series aside for good.
     pub fn begin(&mut self) -> Result<Option<Warning>> {
-        let moved_to = match &mut self.store {
-            Store::File(file) if self.is_continued => {
-                file.cut(&self.format.layout.header(self.extent.samples()), self.extent.bytes).map(|()| None)?
+        if self.is_continued {
+            self.claim().allow_replacing();
+            match &mut self.store {
+                Store::File(file) => file.cut(&self.format.layout.header(self.extent.samples()), self.extent.bytes)?,
+                Store::Folder(sequence) => sequence.cut(self.extent.next)?,
             }
-            Store::Folder(sequence) if self.is_continued => sequence.cut(self.extent.next).map(|()| None)?,
-            _ if self.outputs.resumed_from.is_none() => None,
-            Store::Folder(sequence) => sequence.set_aside()?,
-            Store::File(file) if file.is_stream() => None,
-            Store::File(_) => set_aside(self.path)?,
-        };
-        Ok(moved_to.map(|to| Warning::SetAside { from: self.path.to_owned(), to }))
+        } else if self.outputs.resumed_from.is_some() {
+            self.claim().make_room().map_err(write_error(self.path))?;
+        }
+        Ok(self.claim().keep_older())
+    }
+
+    pub fn claim(&mut self) -> &mut Claim {
+        match &mut self.store {
+            Store::File(file) => &mut file.claim,
+            Store::Folder(sequence) => &mut sequence.claim,
+        }
     }
 
     /// Asks for the current step's sample, which has that number, unless the series already has it.
@@ -176,14 +183,24 @@ impl<'a> Series<'a> {
         self.requested.len()
     }
 
-    pub fn write_oldest(&mut self, runner: &Runner) -> Result<()> {
-        let Some(sample) = self.requested.pop_front() else { return Ok(()) };
-        let (number, bytes) = (self.extent.next, sample(runner)?);
+    /// Waits for the oldest sample that was asked for, unless only that many are under way.
+    pub fn take_oldest(&mut self, runner: &Runner, left: usize) -> Result<Option<Vec<u8>>> {
+        (self.under_way() > left).then(|| self.requested.pop_front()).flatten().map(|sample| sample(runner)).transpose()
+    }
+
+    /// Adds a sample. If that fails, the series cannot go on.
+    pub fn push(&mut self, bytes: Vec<u8>) -> Result<()> {
+        let number = self.extent.next;
         self.extent.add(&bytes);
         match &mut self.store {
             Store::File(file) => file.push(bytes),
-            Store::Folder(sequence) => write_atomically(&sequence.path(number), |out| out.write_all(&bytes)),
+            Store::Folder(sequence) => write_atomically(&sequence.make_room(number)?, |out| out.write_all(&bytes)),
         }
+    }
+
+    /// Writes the samples that wait in memory. If that fails, the series cannot go on.
+    pub fn flush(&mut self) -> Result<()> {
+        if let Store::File(file) = &mut self.store { file.flush() } else { Ok(()) }
     }
 
     /// Makes the series valid under its own name, up to its last sample.
@@ -196,9 +213,10 @@ impl<'a> Series<'a> {
 
     /// Like `secure`, when no more samples will come.
     pub fn finish(&mut self) -> Result<()> {
-        self.secure()?;
         let (planned, samples) = (self.planned, self.extent.samples());
-        let is_read = matches!(&self.store, Store::File(file) if file.is_stream()) && !is_discarded(self.path);
+        let Store::File(file) = &mut self.store else { return Ok(()) };
+        file.finish(&self.format.layout.header(samples))?;
+        let is_read = file.is_stream() && !is_discarded(self.path);
         if is_read && self.format.layout.header(planned) != self.format.layout.header(samples) {
             let cause = format!(
                 "the run stopped after {samples} samples, but the header already written to the pipe says {planned}"

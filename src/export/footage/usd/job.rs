@@ -7,6 +7,7 @@ use super::animation::Animation;
 use super::samples::TimeSamples;
 use super::stage::Stage;
 use crate::cast::Cast;
+use crate::export::files::claim::Claim;
 use crate::export::files::inputs::Inputs;
 use crate::export::files::output_file::OutputFile;
 use crate::export::files::paths::{folder_of, write_error};
@@ -49,6 +50,7 @@ pub(crate) fn prepare_usd<'a>(scenario: &Scenario, path: &Path, recording: &'a R
         return Err(Error::input(format!("a frame of {}x{} is empty; it needs at least 1x1", size[0], size[1])));
     }
     let (mut timeline, file) = (recording.timeline(scenario)?, OutputFile::create(path)?);
+    let mut claim = Claim::new(path)?;
     // The system's temporary folder is often small, or in memory.
     let spool = file.hidden_path().map(folder_of).map_or_else(tempfile::tempfile, tempfile::tempfile_in);
     let mut samples = TimeSamples::new(spool.map_err(write_error(path))?);
@@ -59,8 +61,11 @@ pub(crate) fn prepare_usd<'a>(scenario: &Scenario, path: &Path, recording: &'a R
         let mut animation = Animation::new(&stage, &mut samples, &file.path, runner);
         let frames = timeline.play(runner, callback, &mut animation)?;
         if frames > 0 {
-            file.finish(|out| stage.write(out, &mut samples, recording.fps, frames))?;
+            let unfinished = (frames < timeline.frames).then_some(&mut claim);
+            file.finish_for(unfinished, |out| stage.write(out, &mut samples, recording.fps, frames))?;
         }
+        // There is nothing left to stop.
+        let _ = claim.keep_older().map(|warning| callback(Event::Warning(warning)));
         Ok(frames)
     }))
 }

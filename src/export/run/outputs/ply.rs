@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::cast::Cast;
-use crate::export::files::sequence::CLOUDS;
+use crate::export::files::pattern::CLOUDS;
 use crate::export::formats::cloud::RequestedCloud;
 use crate::export::formats::ply;
 use crate::export::run::layout::{Layout, in_memory};

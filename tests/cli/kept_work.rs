@@ -1,0 +1,152 @@
+//! Finished work is never deleted: not by a file call that fails, a job that stops, or a second job.
+
+use std::collections::HashSet;
+
+use crate::support::{FOREVER, Folder, PROGRAM, assert_failure, stderr, wait_for};
+
+const OUTPUTS: &str = "--state s.csv --metrics m.csv --trajectory t.npy --save c";
+const NAMES: [&str; 4] = ["s.csv", "m.csv", "t.npy", "c"];
+
+/// The contents of every file that is not hidden, also in the folders within.
+fn visible(folder: &Folder, within: &str) -> HashSet<Vec<u8>> {
+    let names = folder.names(within).into_iter().filter(|name| !name.starts_with('.'));
+    let contents =
+        |path: String| if folder.path(&path).is_dir() { visible(folder, &path) } else { [folder.bytes(&path)].into() };
+    names.map(|name| format!("{within}/{name}")).flat_map(contents).collect()
+}
+
+/// Runs the program while some of its system calls fail, as `strace -e inject` spells them. `None` if none did.
+#[cfg(target_os = "linux")]
+fn with_failing(folder: &Folder, calls: &str, how: &str, line: &str) -> Option<std::process::Output> {
+    let mut strace = folder.other_program("strace");
+    strace.args(["-o", ".calls", "-e", &format!("trace={calls}"), "-e", &format!("inject={calls}:{how}"), PROGRAM]);
+    let output = strace.args(line.split(' ')).output().unwrap();
+    assert!(!stderr(&output).contains("panicked"), "{}", stderr(&output));
+    folder.text(".calls").contains("(INJECTED)").then_some(output)
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn whichever_file_call_fails_no_other_output_and_no_older_one_is_lost() {
+    let (line, unbroken) = (format!("run straight.toml --steps 3 {OUTPUTS}"), Folder::new());
+    unbroken.run(&line);
+    // A file that could not be written is lost. One that was written is kept, whatever happens then.
+    for (calls, most_lost) in [("fsync", 0), ("/^rename", 0), ("write", 1)] {
+        let fail = |nth: &u32| {
+            let folder = Folder::new();
+            NAMES.iter().for_each(|name| folder.write(name, name));
+            let Some(output) = with_failing(&folder, calls, &format!("error=EIO:when={nth}"), &line) else {
+                return false;
+            };
+            let kept = visible(&folder, ".");
+            // The checkpoint has a record of each series, so it differs if one is missing.
+            let is_lost = |name: &&str| {
+                !kept.contains(&unbroken.bytes(name))
+                    && (*name != "c" || !kept.iter().any(|it| it.starts_with(b"DRIFTWNG")))
+            };
+            assert!(NAMES.into_iter().filter(is_lost).count() <= most_lost, "{calls} {nth}: {}", stderr(&output));
+            for name in NAMES.into_iter().filter(|&name| name != "c" && folder.bytes(name) != unbroken.bytes(name)) {
+                assert_eq!(folder.text(name), name, "{calls} {nth}");
+                assert_failure(&output, 1, &format!("{name}: "));
+            }
+            true
+        };
+        assert!((1..).take_while(fail).count() >= NAMES.len(), "{calls}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_share_that_cannot_sync_gets_every_output() {
+    let (line, folder, unbroken) = (format!("run straight.toml --steps 3 {OUTPUTS}"), Folder::new(), Folder::new());
+    unbroken.run(&line);
+    assert!(with_failing(&folder, "fsync", "error=EOPNOTSUPP", &line).unwrap().status.success());
+    assert!(NAMES.iter().all(|name| folder.bytes(name) == unbroken.bytes(name)));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn files_that_cannot_get_their_names_are_kept_under_those_in_the_messages() {
+    let (line, folder, unbroken) =
+        (format!("run straight.toml --steps 6 {OUTPUTS} --save-every 2"), Folder::new(), Folder::new());
+    unbroken.run(&line);
+    let output = with_failing(&folder, "/^rename", "error=EACCES", &line).unwrap();
+    for (name, kept) in NAMES.into_iter().zip(["s.new-1.csv", "m.new-1.csv", "t.new-1.npy", "c.new-1"]) {
+        assert_failure(&output, 1, kept);
+        assert!(folder.bytes(kept) == unbroken.bytes(name), "{name}");
+    }
+    assert_eq!(folder.names(".").len(), unbroken.names(".").len() + 1, "only `.calls` is there besides");
+}
+
+#[test]
+fn a_series_that_fills_the_disk_ends_the_run_with_its_other_outputs() {
+    let (folder, planned) = (Folder::new(), Folder::new());
+    let mut limited = folder.limited("-f 400", &format!("run flock.toml --steps {FOREVER} {OUTPUTS}"));
+    let output = limited.env("MESA_SHADER_CACHE_DISABLE", "true").output().unwrap();
+    let step = folder.summary("run --resume c --steps 0")["step"].as_u64().unwrap();
+    assert_failure(&output, 1, &format!("the run stopped at step {step}"));
+    planned.run(&format!("run flock.toml --steps {step} {OUTPUTS}"));
+    assert!(step > 50 && ["s.csv", "m.csv"].iter().all(|name| folder.bytes(name) == planned.bytes(name)));
+}
+
+#[test]
+fn a_job_that_is_stopped_or_killed_keeps_the_results_of_a_finished_one() {
+    let record = "record flock.toml --size 32x18 --fps 2";
+    for (job, finished, endless) in [
+        (format!("run flock.toml {OUTPUTS} --ply out --save-every 2"), "--steps 8", format!("--steps {FOREVER}")),
+        (format!("{record} -o out"), "--seconds 4", "--seconds 80000".to_owned()),
+    ] {
+        for signal in ["INT", "KILL"] {
+            let folder = Folder::new();
+            folder.run(&format!("{job} {finished}"));
+            let (older, count) = (visible(&folder, "."), folder.names("out").len());
+            folder.signal_when(&format!("{job} --seed 2 {endless}"), signal, || folder.names("out").len() > count + 4);
+            assert!(older.is_subset(&visible(&folder, ".")), "{job}, {signal}");
+            assert_eq!(folder.names("out.old-1").len(), count);
+        }
+    }
+}
+
+#[test]
+fn a_stopped_video_or_export_keeps_the_finished_one() {
+    for (command, name, older) in [("record", "a.gif", "a.old-1.gif"), ("export", "a.usda", "a.old-1.usda")] {
+        let folder = Folder::new();
+        folder.write(name, "finished");
+        let line = format!("{command} flock.toml --size 32x18 -o {name} --seconds 80000");
+        // Nothing on the disk shows when an export has its first frame, so it gets more time until it has one.
+        let mut waits = (0..8).map(|attempt| std::time::Duration::from_secs(2 << attempt));
+        let output = waits.find_map(|wait| {
+            let began = std::time::Instant::now();
+            let output = folder.signal_when(&line, "INT", || began.elapsed() > wait);
+            (folder.bytes(name) != b"finished").then_some(output)
+        });
+        assert_failure(&output.unwrap(), 1, older);
+        assert_eq!(folder.text(older), "finished");
+    }
+}
+
+#[test]
+fn a_run_that_finishes_replaces_the_older_files_and_leaves_nothing_beside_them() {
+    let (folder, first) = (Folder::new(), Folder::new());
+    let line = format!("run flock.toml --steps 5 {OUTPUTS} --ply out --save-every 2");
+    folder.run(&format!("{line} --seed 2"));
+    [&folder, &first].iter().for_each(|folder| drop(folder.run(&line)));
+    assert_eq!((folder.names("."), folder.names("out")), (first.names("."), first.names("out")));
+    assert!(visible(&folder, ".") == visible(&first, "."));
+}
+
+#[test]
+fn a_second_job_is_refused_every_output_of_the_first() {
+    let folder = Folder::new();
+    let mut first =
+        folder.command(&format!("run flock.toml --steps {FOREVER} {OUTPUTS} --ply out --every 999")).spawn().unwrap();
+    wait_for(&mut first, || folder.names("out").iter().any(|name| name.ends_with(".lock")));
+    let taken = ["--state s.csv", "--metrics ./m.csv", "--state t.npy", "--save c", "--ply out"];
+    let seconds =
+        taken.map(|output| folder.command(&format!("run straight.toml --steps 1 {output}")).output().unwrap());
+    first.kill().unwrap();
+    first.wait().unwrap();
+    seconds.iter().for_each(|second| assert_failure(second, 2, "another job is writing"));
+    folder.run(&format!("run straight.toml --steps 1 {OUTPUTS}"));
+    assert!(folder.path("c").exists());
+}
