@@ -68,7 +68,7 @@ impl Scope<'_> {
     }
 
     fn built_in(&self) -> impl Iterator<Item = (&'static str, Input)> {
-        // A variable may have either of the last two names.
+        // `step` and `distance` are not in `BUILT_IN`, because stored scenarios may have variables with those names.
         let all = BUILT_IN.into_iter().chain([("step", Input::Step), ("distance", Input::Distance)]);
         all.filter(|(_, input)| match input {
             Input::Distance => self.subject == Subject::Neighbor,

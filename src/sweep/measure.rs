@@ -10,7 +10,7 @@ use crate::run::{Event, Pacer, Stepper};
 use crate::sim::{CompiledWorld, Ensemble, Means};
 use crate::{Gpu, Result, Scenario};
 
-/// Runs that can share nothing are not gathered for longer than this, which bounds the worlds in memory.
+/// At most this many packs are filled at a time, which bounds the worlds in memory.
 const MOST_PACKS_AT_ONCE: usize = 16;
 
 /// Runs that share their dispatches.
@@ -21,7 +21,7 @@ struct Pack {
     capacity: usize,
 }
 
-/// Simulates these runs. As each pack ends, `finished` gets its rows, each after its run's place in the list.
+/// Simulates these runs. As each pack ends, `finished` gets its rows, each with its run's index in `runs`.
 pub(super) fn measure_runs(
     gpu: &Gpu,
     plan: &Plan,

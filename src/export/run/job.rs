@@ -35,7 +35,8 @@ pub struct RunSummary {
 /// Runs that many more steps and writes the outputs, as `driftwing run` does.
 ///
 /// Every path is tried before the first step, and the series stream to disk. If the callback stops the run, the files
-/// are those of a run of that length, and older files are [set aside](crate::Warning::SetAside). See [`Event`] for the callback.
+/// are those of a run of that length, and older files are [set aside](crate::Warning::SetAside).
+/// See [`Event`] for the callback.
 ///
 /// ```
 /// use std::ops::ControlFlow;

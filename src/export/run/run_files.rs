@@ -26,7 +26,7 @@ pub(super) struct RunFiles<'a> {
     series: Vec<Series<'a>>,
     /// Whether the series can already be carried on from a checkpoint on the disk.
     can_be_resumed: bool,
-    /// Whether the last of the checkpoints on the way could not be saved.
+    /// Whether the latest `save_every` checkpoint failed. Failures in a row get one warning.
     missed_a_save: bool,
     /// Why files could not be written. After the first, the run ends and the other files are completed.
     failures: Vec<Error>,

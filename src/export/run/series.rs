@@ -185,7 +185,10 @@ impl<'a> Series<'a> {
 
     /// Waits for the oldest sample that was asked for, unless only that many are under way.
     pub fn take_oldest(&mut self, runner: &Runner, left: usize) -> Result<Option<Vec<u8>>> {
-        (self.under_way() > left).then(|| self.requested.pop_front()).flatten().map(|sample| sample(runner)).transpose()
+        if self.under_way() <= left {
+            return Ok(None);
+        }
+        self.requested.pop_front().map(|sample| sample(runner)).transpose()
     }
 
     /// Adds a sample. If that fails, the series cannot go on.
